@@ -86,7 +86,7 @@ pub fn read(paths: &[PathBuf]) -> Result<Vec<OrderFile>> {
 fn read_one(path: &Path) -> Result<OrderFile> {
     let (name, text) = (files::name(path), files::typed(path)?);
     // A complaint quotes its line, and this one must never reach a screen or a forum.
-    if text.lines().any(|line| line.trim_start().starts_with("secret = ")) {
+    if text.lines().filter_map(|line| line.split_once('=')).any(|(key, _)| key.trim() == "secret") {
         bail!("{name} is a key file, not orders; a key is given with --key");
     }
     if mail::find(text.as_bytes()).is_ok() {

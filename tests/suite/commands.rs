@@ -74,7 +74,10 @@ fn a_wrong_key_or_folder_is_named() {
     host.unmoved_by("roll 2d6 fire", 1, &["in quotes", "\"2d6 fire\""]);
     host.unmoved_by("sign guest/outbox.txt", 1, &["is a mail, not orders"]);
     let secret = home.read("host.key").rsplit('"').nth(1).unwrap().to_owned();
-    assert!(!host.unmoved_by("check host.key", 1, &["is a key file"]).stderr.contains(&secret));
+    for space in [" ", "\u{a0}", ""] {
+        home.write("copy.key", home.read("host.key").replace(' ', space));
+        assert!(!host.unmoved_by("check copy.key", 1, &["is a key file"]).stderr.contains(&secret));
+    }
     host.unmoved_by("join other guest/state.toml", 1, &["not its invitation"]);
     home.run("--key host.key receive guest/state.toml").exits(1).says(&["there is no game"]);
     host.unmoved_by("receive nowhere.eml", 1, &["nowhere.eml", "no such file"]);
