@@ -79,7 +79,7 @@ impl<'d> Store<'d> {
     /// called once if another command has the lock.
     pub fn open(root: &Path, disk: &'d dyn Disk, waiting: &dyn Fn()) -> Result<Self, StoreError> {
         let store = Store { root: root.to_owned(), disk, _lock: lock(root, waiting)? };
-        if root.join(COMMIT).is_dir() {
+        if Store::is_unfinished(root) {
             store.finish()?;
         }
         Ok(store)
@@ -136,6 +136,11 @@ impl<'d> Store<'d> {
             let target = self.path(name);
             if target.is_dir() || target.parent().is_some_and(Path::is_file) {
                 return Err(io::Error::other(format!("something else is in the place of {name}")));
+            }
+            if let Some((subfolder, _)) = name.split_once('/')
+                && self.path(subfolder).is_symlink()
+            {
+                return Err(io::Error::other(format!("{subfolder} is a link, not a folder")));
             }
             match content {
                 Some(bytes) => self.disk.write(&staging.join(PUT).join(name), bytes)?,

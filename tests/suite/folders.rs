@@ -184,3 +184,15 @@ fn a_folder_handed_to_a_judge_makes_no_file_outside_itself() {
     host.run("verify").exits(1).says(&[".lock is a link"]);
     assert!(!home.path("planted").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_subfolder_refuses_a_change_and_leaves_the_game_readable() {
+    let home = Home::new();
+    let (host, guest) = home.dice_game();
+    host.run("roll \"d6 rally\"").ok();
+    fs::rename(home.path("guest/reports"), home.path("elsewhere")).unwrap();
+    std::os::unix::fs::symlink(home.path("elsewhere"), home.path("guest/reports")).unwrap();
+    guest.unmoved_by("receive host/outbox.txt", 1, &["reports is a link", "Nothing was changed"]);
+    assert_eq!(guest.step(), 1);
+}
