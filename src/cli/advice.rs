@@ -4,7 +4,6 @@ use std::path::Path;
 
 use adjutant::folder::{ORDERS, OUTBOX, Sitting};
 use adjutant::game::{Debt, Owed};
-use adjutant::protocol::Seat;
 use adjutant::rule_sets::Rules;
 use adjutant::side::Side;
 use anyhow::Result;
@@ -98,9 +97,4 @@ pub fn quoted(path: &Path) -> String {
     let path = path.display().to_string();
     let bare = path.chars().all(|c| c.is_alphanumeric() || "-_./:\\".contains(c));
     if bare { path } else { format!("\"{path}\"") }
-}
-
-/// A player with his side and fingerprint, as untrusted text.
-pub fn player((side, seat): (&Side, &Seat)) -> String {
-    format!("{side}: key {}, \"{}\"", seat.key.fingerprint(), seat.name)
 }

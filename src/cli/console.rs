@@ -12,6 +12,9 @@ use serde_json::{Value, json};
 
 use super::failure::Failure;
 
+/// A thread full of junk gets only so many warnings.
+pub const WARNINGS: usize = 10;
+
 /// What a command has to say.
 pub struct Reply {
     output: Output,

@@ -22,7 +22,7 @@ use super::context::Context;
 use super::evidence::Evidence;
 use super::subject::{load, rules_of};
 use super::turn::Mover;
-use super::{files, status, verify};
+use super::{files, passages, verify};
 
 const DISK: &SystemDisk = &SystemDisk::Scratch;
 /// How long a game with no end is played.
@@ -171,7 +171,7 @@ fn demo<R: Rules>(args: &Args, console: &Console, source: &Source, root: &Path) 
     let sent = counted(mails.sent.len(), "mail");
     page.paragraph(&format!("Two built-in players exchanged {sent}. {}", caption(game)));
     page.paragraph(&findings.summary());
-    findings.verdict.iter().for_each(|verdict| status::tell_verdict(&mut page, verdict));
+    findings.verdict.iter().for_each(|verdict| passages::verdict(&mut page, verdict));
 
     let json = json!({
         "ok": findings.fault.is_none(),

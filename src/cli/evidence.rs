@@ -12,7 +12,7 @@ use adjutant::text::{self, excerpt};
 use adjutant::view::report::title;
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::console::Console;
+use super::console::{Console, WARNINGS};
 use super::context::Context;
 use super::files;
 
@@ -118,7 +118,7 @@ impl Evidence {
         games.sort_by_key(|invitation| Some(invitation.game()) != own);
         let mut games = games.into_iter();
         let Some(invitation) = games.next() else { bail!(game::Refusal::NoInvitation) };
-        for other in games.take(super::receive::WARNINGS) {
+        for other in games.take(WARNINGS) {
             console.warn(&format!("there is another game here, for --game: {}", describe(&other)));
         }
         Ok(Evidence { post, invitation, journals })

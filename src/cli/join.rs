@@ -7,14 +7,12 @@ use adjutant::game::{self, Consent, Joined};
 use adjutant::protocol::Invitation;
 use adjutant::rule_sets::{Rules, under_rules};
 use adjutant::view::Section;
-use adjutant::view::report::title;
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
-use super::advice::player;
 use super::console::Reply;
 use super::context::{self, Context, DISK};
-use super::{evidence, files, new};
+use super::{evidence, files, passages};
 
 /// Take the other seat in the game that an invitation offers
 #[derive(clap::Args)]
@@ -87,17 +85,13 @@ fn join<R: Rules>(args: &Args, cx: &Context, invitation: &Invitation) -> Result<
         (false, _) => "You have accepted the differences below.",
     };
     let mut page = cx.console.page();
-    page.title(&format!("{} - game {}", title(game.scenario()), game.id().short()));
+    passages::heading(&mut page, game.scenario(), game.id());
     page.paragraph(&format!(
         "You play the {side} side. {scenario} {}",
         warning.unwrap_or_default()
     ));
-    page.sections(&[
-        Section::listing("Differences", &differences),
-        new::terms(game.terms()),
-        Section::listing("Players", game.state().seats.iter().map(player)),
-    ]);
-    page.paragraph("Compare these fingerprints by some other route than the game's mail.");
+    page.sections(&[Section::listing("Differences", &differences), passages::terms(game.terms())]);
+    passages::introductions(&mut page, game.state());
     let json = json!({
         "game": game.id(),
         "scenario": game.scenario()["id"],

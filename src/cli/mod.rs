@@ -6,6 +6,7 @@ mod context;
 mod evidence;
 mod failure;
 mod files;
+mod passages;
 mod subject;
 mod turn;
 

@@ -5,20 +5,18 @@ use std::path::{Path, PathBuf};
 use adjutant::folder::{Folder, Sitting};
 use adjutant::game::{self, Offer};
 use adjutant::limits::DEADLINE_DAYS;
-use adjutant::protocol::{Document, Invitation, KeyError, PublicKey, Terms};
+use adjutant::protocol::{Document, Invitation, KeyError, PublicKey};
 use adjutant::rule_sets::{Rules, under_rules};
 use adjutant::scenario::Source;
 use adjutant::side::Side;
 use adjutant::text::excerpt;
-use adjutant::view::Section;
-use adjutant::view::report::title;
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
-use super::console::{Reply, counted};
+use super::console::Reply;
 use super::context::{self, Context, DISK};
-use super::files;
 use super::subject::{load, rules_of};
+use super::{files, passages};
 
 /// Start a game, and write the invitation to send
 #[derive(clap::Args)]
@@ -82,18 +80,14 @@ impl Args {
     fn tell(&self, cx: &Context, invitation: &Invitation) -> Reply {
         let host = &invitation.terms.host;
         let mut page = cx.console.page();
-        page.title(&format!(
-            "{} - game {}",
-            title(invitation.scenario()),
-            invitation.game().short()
-        ));
+        passages::heading(&mut page, invitation.scenario(), invitation.game());
         page.paragraph(&format!(
             "You play the {} side. Tell your opponent your key's fingerprint by some other route \
              than the game's mail: {}.",
             host.side,
             host.key.fingerprint()
         ));
-        page.sections(&[terms(&invitation.terms)]);
+        page.sections(&[passages::terms(&invitation.terms)]);
         let json = json!({
             "game": invitation.game(),
             "scenario": invitation.scenario()["id"],
@@ -128,22 +122,4 @@ fn invite<R: Rules>(
     let invitation = game::invite::<R>(offer, key, &context::moment()?)?;
     Sitting::<R>::begin(folder, key, &[Document::Invite(invitation.clone())], None)?;
     Ok(invitation)
-}
-
-/// What a game's terms hold beyond its scenario.
-pub fn terms(terms: &Terms) -> Section {
-    let orders = match terms.sealed_orders {
-        true => "Secret orders are sealed until the end.",
-        false => "Orders are open: each turn shows its secrets.",
-    };
-    let lines = [
-        (terms.host.side != Side::Host).then(|| orders.to_owned()),
-        (!terms.options.is_empty()).then(|| format!("Options: {}.", terms.options.join(", "))),
-        terms.deadline_days.map(|days| format!("Each mail is due in {}.", counted(days, "day"))),
-        terms.opponent.map(|key| format!("Only the key {} may join.", key.fingerprint())),
-        (terms.continues.as_ref()).map(|from| {
-            format!("It continues game {} from step {}.", from.game.short(), from.step)
-        }),
-    ];
-    Section::listing("Terms", lines.into_iter().flatten())
 }

@@ -4,24 +4,20 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use adjutant::folder::Folder;
-use adjutant::game::{self, Answers, Debt, Post, Receipt, Refusal, Skipped, Step, Waiting};
+use adjutant::game::{self, Answers, Debt, Post, Receipt, Refusal, Skipped, Step};
 use adjutant::protocol::{Digest, Document};
 use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::view::Section;
 use adjutant::view::layout::Page;
 use adjutant::view::report::Report;
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
 
-use super::advice::player;
-use super::console::{Console, Reply, counted, sections_json};
+use super::console::{Console, Reply, WARNINGS, counted, sections_json};
 use super::context::{Context, DISK, no_game};
-use super::{files, report, status, turn};
+use super::{files, passages, report, turn};
 
 /// A folder that catches up on many steps prints only the latest reports.
 const REPORTS_SHOWN: usize = 4;
-/// A thread full of junk gets only so many warnings.
-pub const WARNINGS: usize = 10;
 
 /// Take in mail: check it, resolve your opponent's turn and print the reports
 #[derive(clap::Args)]
@@ -127,17 +123,16 @@ fn receive<R: Rules>(
     let mut secrets = Vec::new();
     if let Some(game) = &receipt.game {
         if was_unjoined {
-            page.sections(&[Section::listing("Players", game.state().seats.iter().map(player))]);
-            page.paragraph("Compare these fingerprints by some other route than the game's mail.");
+            passages::introductions(&mut page, game.state());
         }
         if game.mover(sitting.folder(), key).is_ok() && !receipt.steps.is_empty() {
             secrets = turn::secrets(&sitting)?;
         }
     }
     let reports = tell_steps(&cx.console, &mut page, &receipt.steps)?;
-    status::tell_secrets(&mut page, &secrets);
-    receipt.waiting.iter().for_each(|proposal| tell_proposal(&mut page, proposal));
-    receipt.verdict.iter().for_each(|verdict| status::tell_verdict(&mut page, verdict));
+    passages::secrets(&mut page, &secrets);
+    receipt.waiting.iter().for_each(|proposal| passages::proposal(&mut page, proposal));
+    receipt.verdict.iter().for_each(|verdict| passages::verdict(&mut page, verdict));
     let step = receipt.game.as_ref().map(|game| game.step());
     tell_the_rest(&mut page, &receipt);
 
@@ -189,13 +184,6 @@ fn tell_steps<R: Rules>(console: &Console, page: &mut Page, steps: &[Step<R>]) -
     }
     shown.iter().for_each(|report| page.laid_out(&report.render(console.format())));
     Ok(reports.iter().map(report::json).collect())
-}
-
-/// Adds a proposal that waits for its answer.
-pub fn tell_proposal(page: &mut Page, proposal: &Waiting) {
-    let heading = format!("The proposal at step {} would change this", proposal.step);
-    page.sections(&[Section::listing(&heading, &proposal.changes)]);
-    page.quotation("Note with the proposal", &proposal.note);
 }
 
 /// Says what was passed over.

@@ -1,22 +1,20 @@
 //! `adjutant status`
 
 use adjutant::folder::{Folder, Sitting};
-use adjutant::game::{Debt, Game, Ground, Owed, Status, Verdict};
+use adjutant::game::{Debt, Game, Ground, Owed, Status};
 use adjutant::protocol::{Document, Invitation, Next};
 use adjutant::rule_sets::{Rules, under_rules};
 use adjutant::rules::Counter;
 use adjutant::side::Side;
 use adjutant::view::layout::Page;
-use adjutant::view::report::title;
 use adjutant::view::{Scene, Section, caption};
 use anyhow::{Result, anyhow};
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
 
-use super::advice::player;
 use super::console::{Reply, counted, sections_json};
 use super::context::Context;
-use super::{new, receive, turn};
+use super::{passages, turn};
 
 /// Show the time, who owes what, the score and your own orders; or one unit, formation or hex
 #[derive(clap::Args)]
@@ -55,14 +53,14 @@ fn status<R: Rules>(args: &Args, cx: &Context, folder: Folder<'_>) -> Result<Rep
 
 fn unjoined(page: &mut Page, invitation: &Invitation) -> Value {
     let host = &invitation.terms.host;
-    page.title(&format!("{} - game {}", title(invitation.scenario()), invitation.game().short()));
+    passages::heading(page, invitation.scenario(), invitation.game());
     page.paragraph(&format!(
         "Nobody has joined yet. The {} side has the key {}, and signed the invitation on {}.",
         host.side,
         host.key.fingerprint(),
         day(invitation.terms.created.time())
     ));
-    page.sections(&[new::terms(&invitation.terms)]);
+    page.sections(&[passages::terms(&invitation.terms)]);
     json!({
         "game": invitation.game(),
         "scenario": invitation.scenario()["id"],
@@ -82,20 +80,20 @@ fn overview<R: Rules>(page: &mut Page, sitting: &Sitting<'_, R>, game: &Game<R>)
     let (rules, position) = (game.rules(), game.position());
     let Status { owed, verdict, breach } = game.status(sitting.folder())?;
     let secrets = turn::secrets(sitting)?;
-    page.title(&format!("{} - game {}", title(game.scenario()), game.id().short()));
+    passages::heading(page, game.scenario(), game.id());
     if owed.is_some() || game.to_move().is_none() {
         page.paragraph(&caption(game));
     }
     owed.iter().for_each(|owed| tell_debt(page, owed, sitting.side()));
-    verdict.iter().for_each(|verdict| tell_verdict(page, verdict));
+    verdict.iter().for_each(|verdict| passages::verdict(page, verdict));
     page.sections(&[
         Section::listing("Breach", breach.map(|proof| proof.charge())),
         forks(&sitting.folder().disputes()?),
-        Section::listing("Players", game.state().seats.iter().map(player)),
-        new::terms(game.terms()),
+        passages::players(game.state()),
+        passages::terms(game.terms()),
     ]);
     page.sections(&rules.survey(position));
-    tell_secrets(page, &secrets);
+    passages::secrets(page, &secrets);
     if sitting.key().is_none() && rules.envelope_bytes().is_some() {
         page.paragraph("Written orders are shown only with the key of this folder's player.");
     }
@@ -151,29 +149,7 @@ fn tell_debt(page: &mut Page, owed: &Owed, reader: Option<Side>) {
         deadline.unwrap_or_default()
     ));
     if let Debt::Answer(proposal) = &owed.debt {
-        receive::tell_proposal(page, proposal);
-    }
-}
-
-/// Adds the result, and who is holding back.
-pub fn tell_verdict(page: &mut Page, verdict: &Verdict) {
-    let provisional = if verdict.provisional { " (provisional)" } else { "" };
-    let points = match &verdict.ground {
-        Ground::Played(Some(score)) if score.on_points => format!(", at {:+} points", score.vp),
-        _ => String::new(),
-    };
-    let held = verdict.holding_back.iter();
-    let held =
-        held.map(|side| format!("The {side} player has not yet revealed his sealed orders."));
-    let result = [format!("{verdict}{points}{provisional}.")];
-    page.sections(&[Section::listing("Result", result.into_iter().chain(held))]);
-}
-
-/// Adds what only the folder's player may see.
-pub fn tell_secrets(page: &mut Page, secrets: &[Section]) {
-    if secrets.iter().any(|section| !section.entries.is_empty()) {
-        page.title("For your eyes only - no report, map or mail holds this");
-        page.sections(secrets);
+        passages::proposal(page, proposal);
     }
 }
 

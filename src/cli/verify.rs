@@ -1,21 +1,18 @@
 //! `adjutant verify`
 
-use adjutant::game::{self, PublicRoll, Skipped, Tally, Verdict, Verification};
+use adjutant::game::{self, Disclosure, PublicRoll, Skipped, Tally, Verdict, Verification};
 use adjutant::protocol::Invitation;
 use adjutant::rule_sets::{Rules, under_rules};
 use adjutant::side::Side;
 use adjutant::view::layout::Page;
-use adjutant::view::report::title;
 use adjutant::view::{Entry, Section};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::advice::player;
-use super::console::{Console, Reply, counted};
+use super::console::{Console, Reply, WARNINGS, counted};
 use super::context::Context;
 use super::evidence::{Evidence, Sources};
-use super::receive::WARNINGS;
-use super::status;
+use super::passages;
 
 const LUCK: &str = "A tally only shows luck: the seeds prove that nobody chose the dice.";
 
@@ -38,7 +35,8 @@ pub struct Findings {
     pub verdict: Option<Verdict>,
     /// The first thing that went wrong.
     pub fault: Option<game::Error>,
-    players: Vec<String>,
+    /// None while nobody has joined.
+    players: Option<Section>,
     rolls: Vec<PublicRoll>,
     tallies: Vec<Tally>,
     sealed: Vec<(u64, Side)>,
@@ -52,9 +50,8 @@ impl Args {
     pub fn run(self, cx: &Context) -> Result<Reply> {
         let evidence = self.sources.gather(cx)?;
         let findings = under_rules!(evidence.rules(), examine(&cx.console, &evidence))?;
-        let (scenario, id) = (evidence.invitation.scenario(), evidence.invitation.game());
         let mut page = cx.console.page();
-        page.title(&format!("{} - game {}", title(scenario), id.short()));
+        passages::heading(&mut page, evidence.invitation.scenario(), evidence.invitation.game());
         page.paragraph(&findings.summary());
         findings.details(&mut page);
         let json = findings.json(&evidence.invitation);
@@ -71,17 +68,16 @@ impl Args {
 pub fn examine<R: Rules>(console: &Console, evidence: &Evidence) -> Result<Findings> {
     let found: Verification<R> = evidence.verify(console)?;
     let mut overrides = Vec::new();
-    for (game, open) in
-        found.game.iter().flat_map(|g| found.disclosures.iter().map(move |d| (g, d)))
-    {
-        let departures = open.orders.secret.iter().filter(|order| order.starts_with("override"));
-        let told = |order: &String| game.rules().disclose(order);
-        overrides
-            .extend(departures.map(|o| format!("Step {}, {}: {}", open.step, open.side, told(o))));
+    if let Some(game) = &found.game {
+        for Disclosure { step, side, orders, .. } in &found.disclosures {
+            for order in orders.secret.iter().filter(|order| order.starts_with("override")) {
+                overrides.push(format!("Step {step}, {side}: {}", game.rules().disclose(order)));
+            }
+        }
     }
     Ok(Findings {
         steps: found.steps(),
-        players: found.game.iter().flat_map(|game| &game.state().seats).map(player).collect(),
+        players: found.game.as_ref().map(|game| passages::players(game.state())),
         opened: found.disclosures.len(),
         overrides,
         verdict: found.verdict,
@@ -102,7 +98,7 @@ impl Findings {
         };
         let held = format!("{} and {dice}", counted(self.steps, "step"));
         let Some(fault) = &self.fault else {
-            if self.players.is_empty() {
+            if self.players.is_none() {
                 return "The invitation is in order, and nobody has joined yet.".into();
             }
             let opened = match self.opened {
@@ -126,15 +122,15 @@ impl Findings {
     }
 
     fn details(&self, page: &mut Page) {
-        self.verdict.iter().for_each(|verdict| status::tell_verdict(page, verdict));
+        self.verdict.iter().for_each(|verdict| passages::verdict(page, verdict));
         let mut skipped: Vec<_> =
             self.skipped.iter().take(WARNINGS).map(Skipped::to_string).collect();
         skipped.extend(
             (self.skipped.len() > WARNINGS)
                 .then(|| format!("and {} more", self.skipped.len() - WARNINGS)),
         );
+        page.sections(self.players.as_slice());
         page.sections(&[
-            Section::listing("Players", &self.players),
             Section::listing(
                 "Still sealed",
                 Side::ARMIES.iter().filter_map(|side| self.held_by(*side)),

@@ -1,0 +1,77 @@
+//! The passages that several commands print.
+
+use adjutant::game::{Ground, Verdict, Waiting};
+use adjutant::protocol::{Digest, Seat, State, Terms};
+use adjutant::side::Side;
+use adjutant::view::Section;
+use adjutant::view::layout::Page;
+use adjutant::view::report::title;
+use serde_json::Value;
+
+use super::console::counted;
+
+/// Adds a game's title and id.
+pub fn heading(page: &mut Page, scenario: &Value, game: Digest) {
+    page.title(&format!("{} - game {}", title(scenario), game.short()));
+}
+
+/// Each player with his side and fingerprint.
+pub fn players(state: &State) -> Section {
+    let player = |(side, seat): (&Side, &Seat)| {
+        format!("{side}: key {}, \"{}\"", seat.key.fingerprint(), seat.name)
+    };
+    Section::listing("Players", state.seats.iter().map(player))
+}
+
+/// Adds the players, for a reader who has just met his opponent.
+pub fn introductions(page: &mut Page, state: &State) {
+    page.sections(&[players(state)]);
+    page.paragraph("Compare these fingerprints by some other route than the game's mail.");
+}
+
+/// What a game's terms hold beyond its scenario.
+pub fn terms(terms: &Terms) -> Section {
+    let orders = match terms.sealed_orders {
+        true => "Secret orders are sealed until the end.",
+        false => "Orders are open: each turn shows its secrets.",
+    };
+    let lines = [
+        (terms.host.side != Side::Host).then(|| orders.to_owned()),
+        (!terms.options.is_empty()).then(|| format!("Options: {}.", terms.options.join(", "))),
+        terms.deadline_days.map(|days| format!("Each mail is due in {}.", counted(days, "day"))),
+        terms.opponent.map(|key| format!("Only the key {} may join.", key.fingerprint())),
+        (terms.continues.as_ref()).map(|from| {
+            format!("It continues game {} from step {}.", from.game.short(), from.step)
+        }),
+    ];
+    Section::listing("Terms", lines.into_iter().flatten())
+}
+
+/// Adds a proposal that waits for its answer.
+pub fn proposal(page: &mut Page, proposal: &Waiting) {
+    let heading = format!("The proposal at step {} would change this", proposal.step);
+    page.sections(&[Section::listing(&heading, &proposal.changes)]);
+    page.quotation("Note with the proposal", &proposal.note);
+}
+
+/// Adds the result, and who is holding back.
+pub fn verdict(page: &mut Page, verdict: &Verdict) {
+    let provisional = if verdict.provisional { " (provisional)" } else { "" };
+    let points = match &verdict.ground {
+        Ground::Played(Some(score)) if score.on_points => format!(", at {:+} points", score.vp),
+        _ => String::new(),
+    };
+    let held = verdict.holding_back.iter();
+    let held =
+        held.map(|side| format!("The {side} player has not yet revealed his sealed orders."));
+    let result = [format!("{verdict}{points}{provisional}.")];
+    page.sections(&[Section::listing("Result", result.into_iter().chain(held))]);
+}
+
+/// Adds what only the folder's player may see.
+pub fn secrets(page: &mut Page, secrets: &[Section]) {
+    if secrets.iter().any(|section| !section.entries.is_empty()) {
+        page.title("For your eyes only - no report, map or mail holds this");
+        page.sections(secrets);
+    }
+}
