@@ -1,16 +1,16 @@
-//! What is wrong with a scenario, and where in it.
+//! What is wrong with a scenario, a position or a document, and where in it.
 
 use std::fmt;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-/// A flaw in a scenario table.
+/// A flaw in a table of values.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Fault {
     /// The keys and array indices that lead to it.
     pub path: Vec<String>,
-    /// The cause and the way out. It may quote the scenario, so it is untrusted text.
+    /// The cause and the way out. It may quote the table, so it is untrusted text.
     pub message: String,
 }
 

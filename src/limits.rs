@@ -45,10 +45,10 @@ pub const BLOCKS: usize = 50_000;
 /// Encoded attachments within encoded attachments.
 pub const ATTACHMENT_DEPTH: usize = 8;
 
-/// Bytes in a typed file: orders, roll requests, an amendment or a key.
+/// Bytes in a typed file: orders, roll requests or a key.
 pub const TYPED_FILE_BYTES: usize = 1 << 20;
 
-/// Bytes in one document or state file.
+/// Bytes in one document, state file or amendment.
 pub const DOCUMENT_BYTES: usize = 32 << 20;
 
 /// Levels of tables and arrays in a document.

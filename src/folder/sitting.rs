@@ -201,6 +201,7 @@ impl<'a, R: Narrator + Illustrator> Sitting<'a, R> {
         Ok(())
     }
 
+    /// Writes the map at the next save, and keeps the old state file to draw it again from.
     fn file_map(&mut self, latest: &Step<R>) -> Result<(), Error> {
         let Some(scene) = Scene::after(latest) else { return Ok(()) };
         match self.hurried {

@@ -51,7 +51,7 @@ impl<R: RuleSet> Game<R> {
         Ok(Some(Document::Notice(Signed::new(notice, key).map_err(Error::Position)?)))
     }
 
-    pub(super) fn keeps_secrets(&self) -> bool {
+    fn keeps_secrets(&self) -> bool {
         self.terms().sealed_orders && self.rules.envelope_bytes().is_some()
     }
 

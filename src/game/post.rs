@@ -39,7 +39,7 @@ pub enum Skip {
     OtherGame(Digest),
     /// This key signed it, and has no seat.
     Stranger(PublicKey),
-    /// This key offered to join, and may not or came too late.
+    /// This key offered to join, and may not, came too late or made a faulty offer.
     Offer(PublicKey),
     /// A seat signed it, but on something that is not in this chain.
     Stray,
@@ -77,8 +77,8 @@ impl fmt::Display for Skipped {
             ),
             Skip::Offer(key) => write!(
                 f,
-                "an offer to join from the key {} does not hold the seat, which is taken or kept \
-                 for another",
+                "an offer to join from the key {} does not hold the seat: the seat is taken or \
+                 kept for another, or the offer is faulty",
                 key.fingerprint()
             ),
             Skip::Stray => write!(
@@ -185,7 +185,7 @@ impl Post {
     }
 
     /// A refusal, unless something unreadable is the likelier cause.
-    pub(super) fn unless_unreadable(&self, refusal: Refusal) -> Error {
+    fn unless_unreadable(&self, refusal: Refusal) -> Error {
         let errors = self.unreadable.iter().filter_map(|skipped| match &skipped.reason {
             Skip::Unreadable(error) => Some(error),
             _ => None,

@@ -82,6 +82,7 @@ impl<R: RuleSet> Game<R> {
         if changes.is_empty() {
             return Err(refuse("it changes nothing"));
         }
+        // The empty patch checks that the table, with its hand-over, nests no deeper than it may.
         let table = canon::to_value(&position).and_then(|table| Patch::default().apply(&table));
         let setting = Setting {
             rules: Arc::new(rules),

@@ -78,7 +78,10 @@ impl<R: RuleSet> Game<R> {
             }
             return Ok(SignedTurn { turn: Document::Turn(waiting), repeated: true });
         }
-        let same = |document: &Document| matches!(document, Document::Turn(old) if self.draft_of(old, key).as_ref() == Some(draft));
+        let same = |document: &Document| match document {
+            Document::Turn(old) => self.draft_of(old, key).as_ref() == Some(draft),
+            _ => false,
+        };
         if let Some(turn) = journal.withdrawn()?.into_iter().find(same) {
             return Ok(SignedTurn { turn, repeated: false });
         }

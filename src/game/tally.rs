@@ -43,17 +43,17 @@ impl Tally {
     }
 
     /// The average face.
-    pub fn mean(&self) -> f64 {
+    fn mean(&self) -> f64 {
         self.sum as f64 / self.dice as f64
     }
 
     /// The average that chance predicts.
-    pub fn expected_mean(&self) -> f64 {
+    fn expected_mean(&self) -> f64 {
         (f64::from(self.sides) + 1.0) / 2.0
     }
 
     /// How far from that the average of this many fair dice falls, 19 times in 20.
-    pub fn usual_spread(&self) -> f64 {
+    fn usual_spread(&self) -> f64 {
         let variance = (f64::from(self.sides).powi(2) - 1.0) / 12.0;
         1.96 * (variance / self.dice as f64).sqrt()
     }
