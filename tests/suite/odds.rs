@@ -142,6 +142,23 @@ fn the_odds_of_a_volley_are_those_of_every_throw() {
     }
 }
 
+#[test]
+fn the_odds_of_a_leader_s_fall_follow_the_special_rules() {
+    let battle = Battle::load(&scenario("drill/gettysburg"), &[]).unwrap();
+    // Snipers wound on 11 too, so 4 throws of 36 fell a leader. A civilian falls only on 2.
+    for (side, given, one_in) in [
+        (Side::Union, "1MASS 55.45 e; 11NC 55.46 w; P-H-3/leader 55.46", 9),
+        (Side::Confederate, "7IN 55.45 e; Burns/leader 55.45; 11NC 55.46 w", 36),
+    ] {
+        let field = Field::new(&battle, &arranged(&battle, given));
+        let volleys = field.likely_volleys(side, &Doctrine::default(), &Default::default());
+        let forecast = field.forecast_fire(&volleys[0]).unwrap();
+        let hit: Chance = forecast.losses.range(1..).map(|(_, chance)| *chance).sum();
+        assert!(hit > Chance::default(), "{given}");
+        assert_eq!(forecast.target.leaders.times(one_in), hit, "{given}");
+    }
+}
+
 /// The assault of all in 10.10 on 10.11: whether it took the hex, and whether it came to a contest.
 fn outcome(play: &Play<'_>) -> [bool; 2] {
     let Some(Event::Assault(assault)) = play.events.last() else { panic!("no assault") };

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::assault::{Melee, Round};
 use super::sandbox::{Sandbox, Snapshot};
-use super::tables::{FireResult, MoraleResult, Tables, Victor};
+use super::tables::{FireResult, MoraleResult, Victor};
 use super::{Body, Event, Fate, Field, Form, Occasion, Play, State, Unit, UnitId, Volley};
 use crate::board::{Direction, Hex};
 use crate::chance::Chance;
@@ -100,7 +100,8 @@ enum Meaning {
 
 /// One throw for each meaning that the roll beginning with that die can have, with the number of
 /// throws that it stands for. A roll that is not known here is thrown in every way.
-fn throws(tables: &Tables, events: &[Event], number: usize) -> Vec<(Vec<u32>, u32)> {
+fn throws(field: &Field<'_>, events: &[Event], number: usize) -> Vec<(Vec<u32>, u32)> {
+    let tables = &field.battle.tables;
     let sorted = |dice: u32, read: &dyn Fn(u32, u32) -> Meaning| {
         let mut kinds: BTreeMap<Meaning, (Vec<u32>, u32)> = BTreeMap::new();
         for throw in 0..6u32.pow(dice) {
@@ -111,7 +112,12 @@ fn throws(tables: &Tables, events: &[Event], number: usize) -> Vec<(Vec<u32>, u3
         kinds.into_values().collect()
     };
     let is_next = |die: &Die| die.number == number;
+    // A volley comes before its effects, so a leader's roll belongs to the last one seen.
+    let mut wounds_on = None;
     let known = events.iter().flat_map(Event::with_parts).find_map(|event| {
+        if let Event::Fire(fire) = event {
+            wounds_on = field.sniping_in(&fire.volley);
+        }
         Some(match event {
             Event::Fire(fire) if is_next(&fire.dice[0]) => sorted(2, &|a, b| {
                 let column = tables.fire.columns.rung(fire.volley.column as i32);
@@ -125,8 +131,10 @@ fn throws(tables: &Tables, events: &[Event], number: usize) -> Vec<(Vec<u32>, u3
                 let lost = |face| rows[*morale as usize].cell(face as i32 + modifiers.total());
                 sorted(1, &|face, _| Meaning::Number(lost(face).into()))
             }
-            Event::LeaderCheck { dice, .. } if is_next(&dice[0]) => sorted(2, &|a, b| {
-                Meaning::Whether(a + b <= tables.leaders.killed || a + b >= tables.leaders.wounded)
+            Event::LeaderCheck { leader, dice, .. } if is_next(&dice[0]) => sorted(2, &|a, b| {
+                let fate = field.fate(a + b, wounds_on);
+                let wounded = fate == Fate::Wounded && !field.is_civilian(*leader);
+                Meaning::Whether(wounded || fate == Fate::Killed)
             }),
             Event::Morale(check) if is_next(&check.dice[0]) => sorted(2, &|tens, units| {
                 let roll = 10 * tens + units;
@@ -170,7 +178,7 @@ fn explore<'m, 'a, T>(
         // The dice past those given showed 1, so this play serves for each such throw.
         while faces.len() < play.dice.rolls().len() {
             let mut played = None;
-            for (throw, ways) in throws(&play.field.battle.tables, &play.events, faces.len() + 1) {
+            for (throw, ways) in throws(&play.field, &play.events, faces.len() + 1) {
                 let share = chance.share(ways, 6u32.pow(throw.len() as u32))?;
                 let branch = ([&faces[..], &throw].concat(), share);
                 match throw.iter().all(|face| *face == 1) {
