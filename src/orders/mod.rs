@@ -1,6 +1,7 @@
 //! Orders as people type them, and their translation into the strict grammar that is signed.
 
 pub mod brigade;
+mod carried;
 pub mod fire_and_fury;
 pub mod line;
 mod muster;

@@ -78,9 +78,10 @@ pub fn rehearse<T>(
     let rehearsal = Rehearsal::new(battle, desk.position);
     let muster = Muster::new(&rehearsal.before);
     let (mut lines, mut complaints) = line::read(files);
-    let statements = line::statements(&mut lines, &mut complaints, |line| {
+    let mut statements = line::statements(&mut lines, &mut complaints, |line| {
         parse(line, &rehearsal.before, &muster)
     });
+    crate::orders::carried::drop_overruled(&mut statements, desk.memo, Statement::movers);
     let mut turn = Turn {
         desk,
         muster: &muster,

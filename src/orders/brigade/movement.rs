@@ -21,11 +21,12 @@ impl<'l> Turn<'l, '_> {
         let mut commanders = Commanders::default();
         let mut defaults = self.defaults(&field);
         // A headquarters that nothing else will move goes first, as the radius is drawn from it.
-        let ordered = self.statements.iter().filter(|(_, statement)| {
-            matches!(statement, Statement::Sortie(_) | Statement::Manoeuvre { .. })
-        });
-        let ordered: BTreeSet<_> = ordered.flat_map(|(_, order)| subjects(&field, order)).collect();
-        let leads = |scope: &Scope| matches!(*scope, Scope::Unit(unit) if !field.card(unit).kind.fights() && !ordered.contains(&unit));
+        let ordered = self.statements.iter().flat_map(|(_, statement)| statement.movers());
+        let ordered: BTreeSet<_> = ordered.flat_map(|scope| covered(&field, *scope)).collect();
+        let leads = |scope: &Scope| match *scope {
+            Scope::Unit(unit) => !field.card(unit).kind.fights() && !ordered.contains(&unit),
+            _ => false,
+        };
         defaults.retain(|(line, sortie)| {
             !sortie.who.iter().all(leads) || self.sortie(line, sortie).is_err()
         });
@@ -67,7 +68,7 @@ impl<'l> Turn<'l, '_> {
         }
     }
 
-    /// The `unless moved` lines of units that have no line of their own.
+    /// The `unless moved` lines, but for those of units that are told to stand.
     fn defaults(&self, field: &Field<'_>) -> Vec<(&'l Line<'l>, &'l Sortie)> {
         let sorties = self.statements.iter().filter_map(|(line, statement)| match statement {
             Statement::Sortie(sortie) if !self.rehearsal.is_paused() => Some((*line, sortie)),
@@ -94,11 +95,7 @@ impl<'l> Turn<'l, '_> {
             }
             (_, other) => matches!(other, Scope::Formation(_)),
         };
-        let scopes = self.statements.iter().flat_map(|(_, statement)| match statement {
-            Statement::Sortie(sortie) if !sortie.yields => &sortie.who[..],
-            Statement::Manoeuvre { manoeuvre, .. } => std::slice::from_ref(&manoeuvre.who),
-            _ => &[],
-        });
+        let scopes = self.statements.iter().flat_map(|(_, statement)| statement.movers());
         let scopes: BTreeSet<_> = scopes.filter(narrower).collect();
         let units = scopes.into_iter().flat_map(|scope| covered(field, *scope));
         units.chain(self.held.iter().copied()).collect()
@@ -187,8 +184,9 @@ impl<'l> Turn<'l, '_> {
     }
 
     fn sortie(&mut self, line: &'l Line<'l>, sortie: &Sortie) -> Result<(), Refusal> {
-        let condition = sortie.condition;
         for (units, steps) in self.parties(sortie)? {
+            let otherwise = || sortie.yields.then(|| self.if_not_taken(&units)).flatten();
+            let condition = sortie.condition.or_else(otherwise);
             let field = match condition {
                 Some(Condition::Taken(_)) => self.rehearsal.hopeful_field(),
                 _ => self.rehearsal.field(),
@@ -204,6 +202,16 @@ impl<'l> Turn<'l, '_> {
             }
         }
         Ok(())
+    }
+
+    /// The case that a line under `if taken` leaves open for these units, if they have such a line.
+    fn if_not_taken(&self, units: &[UnitId]) -> Option<Condition> {
+        self.rehearsal.orders().find_map(|(_, order)| match order {
+            Order::March(March { condition: Some(Condition::Taken(hex)), units: own, .. }) => {
+                own.iter().any(|unit| units.contains(unit)).then_some(Condition::Held(*hex))
+            }
+            _ => None,
+        })
     }
 
     /// Who carries out a line together, and what of it: named units by the hex that they begin in,
@@ -241,13 +249,11 @@ impl<'l> Turn<'l, '_> {
 /// The units that a statement gives something to do this turn.
 fn subjects(field: &Field<'_>, statement: &Statement) -> Vec<UnitId> {
     let scopes = match statement {
-        Statement::Sortie(sortie) if !sortie.yields => &sortie.who[..],
-        Statement::Manoeuvre { manoeuvre, .. } => std::slice::from_ref(&manoeuvre.who),
         Statement::Doctrine { instruction, .. } => match instruction.scope {
             Scope::All | Scope::Arm(_) => &[],
             _ => std::slice::from_ref(&instruction.scope),
         },
-        _ => &[],
+        other => other.movers(),
     };
     scopes.iter().flat_map(|scope| covered(field, *scope)).collect()
 }

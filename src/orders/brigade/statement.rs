@@ -3,7 +3,7 @@
 use super::manoeuvre::{Manoeuvre, Pace};
 use crate::board::Hex;
 use crate::rules::brigade::{
-    Action, Condition, Field, Instruction, Job, Order, Scope, SecretOrder, Target, UnitId,
+    Action, Condition, Field, Instruction, Job, Order, Scope, SecretOrder, Status, Target, UnitId,
 };
 
 /// One thing that a line asks for.
@@ -24,12 +24,23 @@ pub enum Statement {
     Manoeuvre { manoeuvre: Manoeuvre, lasting: bool },
 }
 
+impl Statement {
+    /// Those whom it tells to move or stand, unless it yields to other lines.
+    pub fn movers(&self) -> &[Scope] {
+        match self {
+            Statement::Sortie(sortie) if !sortie.yields => &sortie.who,
+            Statement::Manoeuvre { manoeuvre, .. } => std::slice::from_ref(&manoeuvre.who),
+            _ => &[],
+        }
+    }
+}
+
 /// What some units do, step by step. With no steps they stand.
 pub struct Sortie {
     pub condition: Option<Condition>,
     pub who: Vec<Scope>,
     pub steps: Vec<Step>,
-    /// `unless moved`: it runs last, for those that no other line has moved.
+    /// `unless moved`: it is only for those that no other line moves.
     pub yields: bool,
 }
 
@@ -58,7 +69,6 @@ pub enum Step {
 
 /// The units on the map or about to enter it that a scope covers.
 pub fn covered(field: &Field<'_>, scope: Scope) -> Vec<UnitId> {
-    use crate::rules::brigade::Status;
     let ours = |unit: &UnitId| {
         field.card(*unit).side == field.position().side
             && matches!(field[*unit].status, Status::Present | Status::Ready)

@@ -7,6 +7,7 @@ use super::muster::{covered, handle, muster};
 use super::parse::{Statement, parse};
 use super::route::{Errand, Facing, Way, escort, places, plot, post};
 use crate::board::Hex;
+use crate::orders::carried::drop_overruled;
 use crate::orders::line::{self, Line};
 use crate::orders::standing::{self, Standing, same_matter};
 use crate::orders::team::Commanders;
@@ -46,8 +47,9 @@ pub fn compile(
     let play = Play::new(battle, desk.position);
     let muster = muster(&play.field);
     let (mut lines, mut complaints) = line::read(files);
-    let statements =
+    let mut statements =
         line::statements(&mut lines, &mut complaints, |line| parse(line, &play.field, &muster));
+    drop_overruled(&mut statements, desk.memo, Statement::movers);
     let mut turn = Turn {
         statements: &statements,
         standing: in_force(&play.field, desk.standing),
@@ -137,9 +139,7 @@ impl<'l> Turn<'l, '_> {
     ) -> Result<(), Refusal> {
         let field = &self.play.field;
         if let Some(first) = self.ordered.insert(unit, line) {
-            let cause =
-                format!("{} has its move already, on line {}", called(field, unit), first.number);
-            return Err(refuse("4.1", cause, "put all that it does on one line"));
+            return Err(moved_already(&called(field, unit), first));
         }
         if lasting && field.allowance(&March::of(unit)).is_err() {
             return Ok(());
@@ -188,7 +188,10 @@ impl<'l> Turn<'l, '_> {
             return Err(why
                 .unwrap_or_else(|| refuse("4.1", "you have no such units", "leave the line out")));
         }
-        units.retain(|unit| !self.ordered.contains_key(unit) && !self.is_reserved(*unit, who));
+        units.retain(|unit| !self.is_reserved(*unit, who));
+        let earlier = units.iter().find_map(|unit| self.ordered.get(unit));
+        let repeated = earlier.map(|first| moved_already(&handle(field, who), first));
+        units.retain(|unit| !self.ordered.contains_key(unit));
         let goals = match errand.way {
             Some(Way::Toward { goal, by_road }) => places(field, &units, goal, by_road)
                 .into_iter()
@@ -212,7 +215,7 @@ impl<'l> Turn<'l, '_> {
             }
             self.ordered.insert(unit, line);
         }
-        excuse.filter(|_| !obeyed && !lasting).map_or(Ok(()), Err)
+        repeated.or(excuse.filter(|_| !lasting)).filter(|_| !obeyed).map_or(Ok(()), Err)
     }
 
     /// A journey as the memo keeps it, unless it has arrived or met the enemy.
@@ -331,6 +334,11 @@ impl<'l> Turn<'l, '_> {
         sections.retain(|section| !section.entries.is_empty());
         sections
     }
+}
+
+fn moved_already(name: &str, first: &Line<'_>) -> Refusal {
+    let cause = format!("{name} has its move already, on line {}", first.number);
+    refuse("4.1", cause, "put all that it does on one line")
 }
 
 /// One unit's share of a formation's errand; none if it means nothing to it.

@@ -22,6 +22,16 @@ pub enum Statement {
     Move { who: Scope, errand: Errand, lasting: bool },
 }
 
+impl Statement {
+    /// Those whom it tells to move or stand.
+    pub fn movers(&self) -> &[Scope] {
+        match self {
+            Statement::Move { who, .. } => std::slice::from_ref(who),
+            _ => &[],
+        }
+    }
+}
+
 /// Reads a line, and notes in it how its hexes were spelt.
 pub fn parse(
     line: &mut Line<'_>,

@@ -54,6 +54,8 @@ fn an_until_order_is_carried_forward_to_its_end_and_over_a_pause() {
     table.play(line);
     table.play("");
     assert!(table.orders("").memo.is_empty(), "striking the line out ends it");
+    let overruled = table.orders(&format!("{}u1 face w", table.draft()));
+    assert_eq!(overruled, table.orders("u1 face w"), "and so does another move");
     table.play(&format!("{}pause", table.draft()));
     // Fifteen hexes at six a turn.
     for _ in 0..2 {

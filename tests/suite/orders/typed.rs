@@ -99,6 +99,17 @@ fn a_line_under_if_taken_finds_its_way_through_the_hex_that_was_taken() {
 }
 
 #[test]
+fn a_line_that_yields_covers_the_case_that_if_taken_leaves_open() {
+    assert_means(
+        &Table::drill("u1 10.10 e\nu2 10.09 e\nc1 10.11 w"),
+        &[(
+            "u2 move 10.08 unless moved\nu1 assault 10.11\nif taken 10.11: u2 move 10.10",
+            "u1 assault 10.11\nif taken 10.11 u2 move 10.10\nif held 10.11 u2 move 10.08",
+        )],
+    );
+}
+
+#[test]
 fn fire_has_priorities_and_fallbacks() {
     assert_means(
         &Table::drill(LINES),

@@ -165,6 +165,18 @@ fn a_draft_says_what_each_roll_allows_and_carries_a_march_forward() {
 }
 
 #[test]
+fn a_formation_has_one_move_and_a_typed_one_overrules_the_one_carried_forward() {
+    let table = Table::new("drill/fire-and-fury", "c1 10.10; c2 14.10");
+    let memo = ["first advance to 12.20 until arrived".to_owned()];
+    let text = format!("{}\nFirst advance to 12.08", memo[0]);
+    table.refuses(&text, "", &["orders.txt:2", "already, on line 1"]);
+    let file = OrderFile { name: "orders.txt".into(), text };
+    let orders = table.0.compile(&table.desk(&memo), &[file]).unwrap().orders;
+    assert_eq!(orders.public, table.signed("First advance to 12.08"));
+    assert!(orders.memo.is_empty());
+}
+
+#[test]
 fn damaged_orders_are_refused_or_legal() {
     let table = Table::new("shiloh/1", "");
     table.signed(example());
