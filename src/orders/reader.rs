@@ -2,7 +2,7 @@
 
 use super::line::{Cursor, Line, Slip};
 use super::muster::{Muster, kind_words, with_his_men};
-use super::names::{Directory, key, list};
+use super::names::{Directory, key, list, nearest};
 use crate::board::{Direction, Hex};
 use crate::rules::{CounterKind, Lineup, Precept, Scope, Target, UnitId};
 use crate::text::excerpt;
@@ -154,7 +154,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
     }
 
     /// A hexside, if one comes next.
-    pub fn direction(&mut self) -> Result<Option<Direction>, Slip> {
+    fn direction(&mut self) -> Result<Option<Direction>, Slip> {
         const NAMES: [&str; 6] =
             ["east", "south east", "south west", "west", "north west", "north east"];
         let mut named = Direction::ALL.into_iter().zip(NAMES);
@@ -283,7 +283,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
     }
 
     /// The slip of naming nobody of that army.
-    pub fn stranger(&self, army: Army) -> Slip {
+    fn stranger(&self, army: Army) -> Slip {
         let (count, name) = self.unknown_name();
         let (other, whose, remedy) = match army {
             Army::Own => (Army::Enemy, "the enemy's", "name one of your own"),
@@ -305,8 +305,41 @@ impl<'r, F: Lineup> Reader<'r, F> {
         Slip::new(self.words.span(count), cause, remedy)
     }
 
+    /// Refuses a line that opens with a verb, or with another word that is no name and for which
+    /// `remedy` has one. Any other is left to be read as a name.
+    pub fn check_opening(&self, remedy: impl FnOnce(&str) -> Option<String>) -> Result<(), Slip> {
+        let word = self.words.peek().filter(|_| !self.sees_name(Army::Own) && !self.sees_hex());
+        let Some(word) = word else { return Ok(()) };
+        let remedy = match (self.muster.sees_verb)(&self.words) {
+            true => Some(format!("name the unit first, as in `UNIT {} ...`", word.to_lowercase())),
+            false => remedy(word),
+        };
+        let cause = format!("a line cannot begin with `{}`", excerpt(word));
+        remedy.map_or(Ok(()), |remedy| Err(Slip::new(self.words.span(1), cause, remedy)))
+    }
+
+    /// The slip of having no verb next. `hints` has a remedy for each word that people try as one.
+    pub fn no_verb(
+        &self,
+        verbs: impl Iterator<Item = &'static str>,
+        hints: &[(&str, &str)],
+        usual: &str,
+    ) -> Slip {
+        let words = &self.words;
+        let Some(word) = words.peek() else { return words.wants("a verb", usual) };
+        let hint = hints.iter().find(|(tried, _)| words.sees(tried).is_some());
+        let remedy = match (hint, nearest(word, verbs)) {
+            _ if self.sees_hex() => "name one hex here, and any on the way after `via`".to_owned(),
+            (Some((_, hint)), _) => (*hint).to_owned(),
+            (_, Some(verb)) => format!("did you mean `{verb}`?"),
+            _ if self.sees_name(Army::Own) => "begin a new line for another unit".to_owned(),
+            _ => usual.to_owned(),
+        };
+        Slip::new(words.span(1), format!("`{}` is no verb", excerpt(word)), remedy)
+    }
+
     /// A hex, or the enemy's troops or guns by name; a formation stands for all of its own.
-    pub fn targets(&mut self) -> Result<Vec<Target>, Slip> {
+    fn targets(&mut self) -> Result<Vec<Target>, Slip> {
         let is_place = self.sees_hex() || self.muster.places.sees(&self.words).is_some();
         if is_place && !self.sees_name(Army::Enemy) {
             return Ok(vec![Target::Hex(self.hex()?)]);

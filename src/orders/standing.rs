@@ -1,9 +1,11 @@
-//! Standing orders from turn to turn, whatever the rules.
+//! Orders on fire and retreat, and those that stand from turn to turn, whatever the rules.
 
 use std::mem::discriminant;
 
-use super::muster::kind_words;
-use crate::rules::{Instruction, Lineup, Precept, Refusal, Scope, Setting, Target, UnitId, refuse};
+use super::muster::{kind_words, with_his_men};
+use crate::rules::{
+    CounterKind, Instruction, Lineup, Precept, Refusal, Scope, Setting, Target, UnitId, refuse,
+};
 use crate::view::words::grouped;
 
 /// A side's standing orders, oldest first.
@@ -38,8 +40,29 @@ pub fn same_matter(one: &Instruction, other: &Instruction) -> bool {
     one.scope == other.scope && discriminant(&one.precept) == discriminant(&other.precept)
 }
 
+/// Each precept for each of a line's subjects. A leader stands for his men, unless he is named with
+/// troops or guns in his own hex, as he is when a hex is named.
+pub fn instructions(field: &impl Lineup, who: &[Scope], precepts: &[Precept]) -> Vec<Instruction> {
+    let fights = |unit: &UnitId| field.badge(*unit).kind.fights();
+    let is_named = |unit: &UnitId| who.contains(&Scope::Unit(*unit));
+    let any_fighter = who.iter().any(|scope| matches!(scope, Scope::Unit(unit) if fights(unit)));
+    let tags_along = |scope: &Scope| match *scope {
+        Scope::Unit(unit) if field.badge(unit).kind == CounterKind::Leader => {
+            let stack = field.badge(unit).hex.map(|hex| field.units_in(hex)).unwrap_or_default();
+            stack.into_iter().filter(fights).any(|other| is_named(&other))
+        }
+        Scope::Unit(unit) => any_fighter && !fights(&unit),
+        _ => false,
+    };
+    let each = |scope: &Scope| {
+        let scope = with_his_men(field, *scope);
+        precepts.iter().cloned().map(move |precept| Instruction { scope, precept })
+    };
+    who.iter().filter(|scope| !tags_along(scope)).flat_map(each).collect()
+}
+
 /// A precept as a player would type it.
-pub fn spell(field: &impl Lineup, precept: &Precept) -> String {
+fn spell(field: &impl Lineup, precept: &Precept) -> String {
     match precept {
         Precept::Range(0) => "hold-fire".to_owned(),
         Precept::Range(u8::MAX) => "fire at will".to_owned(),

@@ -5,14 +5,15 @@ use super::muster::{Muster, with_his_men};
 use super::reader::{Army, Reader};
 use super::regiments;
 use super::statement::{Sortie, Statement, Step};
-use super::verbs::{Predicate, sees_verb};
+use super::verbs::Predicate;
 use crate::orders::line::{Line, Slip, Span};
 use crate::orders::names::{key, list, nearest};
 use crate::orders::reader::{Addressees, read_line};
+use crate::orders::standing::instructions;
 use crate::rules::brigade::{
-    Action, Condition, Field, Form, Instruction, Level, Order, Scope, SecretOrder, Target,
+    Action, Condition, Field, Form, Level, Order, Scope, SecretOrder, Target,
 };
-use crate::text::{excerpt, plain};
+use crate::text::plain;
 
 type Read = fn(&mut Reader<'_, '_>) -> Result<Vec<Statement>, Slip>;
 
@@ -182,23 +183,7 @@ fn read_instructions(reader: &mut Reader<'_, '_>, standing: bool) -> Result<Vec<
         true => Statement::Standing(instruction),
         false => Statement::Doctrine { instruction, aimed: false },
     };
-    Ok(instructions(reader.field, &who, &predicate).into_iter().map(statement).collect())
-}
-
-fn instructions(field: &Field<'_>, who: &[Scope], predicate: &Predicate) -> Vec<Instruction> {
-    // In a list, such as a whole stack, a leader is only himself.
-    let scopes = who.iter().filter_map(|scope| match *scope {
-        Scope::Unit(unit) if who.len() > 1 && !field.card(unit).kind.fights() => None,
-        scope => Some(with_his_men(field, scope)),
-    });
-    let mut scopes: Vec<_> = scopes.collect();
-    if scopes.is_empty() {
-        scopes.extend(who.iter().map(|scope| with_his_men(field, *scope)));
-    }
-    let each = |scope| {
-        predicate.precepts.iter().cloned().map(move |precept| Instruction { scope, precept })
-    };
-    scopes.into_iter().flat_map(each).collect()
+    Ok(instructions(reader.field, &who, &predicate.precepts).into_iter().map(statement).collect())
 }
 
 fn read_conditional(reader: &mut Reader<'_, '_>) -> Result<Vec<Statement>, Slip> {
@@ -217,29 +202,18 @@ fn read_conditional(reader: &mut Reader<'_, '_>) -> Result<Vec<Statement>, Slip>
     read_unit_line(reader, Some(condition(hex)))
 }
 
-/// The slip of a line that opens with neither a keyword nor a name, where it is not in the name.
-fn bad_opening(reader: &Reader<'_, '_>) -> Option<Slip> {
-    let words = &reader.words;
-    let word = words.peek().filter(|_| !reader.sees_name(Army::Own) && !reader.sees_hex())?;
-    let remedy = if sees_verb(words) {
-        format!("name the unit first, as in `UNIT {} ...`", word.to_lowercase())
-    } else if key(word) == "claim" {
-        "leave it out: the claims that your ledger owes are added for you".to_owned()
-    } else {
-        let opening = nearest(word, OPENINGS.iter().map(|(opening, _)| *opening));
-        let opening = opening.filter(|_| reader.muster.own.suggest(word).is_none())?;
-        format!("did you mean `{opening}`?")
-    };
-    Some(Slip::new(words.span(1), format!("a line cannot begin with `{}`", excerpt(word)), remedy))
-}
-
 fn read_unit_line(
     reader: &mut Reader<'_, '_>,
     condition: Option<Condition>,
 ) -> Result<Vec<Statement>, Slip> {
-    if let Some(slip) = bad_opening(reader) {
-        return Err(slip);
-    }
+    reader.check_opening(|word| {
+        if key(word) == "claim" {
+            return Some("leave it out: the claims that your ledger owes are added for you".into());
+        }
+        let opening = nearest(word, OPENINGS.iter().map(|(opening, _)| *opening));
+        let opening = opening.filter(|_| reader.muster.own.suggest(word).is_none())?;
+        Some(format!("did you mean `{opening}`?"))
+    })?;
     let (field, mut who) = (reader.field, reader.subjects()?);
     let rest = reader.words.span(usize::MAX);
     let subject = who.first().map(|scope| reader.muster.handle(field, *scope)).unwrap_or_default();
@@ -249,7 +223,7 @@ fn read_unit_line(
         return slip("fire cannot wait on `if`", "give it a line of its own, with `else nearest`");
     }
     let aimed = predicate.aimed;
-    let fire = instructions(field, &who, &predicate).into_iter();
+    let fire = instructions(field, &who, &predicate.precepts).into_iter();
     let mut statements: Vec<_> =
         fire.map(|instruction| Statement::Doctrine { instruction, aimed }).collect();
     if !predicate.steps.is_empty()

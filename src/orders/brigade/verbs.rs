@@ -4,14 +4,12 @@
 //! [`VERBS`] for the ways in which people may type it.
 
 use super::manoeuvre::Pace;
-use super::reader::{Army, Reader};
+use super::reader::Reader;
 use super::statement::Step;
 use crate::board::Hex;
 use crate::orders::line::{Cursor, Slip};
-use crate::orders::names::nearest;
 use crate::orders::reader::Facing;
 use crate::rules::brigade::{Action, Form, Job, Precept, Target};
-use crate::text::excerpt;
 
 /// All that a line tells its subject to do.
 #[derive(Default)]
@@ -160,8 +158,6 @@ impl Predicate {
 
 fn no_verb(reader: &Reader<'_, '_>, subject: &str) -> Slip {
     let words = &reader.words;
-    let usual = "the usual ones are move to, advance to, march to, assault, face and fire";
-    let Some(word) = words.peek() else { return words.wants("a verb", usual) };
     if let Some(verb) = WRITTEN.iter().find(|verb| words.sees(verb).is_some()) {
         let cause = format!("`{verb}` is a verb of written orders");
         let send = format!("to send one, write `order FORMATION {verb} ...`");
@@ -173,18 +169,12 @@ fn no_verb(reader: &Reader<'_, '_>, subject: &str) -> Slip {
         };
         return Slip::new(words.span(1), cause, remedy);
     }
-    let verbs = VERBS.iter().map(|(spellings, _)| spellings[0]);
-    let remedy = match nearest(word, verbs) {
-        _ if reader.sees_hex() => "name one hex here, and any on the way after `via`".to_owned(),
-        _ if words.sees("rally").is_some() => "units rally by themselves each turn".to_owned(),
-        _ if words.sees("resupply").is_some() => {
-            "a unit draws ammunition by itself when it ends the move near a wagon".to_owned()
-        }
-        Some(verb) => format!("did you mean `{verb}`?"),
-        None if reader.sees_name(Army::Own) => "begin a new line for another unit".to_owned(),
-        None => usual.to_owned(),
-    };
-    Slip::new(words.span(1), format!("`{}` is no verb", excerpt(word)), remedy)
+    let hints = [
+        ("rally", "units rally by themselves each turn"),
+        ("resupply", "a unit draws ammunition by itself when it ends the move near a wagon"),
+    ];
+    let usual = "the usual ones are move to, advance to, march to, assault, face and fire";
+    reader.no_verb(VERBS.iter().map(|(spellings, _)| spellings[0]), &hints, usual)
 }
 
 fn form(reader: &mut Reader<'_, '_>, all: &mut Predicate, form: Form) -> Result<(), Slip> {

@@ -1,14 +1,14 @@
 //! One typed line, read into statements.
 
 use super::route::{Errand, Way};
-use super::verbs::{Predicate, Reader, sees_verb};
+use super::verbs::{Predicate, Reader};
 use crate::orders::line::{Line, Slip};
 use crate::orders::muster::{Muster, with_his_men};
 use crate::orders::names::nearest;
-use crate::orders::reader::{Addressees, Army, read_line};
+use crate::orders::reader::{Addressees, read_line};
+use crate::orders::standing::instructions;
 use crate::rules::fire_and_fury::Field;
-use crate::rules::{Instruction, Precept, Scope};
-use crate::text::excerpt;
+use crate::rules::{Instruction, Scope};
 
 /// One thing that a line asks for.
 pub enum Statement {
@@ -51,14 +51,6 @@ pub fn parse(
     })
 }
 
-fn instructions(field: &Field<'_>, who: &[Scope], precepts: &[Precept]) -> Vec<Instruction> {
-    let each = |scope: &Scope| {
-        let scope = with_his_men(field, *scope);
-        precepts.iter().cloned().map(move |precept| Instruction { scope, precept })
-    };
-    who.iter().flat_map(each).collect()
-}
-
 /// What follows `standing` or `doctrine`. With no subject it is for everyone.
 fn read_instructions(reader: &mut Reader<'_, '_>, standing: bool) -> Result<Vec<Statement>, Slip> {
     let who = match reader.addressees(standing)? {
@@ -79,25 +71,15 @@ fn read_instructions(reader: &mut Reader<'_, '_>, standing: bool) -> Result<Vec<
     Ok(instructions(reader.field, &who, &predicate.precepts).into_iter().map(statement).collect())
 }
 
-/// The slip of a line that opens with neither a keyword nor a name, where it is not in the name.
-fn bad_opening(reader: &Reader<'_, '_>) -> Option<Slip> {
-    let words = &reader.words;
-    let word = words.peek().filter(|_| !reader.sees_name(Army::Own) && !reader.sees_hex())?;
-    let remedy = if sees_verb(words) {
-        format!("name the unit first, as in `UNIT {} ...`", word.to_lowercase())
-    } else if ["order", "initiative", "pause"].iter().any(|other| words.sees(other).is_some()) {
-        "these rules have no written orders: name a unit or a formation, and say what it does"
-            .to_owned()
-    } else {
-        format!("did you mean `{}`?", nearest(word, ["standing"])?)
-    };
-    Some(Slip::new(words.span(1), format!("a line cannot begin with `{}`", excerpt(word)), remedy))
-}
-
 fn read_unit_line(reader: &mut Reader<'_, '_>) -> Result<Vec<Statement>, Slip> {
-    if let Some(slip) = bad_opening(reader) {
-        return Err(slip);
-    }
+    reader.check_opening(|word| {
+        if ["order", "initiative", "pause"].iter().any(|other| reader.words.sees(other).is_some()) {
+            let remedy = "these rules have no written orders: name a unit or a formation, and say \
+                          what it does";
+            return Some(remedy.into());
+        }
+        Some(format!("did you mean `{}`?", nearest(word, ["standing"])?))
+    })?;
     let (field, who) = (reader.field, reader.subjects()?);
     let rest = reader.words.span(usize::MAX);
     let Predicate { errand, precepts, aimed, lasting } = Predicate::read(reader)?;

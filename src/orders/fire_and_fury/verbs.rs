@@ -2,11 +2,9 @@
 
 use super::route::{Errand, Way};
 use crate::orders::line::{Cursor, Slip};
-use crate::orders::names::nearest;
 use crate::orders::reader::Army;
 use crate::rules::fire_and_fury::{Field, Form};
 use crate::rules::{Muster as _, Precept, Scope, Target};
-use crate::text::excerpt;
 
 pub type Reader<'r, 'a> = crate::orders::reader::Reader<'r, Field<'a>>;
 
@@ -142,21 +140,15 @@ impl Predicate {
 }
 
 fn no_verb(reader: &Reader<'_, '_>) -> Slip {
-    let words = &reader.words;
+    let rolls = "a brigade recovers by its maneuver roll; a leader attached helps the next";
+    let hints = [
+        ("attack", "write `charge`, `fire` or `advance to`"),
+        ("rally", rolls),
+        ("recover", rolls),
+    ];
     let usual =
         "the usual ones are move to, advance to, march to, charge, form, face, attach and fire";
-    let Some(word) = words.peek() else { return words.wants("a verb", usual) };
-    let remedy = match nearest(word, spellings().map(|spellings| spellings[0])) {
-        _ if reader.sees_hex() => "name one hex here, and any on the way after `via`".to_owned(),
-        _ if words.sees("attack").is_some() => "write `charge`, `fire` or `advance to`".to_owned(),
-        _ if ["rally", "recover"].iter().any(|word| words.sees(word).is_some()) => {
-            "a brigade recovers by its maneuver roll; a leader attached helps the next".to_owned()
-        }
-        Some(verb) => format!("did you mean `{verb}`?"),
-        None if reader.sees_name(Army::Own) => "begin a new line for another unit".to_owned(),
-        None => usual.to_owned(),
-    };
-    Slip::new(words.span(1), format!("`{}` is no verb", excerpt(word)), remedy)
+    reader.no_verb(spellings().map(|spellings| spellings[0]), &hints, usual)
 }
 
 fn form_named(reader: &mut Reader<'_, '_>) -> Option<Form> {

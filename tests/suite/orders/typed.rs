@@ -128,6 +128,17 @@ fn fire_has_priorities_and_fallbacks() {
 }
 
 #[test]
+fn a_leader_fires_with_his_men_unless_he_is_one_of_a_stack() {
+    assert_means(
+        &Table::drill("u1 10.10 e\n1d/leader 10.10\nuc 16.10 e"),
+        &[
+            ("10.10 hold fire", "doctrine u1 range 0"),
+            ("Clark + uc hold fire", "doctrine 1d range 0\ndoctrine uc range 0"),
+        ],
+    );
+}
+
+#[test]
 fn standing_orders_last_until_they_are_changed() {
     let mut table = Table::drill("u1 10.02 e\nc1 10.23 w");
     let first =

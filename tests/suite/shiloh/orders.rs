@@ -70,6 +70,8 @@ fn a_typed_line_becomes_the_strict_one() {
     for (typed, strict) in lines {
         assert_eq!(table.signed(typed), [strict]);
     }
+    let stack = Table::new("drill/fire-and-fury", "c1 10.10; cdiv 10.10");
+    assert_eq!(stack.signed("10.10 hold fire"), ["doctrine c1 range 0"]);
     assert_eq!(Table::new("shiloh/1", "").signed("Bowen enter"), ["bowen move 56.16"]);
 }
 
