@@ -18,6 +18,14 @@ pub struct Prospect {
 }
 
 impl Prospect {
+    /// The answer to a question about fire that cannot be given.
+    pub fn no_fire(unit: &str, target: &str, why: &str) -> String {
+        format!(
+            "{unit} cannot fire on {target}: {why}; --from HEX asks what it would do there, formed \
+             and facing the target"
+        )
+    }
+
     /// The attack and its gist in one line.
     pub fn line(&self) -> String {
         capital(&format!("{}: {}", self.attack, self.gist))

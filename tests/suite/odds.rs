@@ -239,7 +239,7 @@ fn an_attack_that_cannot_be_made_says_why_and_can_be_supposed() {
     let given = "u1 10.05 w column\nc1 10.11 w";
     assert!(ask(given, "u1", Attack::Fire, None).unwrap_err().contains("it is in column"));
     assert!(ask(given, "u1", Attack::Assault, Some("10.09")).unwrap_err().contains("beside"));
-    assert!(ask(given, "u1", Attack::Fire, Some("10.08")).unwrap_err().contains("carry 2 hexes"));
+    assert!(ask(given, "u1", Attack::Fire, Some("10.08")).unwrap_err().contains("carries 2 hexes"));
     assert!(ask(given, "u1", Attack::Fire, Some("10.11")).unwrap_err().contains("enemy stands"));
     assert!(ask(given, "u2", Attack::Fire, None).unwrap_err().contains("no Union unit on the map"));
     // From behind: 4 points, and two columns for the flank.

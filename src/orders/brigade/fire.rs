@@ -1,13 +1,12 @@
-//! Standing orders from turn to turn, and what of them a turn must show.
+//! Which standing orders a turn must show, and whether its orders to fire can be carried out.
 
 use super::statement::covered;
 use crate::board::Hex;
 pub use crate::orders::standing::Standing;
 use crate::orders::standing::{no_aim, same_matter};
 use crate::rules::Refusal;
-use crate::rules::brigade::{
-    Field, Instruction, NoShot, Precept, Rehearsal, Status, Target, UnitId,
-};
+use crate::rules::brigade::{Field, Instruction, Precept, Rehearsal, Status, Target, UnitId};
+use crate::view::brigade::odds::shots;
 
 /// How far the dice may move a unit and its target toward each other after the rehearsal.
 const SLACK: u32 = 2;
@@ -71,30 +70,8 @@ fn hindrance(field: &Field<'_>, unit: UnitId, target: Target) -> Option<String> 
         return None;
     }
     hexes.retain(|hex| field.holder(*hex) == Some(enemy));
-    let firers = field[unit].hexes().flat_map(|hex| field.firers(hex));
-    let firers = firers.filter(|firer| firer.unit == unit);
-    let shots = firers.flat_map(|firer| hexes.iter().map(move |hex| (firer, *hex)));
-    let best = shots
-        .map(|(firer, hex)| (field.shot(firer, hex).err(), firer.from.distance(hex)))
-        .min_by_key(|(hindrance, range)| (hindrance.is_some(), *range));
-    Some(match best {
-        Some((hindrance, range)) => match hindrance? {
-            NoShot::OutOfRange => {
-                format!("the range is {range}, and it carries {}", field.longest_range(unit))
-            }
-            NoShot::LowAmmunition => "it is low on ammunition, and fires one hex only".to_owned(),
-            NoShot::InCut => "it fires only along the railroad cut that it stands in".to_owned(),
-            NoShot::NoRounds => "the army has no artillery ammunition".to_owned(),
-            NoShot::NotInFront => "it faces another way".to_owned(),
-            NoShot::Dark => "it is too dark".to_owned(),
-            NoShot::Weather => "the weather hides it".to_owned(),
-            _ => "the line of sight is blocked".to_owned(),
-        },
-        None if hexes.is_empty() => "no enemy troops or guns are there".to_owned(),
-        None if field[unit].no_ammunition => "it has no ammunition".to_owned(),
-        None if field[unit].can_fire() => {
-            "others fire from its hex, unless it goes `top`".to_owned()
-        }
-        None => "only troops in line and unlimbered guns fire, if they are not routed".to_owned(),
-    })
+    hexes.sort_by_key(|hex| field[unit].hexes().map(|own| own.distance(*hex)).min());
+    let hindrances: Option<Vec<_>> =
+        hexes.iter().map(|hex| shots(field, unit, *hex).err()).collect();
+    Some(hindrances?.into_iter().next().unwrap_or("no enemy troops or guns are there".to_owned()))
 }

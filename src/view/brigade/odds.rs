@@ -176,7 +176,10 @@ impl Parties {
     fn fire(&self, field: &Field<'_>) -> Result<Prospect, String> {
         let stands: Vec<_> = self.units.iter().flat_map(|unit| field[*unit].hexes()).collect();
         let volleys = self.nearest_first(&stands).into_iter().map(|hex| {
-            let shots = self.units.iter().map(|unit| shots(field, *unit, hex));
+            let shots = self.units.iter().map(|unit| {
+                shots(field, *unit, hex)
+                    .map_err(|why| Prospect::no_fire(&field.called(*unit), &field.label(hex), &why))
+            });
             let shots = shots.collect::<Result<Vec<_>, String>>()?.concat();
             let mut firers = shots.iter().map(|shot| shot.firer).collect();
             match field.thin_out(&mut firers, hex).len() {
@@ -220,37 +223,39 @@ fn condition(field: &Field<'_>, unit: UnitId) -> String {
     if words.is_empty() { "no fighting unit".to_owned() } else { words }
 }
 
-/// A unit's shots at a hex from each of its own, or why it has none.
-fn shots(field: &Field<'_>, unit: UnitId, target: Hex) -> Result<Vec<Shot>, String> {
+/// A unit's shots at a hex from each of its own, or why it has none from the nearest.
+pub fn shots(field: &Field<'_>, unit: UnitId, target: Hex) -> Result<Vec<Shot>, String> {
     let firers = field[unit].hexes().flat_map(|hex| field.firers(hex));
+    let firers = firers.filter(|firer| firer.unit == unit);
     let tried: Vec<_> =
-        firers.filter(|firer| firer.unit == unit).map(|firer| field.shot(firer, target)).collect();
-    let shots: Vec<_> = tried.iter().flatten().copied().collect();
-    let why = match tried.first() {
-        _ if !shots.is_empty() => return Ok(shots),
-        None if field[unit].no_ammunition => "it has no ammunition".to_owned(),
-        None if field[unit].can_fire() => "those above it in its stack fill the front".to_owned(),
-        Some(Err(NoShot::OutOfRange)) => {
-            let range = field[unit].hexes().map(|hex| hex.distance(target)).min().unwrap_or(0);
-            format!("its weapons carry {}, not {range}", count(field.longest_range(unit), "hex"))
+        firers.map(|firer| (firer.from.distance(target), field.shot(firer, target))).collect();
+    let shots: Vec<_> = tried.iter().filter_map(|(_, shot)| shot.as_ref().ok()).copied().collect();
+    if !shots.is_empty() {
+        return Ok(shots);
+    }
+    let Some((range, Err(why))) = tried.iter().min_by_key(|(range, _)| *range) else {
+        return Err(match &field[unit] {
+            state if state.hex.is_none() => "it is not on the map".to_owned(),
+            state if state.no_ammunition => "it has no ammunition".to_owned(),
+            state if state.can_fire() => {
+                "others fire from its hex, unless it goes `top`".to_owned()
+            }
+            _ => format!("it is {}", condition(field, unit)),
+        });
+    };
+    Err(match why {
+        NoShot::OutOfRange => {
+            let most = count(field.longest_range(unit), "hex");
+            format!("the range is {range}, and it carries {most}")
         }
-        Some(Err(NoShot::LowAmmunition)) => "it is low on ammunition".to_owned(),
-        Some(Err(NoShot::InCut)) => {
-            "it fires only along the railroad cut that it stands in".to_owned()
-        }
-        Some(Err(NoShot::NoRounds)) => "the army has no artillery ammunition".to_owned(),
-        Some(Err(NoShot::NotInFront)) => "it faces another way".to_owned(),
-        Some(Err(NoShot::Dark)) => "it is too dark".to_owned(),
-        Some(Err(NoShot::Weather)) => "the weather hides it".to_owned(),
-        Some(Err(NoShot::Hidden(obstacle))) => {
+        NoShot::LowAmmunition => "it is low on ammunition, and fires one hex only".to_owned(),
+        NoShot::InCut => "it fires only along the railroad cut that it stands in".to_owned(),
+        NoShot::NoRounds => "the army has no artillery ammunition".to_owned(),
+        NoShot::NotInFront => "it faces another way".to_owned(),
+        NoShot::Dark => "it is too dark".to_owned(),
+        NoShot::Weather => "the weather hides it".to_owned(),
+        NoShot::Hidden(obstacle) => {
             format!("the sight is blocked at {}", field.label(obstacle.hex))
         }
-        None | Some(Ok(_)) => format!("it is {}", condition(field, unit)),
-    };
-    Err(format!(
-        "{} cannot fire on {}: {why}; --from HEX asks what it would do there, formed and facing \
-         the target",
-        field.called(unit),
-        field.label(target)
-    ))
+    })
 }

@@ -193,12 +193,7 @@ impl Oddsmaker for Battle {
 fn fire(field: &Field<'_>, units: &[UnitId], target: UnitId) -> Result<Prospect, String> {
     let hindered = units.iter().find_map(|unit| Some((*unit, hindrance(field, *unit, target)?)));
     if let Some((unit, why)) = hindered {
-        return Err(format!(
-            "{} cannot fire on {}: {why}; --from HEX asks what it would do there, formed and facing \
-             the target",
-            called(field, unit),
-            called(field, target)
-        ));
+        return Err(Prospect::no_fire(&called(field, unit), &called(field, target), &why));
     }
     let firers = units.iter().flat_map(|unit| field.firers(*unit));
     let shots = firers.filter_map(|firer| field.shot(firer, target)).collect();
