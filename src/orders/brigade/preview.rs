@@ -8,11 +8,9 @@ use crate::rules::brigade::{
     Action, Claim, Condition, Delivery, Event, Field, FormationId, Instruction, March, Order, Plan,
     SecretOrder, Status, UnitId,
 };
+use crate::view::brigade::turns_to_ride;
 use crate::view::brigade::words::{Naming, capital, count, entry, grouped, line, list, section};
 use crate::view::{Entry, Section};
-
-/// The most turns ahead that an aide's ride is reckoned.
-const LONGEST_RIDE: usize = 20;
 
 pub fn preview(turn: &Turn<'_, '_>) -> Vec<Section> {
     let field = turn.rehearsal.field();
@@ -78,13 +76,13 @@ fn command(turn: &Turn<'_, '_>) -> Vec<Entry> {
     public.map(line).chain(sealed).collect()
 }
 
-/// When an order is rolled for that is so many turns on its way.
+/// When an order is rolled for that is so many turns on its way. No aide is heard after a pause.
 fn rolled(turn: &Turn<'_, '_>, turns: usize) -> String {
     let field = turn.rehearsal.field();
     let mut times =
         std::iter::successors(Some(field.position().time), |time| field.battle.track.after(*time));
     match times.nth(turns.max(1)) {
-        _ if turns <= 1 && turn.rehearsal.is_paused() => "after the pause".to_owned(),
+        _ if turns == 0 && turn.rehearsal.is_paused() => "after the pause".to_owned(),
         Some(time) => format!("at {time}"),
         None => "never: the battle ends first".to_owned(),
     }
@@ -99,11 +97,11 @@ fn delivery(
 ) -> Option<String> {
     let (dispatch, cost) = field.dispatch(formation, by, plan).ok()?;
     let points = field.command_points(field.formation(formation).army);
-    let ride = std::iter::successors(dispatch.aide, |aide| field.ride(*aide, formation));
-    let arrival = match (ride.take(LONGEST_RIDE).count(), field.freeze_on(formation)) {
-        (LONGEST_RIDE, _) => "the aide may never get through".to_owned(),
-        (turns, None) => format!("acceptance is rolled {}", rolled(turn, turns)),
-        (turns, Some(rule)) => {
+    let turns = turns_to_ride(field, formation, dispatch.aide);
+    let arrival = match (turns, field.freeze_on(formation)) {
+        (None, _) => "the aide may never get through".to_owned(),
+        (Some(turns), None) => format!("acceptance is rolled {}", rolled(turn, turns)),
+        (Some(turns), Some(rule)) => {
             format!("it could be read {}, but {}", rolled(turn, turns), rule.title)
         }
     };
@@ -170,8 +168,7 @@ fn tell(
 ) -> String {
     let names: Vec<_> = march.units.iter().map(|unit| field.name(*unit)).collect();
     let run = &runs[usize::from(matches!(march.condition, Some(Condition::Taken(_))))];
-    let hexes =
-        |hexes: &[_]| hexes.iter().map(|hex| field.label(*hex)).collect::<Vec<_>>().join(" ");
+    let hexes = |hexes: &[_]| field.labels(hexes.iter().copied());
     let moved = march.units.first().and_then(|first| match run.get(first)? {
         Event::Moved { path, spent, form, facing, extension, .. } => {
             let mut parts = vec![match (&path[..], spent.0) {

@@ -1,6 +1,7 @@
 //! A side's written orders and secret rolls, for its owner alone until they are revealed.
 
 use super::words::{Naming, capital, count, entry, line, order, section, shifts, sum};
+use crate::board::Hex;
 use crate::rules::brigade::tables::Reception;
 use crate::rules::brigade::{Battle, Book, Delivery, Dispatch, Field, FormationId, Ledger};
 use crate::rules::brigade::{Plan, Secret, SecretOrder};
@@ -93,11 +94,23 @@ fn clears_on(field: &Field<'_>, delay: u8) -> String {
 
 fn whereabouts(field: &Field<'_>, formation: FormationId, dispatch: &Dispatch) -> String {
     let Some(aide) = dispatch.aide else { return "delivered and waiting for its roll".to_owned() };
-    let ride = std::iter::successors(Some(aide), |at| field.ride(*at, formation));
-    match ride.take(LONGEST_RIDE).count() {
-        LONGEST_RIDE => format!("the aide at {}", field.label(aide)),
-        turns => format!("the aide at {} with {} to ride", field.label(aide), count(turns, "turn")),
+    match turns_to_ride(field, formation, Some(aide)) {
+        None => format!("the aide at {}", field.label(aide)),
+        Some(turns) => {
+            format!("the aide at {} with {} to ride", field.label(aide), count(turns, "turn"))
+        }
     }
+}
+
+/// The turns that an order needs to reach a formation by that aide, if it has one; none if he may
+/// never get through.
+pub fn turns_to_ride(
+    field: &Field<'_>,
+    formation: FormationId,
+    aide: Option<Hex>,
+) -> Option<usize> {
+    let ride = std::iter::successors(aide, |at| field.ride(*at, formation));
+    Some(ride.take(LONGEST_RIDE).count()).filter(|turns| *turns < LONGEST_RIDE)
 }
 
 fn tell(field: &Field<'_>, secret: &Secret) -> Entry {

@@ -12,7 +12,7 @@ mod survey;
 pub(crate) mod words;
 mod workings;
 
-pub(crate) use confide::page;
+pub(crate) use confide::{page, turns_to_ride};
 pub(crate) use standing::force_name;
 
 use super::{Account, Answer, Narrator, Played, Section};

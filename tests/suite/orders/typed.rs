@@ -248,6 +248,14 @@ fn the_preview_tells_paths_orders_and_who_is_left_behind() {
 }
 
 #[test]
+fn only_an_order_given_in_person_is_rolled_for_after_a_pause() {
+    let table = Table::drill("north/leader 05.05\nI/leader 05.05");
+    let preview = |by| shown(table.compiled(&format!("order Baker await {by}\npause")).preview);
+    assert_says(preview("in person"), &["rolled after the pause"]);
+    assert_says(preview("by aide"), &["rolled at"]);
+}
+
+#[test]
 fn each_attack_has_its_odds() {
     let table = Table::drill("u1 10.10 e\nu2 10.09 e\nc1 10.11 w\nc2 10.12 w");
     let orders = table.orders("u1 assault c1\nif taken 10.11: u2 assault c2");
