@@ -237,3 +237,23 @@ fn a_step_in_which_nothing_moves_adds_little_to_a_replay() {
     let grown = replay(&scene, 101, "").len() - replay(&scene, 1, "").len();
     assert!(grown < 100 * 250, "{grown} bytes");
 }
+
+#[test]
+fn the_replay_s_legend_explains_what_is_built_after_the_opening() {
+    let board = board(&[""], 9, 9, "Mill");
+    let mut scene = skirmish(&board);
+    let mut replay = Replay::new(&scene);
+    let sides = vec![(hex("05.05"), Direction::E)];
+    scene.barriers.push(Barrier { name: "breastworks".into(), sides });
+    let report = Report { step: 1, account: Account::default(), note: None, proof: None };
+    replay.push(&Frame { scene, vp: None, report, revealed: Vec::new() });
+    assert!(replay.finish().contains(">breastworks</text>"));
+}
+
+#[test]
+fn a_scenario_s_map_knows_its_formations_and_its_bounds() {
+    let home = crate::support::Home::new();
+    home.run("map --scenario shiloh/1 --around \"Army of the Tennessee\"").ok();
+    home.run("map --scenario malvern-hill/7.2 --out bounds.svg").ok();
+    assert!(home.read("bounds.svg").contains(">out of play</text>"));
+}

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::words::distinct;
 use crate::board::{CrossingKind, Hex, Obstacle};
 use crate::rules::Orders;
-use crate::rules::brigade::{Battle, Doctrine, Event, Field, Occasion, Order, Position};
-use crate::rules::brigade::{Rehearsal, UnitId};
+use crate::rules::brigade::{Action, Battle, Doctrine, Event, Field, Occasion, Order, Position};
+use crate::rules::brigade::{Rehearsal, UnitId, Volley};
 use crate::side::Side;
 use crate::view::{Arrow, ArrowKind, Barrier, Illustrator, Objective, Played, Scene};
 use crate::view::{Zone, ZoneKind};
@@ -39,8 +39,7 @@ impl Illustrator for Battle {
             Arrow { kind: ArrowKind::Plan, side, path }
         });
         let fires = !position.phase.is_deployment() && !rehearsal.is_paused();
-        let volleys =
-            fires.then(|| field.likely_volleys(side, &doctrine(&rehearsal), &BTreeSet::new()));
+        let volleys = fires.then(|| own_volleys(&rehearsal));
         let shots = volleys.into_iter().flatten().flat_map(|volley| {
             let to = volley.target.hex;
             let fire = move |from| Arrow { kind: ArrowKind::Fire, side, path: vec![from, to] };
@@ -68,15 +67,16 @@ fn scene<'a>(field: &Field<'a>) -> Scene<'a> {
         kind: ZoneKind::OutOfPlay,
         hexes: battle.board.hexes().filter(|hex| !area.contains(*hex)).collect(),
     });
+    let mut ground = Scene::of(&battle.board);
+    ground.zones.extend(zones);
     Scene {
-        zones: zones.collect(),
         title: battle.title.clone(),
         counters: field.counters(),
         formations: formations.map(|card| (card.id.clone(), card.name.clone())).collect(),
         objectives: objectives.collect(),
         barriers: barriers.chain(bridgework(field)).chain(breastworks(field)).collect(),
         casualties: Some(Side::ARMIES.map(|side| field.casualties(side))),
-        ..Scene::of(&battle.board)
+        ..ground
     }
 }
 
@@ -127,15 +127,19 @@ fn arrows(battle: &Battle, event: &Event, moves: ArrowKind) -> Vec<Arrow> {
     found.into_iter().collect()
 }
 
-/// How a draft tells its own units to fire.
-pub fn doctrine(rehearsal: &Rehearsal<'_>) -> Doctrine {
-    let mut doctrine = Doctrine::default();
+/// The mover's fire as his draft directs it. Those who recover stragglers take no part.
+fn own_volleys(rehearsal: &Rehearsal<'_>) -> Vec<Volley> {
+    let (mut doctrine, mut resting) = (Doctrine::default(), BTreeSet::new());
     for (_, order) in rehearsal.orders() {
-        if let Order::Doctrine(instruction) = order {
-            doctrine.add(instruction.clone());
+        match order {
+            Order::Doctrine(instruction) => doctrine.add(instruction.clone()),
+            Order::March(march) if march.actions.contains(&Action::Recover) => {
+                resting.extend(&march.units);
+            }
+            _ => {}
         }
     }
-    doctrine
+    rehearsal.field().likely_volleys(rehearsal.before.position().side, &doctrine, &resting)
 }
 
 /// The fields of fire and command radii of the units that a draft gives a move; if it gives none,

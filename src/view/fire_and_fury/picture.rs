@@ -52,9 +52,11 @@ fn scene<'a>(field: &Field<'a>) -> Scene<'a> {
             holder: field.occupant(hex).map(|unit| field.card(unit).side),
         }
     });
+    let formations = battle.roster.formations().map(|formation| &battle.roster[formation]);
     Scene {
         title: battle.title.clone(),
         counters: field.counters(),
+        formations: formations.map(|card| (card.id.clone(), card.name.clone())).collect(),
         objectives: objectives.collect(),
         zones: vec![Zone { kind: ZoneKind::Camp, hexes: field.camps().collect() }],
         ..Scene::of(&battle.board)

@@ -16,12 +16,18 @@ use crate::view::{ArrowKind, Scene, ZoneKind};
 pub(super) fn draw(scene: &Scene<'_>, window: Window, pieces: &mut Vec<Piece>) {
     let mut put = |layer, at, art| pieces.push(Piece { layer, at, art, unit: None });
     let origin = Point::default();
-    for zone in scene.zones.iter().filter(|zone| !zone.hexes.is_empty()) {
-        let loops = outline(&zone.hexes.iter().copied().collect());
+    for zone in &scene.zones {
+        // What is out of play may be many sheets, so a zone is cut off just out of sight.
+        let in_sight = |hex: &Hex| window.widened(2).holds(*hex);
+        let hexes: BTreeSet<Hex> = zone.hexes.iter().copied().filter(in_sight).collect();
+        if hexes.is_empty() {
+            continue;
+        }
+        let loops = outline(&hexes);
         let shape = match zone.kind {
             ZoneKind::CommandRadius => blobs(&loops, 0.0),
             ZoneKind::FieldOfFire | ZoneKind::OutOfPlay => polygons(&loops),
-            ZoneKind::Camp => zone.hexes.iter().map(|hex| tents(centre(*hex))).collect(),
+            ZoneKind::Camp => hexes.iter().map(|hex| tents(centre(*hex))).collect(),
         };
         put(Layer::Zones, origin, zone_art(zone.kind, &shape));
     }

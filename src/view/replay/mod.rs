@@ -149,6 +149,11 @@ impl<'a> Replay<'a> {
         let mut seen: BTreeSet<_> = self.samples.counters.iter().map(look).collect();
         let on_map = scene.counters.iter().filter(|unit| unit.hex.is_some());
         self.samples.counters.extend(on_map.filter(|unit| seen.insert(look(unit))).cloned());
+        for barrier in &scene.barriers {
+            if self.samples.barriers.iter().all(|sample| sample.name != barrier.name) {
+                self.samples.barriers.push(barrier.clone());
+            }
+        }
         for arrow in &scene.arrows {
             if self.samples.arrows.iter().all(|sample| sample.kind != arrow.kind) {
                 self.samples.arrows.push(arrow.clone());
