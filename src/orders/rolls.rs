@@ -4,7 +4,7 @@ use super::{Compiled, Complaint, Desk, Language, OrderFile, Quote};
 use crate::rules::rolls::{AGAIN, Formula, Request, Rolls};
 use crate::rules::{At, Orders, RuleSet};
 use crate::text::plain;
-use crate::view::{Entry, Section};
+use crate::view::Section;
 
 impl Language for Rolls {
     /// A line that opens with `#` is a comment. `again`, on any line, keeps the move; `pass` or no
@@ -69,8 +69,7 @@ fn preview(orders: &[String]) -> Section {
     let requests = orders.iter().filter(|line| *line != AGAIN).cloned();
     let keeps = orders.last().is_some_and(|line| line == AGAIN);
     let then = if keeps { "You keep the move." } else { "The move passes to your opponent." };
-    let entries = requests.chain([then.into()]).map(|line| Entry { line, details: Vec::new() });
-    Section { heading: "Requests".into(), entries: entries.collect() }
+    Section::listing("Requests", requests.chain([then.into()]))
 }
 
 /// Why a line could be read in two ways. A request is signed at once, so nothing is guessed.

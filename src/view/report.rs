@@ -85,8 +85,7 @@ fn how_to_check() -> Section {
         "A die of d sides shows (number mod d) + 1. Skip a number that is at least \
          2^32 - (2^32 mod d).",
     ];
-    let entries = lines.map(|line| Entry { line: line.into(), details: Vec::new() });
-    Section { heading: "How to check the dice".into(), entries: entries.into() }
+    Section::listing("How to check the dice", lines)
 }
 
 impl DiceProof {

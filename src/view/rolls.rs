@@ -34,12 +34,9 @@ impl Narrator for Rolls {
     }
 
     fn survey(&self, _: &Table) -> Vec<Section> {
-        let bundles = self
-            .bundles()
-            .map(|(name, rolls)| Entry { line: format!("{name}: {rolls}"), details: Vec::new() });
-        let entries: Vec<_> = bundles.collect();
-        let any = !entries.is_empty();
-        any.then(|| Section { heading: "Bundles".into(), entries }).into_iter().collect()
+        let bundles = self.bundles().map(|(name, rolls)| format!("{name}: {rolls}"));
+        let bundles = Section::listing("Bundles", bundles);
+        if bundles.entries.is_empty() { Vec::new() } else { vec![bundles] }
     }
 
     fn inspect(&self, _: &Table, _: &str) -> Result<Answer, String> {

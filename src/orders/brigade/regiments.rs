@@ -26,7 +26,8 @@ pub fn spelt_out(name: &str) -> Option<String> {
     Some(format!("{number}{state}{arm}"))
 }
 
-/// Who is meant when a brigade of regiments, or its leader, is told to stand or to assault: all of it stands, and the stack that is nearest the target goes in, with the leader if he is there.
+/// Who is meant when a brigade of regiments, or its leader, is told to stand or to assault: all of it
+/// stands, and the stack that is nearest the target goes in, with the leader if he is there.
 pub fn meant_by(field: &Field<'_>, scope: Scope, predicate: &Predicate) -> Option<Vec<Scope>> {
     let whole @ Scope::Formation(brigade) = with_his_men(field, scope) else { return None };
     let target = match predicate.steps[..] {

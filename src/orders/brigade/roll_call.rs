@@ -12,7 +12,7 @@ pub fn place(field: &Field<'_>, unit: UnitId) -> String {
     field[unit].hexes().map(|hex| field.label(hex)).collect::<Vec<_>>().join("+")
 }
 
-/// Such as `Slack  18.17+18.18 line sw, 18 B, enemy at 5`.
+/// Such as `Slack  18.17+18.18 line sw, 18 B, 5 from Lee 24.15`.
 pub fn row(field: &Field<'_>, unit: UnitId) -> String {
     let (state, card) = (&field[unit], field.card(unit));
     let mut facts = Vec::new();
@@ -47,7 +47,8 @@ fn nearest_enemy(field: &Field<'_>, units: &[UnitId]) -> Option<String> {
     Some(format!("{range} from {} {}", field.name(field.fighters(hex).next()?), field.label(hex)))
 }
 
-/// A brigade of regiments or batteries in a few words, such as `at 13.21, 43 strong, line`; none unless all are in good order and out of musket range.
+/// A brigade of regiments or batteries in a few words, such as `at 13.21, 43 strong, line`; none
+/// unless all are in good order and out of musket range.
 pub fn quiet_brigade(field: &Field<'_>, brigade: FormationId) -> Option<String> {
     let on_map = |unit: &UnitId| field.card(*unit).kind.fights() && field[*unit].hex.is_some();
     let units: Vec<_> = field.members(brigade).filter(on_map).collect();

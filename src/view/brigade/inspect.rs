@@ -9,7 +9,6 @@ use crate::board::Hex;
 use crate::rules::CounterKind;
 use crate::rules::brigade::{Breastwork, Field, FormationId, SpecialRule, Status, UnitId};
 use crate::side::Side;
-use crate::text::excerpt;
 use crate::view::Answer;
 use crate::view::lookup::{self, Known, answer};
 use crate::view::map::{facts, troops};
@@ -83,13 +82,15 @@ pub fn formation_named(field: &Field<'_>, typed: &str) -> Result<FormationId, St
 pub fn unit_named(field: &Field<'_>, side: Side, typed: &str) -> Result<UnitId, String> {
     let among = |wanted: fn(CounterKind) -> bool| {
         let units = field.present(side).filter(|unit| wanted(field.card(*unit).kind));
-        let kind = format!("{side} unit on the map");
-        find(field, &units.map(Subject::Unit).collect::<Vec<_>>(), typed, &kind)
+        let known = units.map(|thing| Known {
+            thing,
+            id: &field.card(thing).id,
+            name: field.name(thing),
+            side,
+        });
+        lookup::find(&known.collect::<Vec<_>>(), typed, &format!("{side} unit on the map"))
     };
-    match among(CounterKind::fights).or_else(|_| among(|_| true))? {
-        Subject::Unit(unit) => Ok(unit),
-        Subject::Formation(_) => Err(format!("`{}` is a formation", excerpt(typed))),
-    }
+    among(CounterKind::fights).or_else(|_| among(|_| true))
 }
 
 pub fn inspect(field: &Field<'_>, typed: &str) -> Result<Answer, String> {

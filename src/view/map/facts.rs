@@ -4,6 +4,7 @@ use super::lines::crossing_name;
 use super::troops::arm;
 use crate::board::{Board, Direction, Hex};
 use crate::rules::{Counter, CounterKind};
+use crate::view::words::grouped;
 
 /// How a unit stands: its morale or rating, formation, facing, state and marks.
 pub(in crate::view) fn bearing(unit: &Counter) -> String {
@@ -33,8 +34,7 @@ pub(in crate::view) fn ground(board: &Board, hex: Hex) -> String {
     let Some(cell) = board.cell(hex) else { return "off the map".to_owned() };
     let mut words = vec![format!("{}, level {}", cell.terrain.name(), cell.height)];
     words.extend(cell.features().map(|feature| feature.name().to_owned()));
-    let mut sides: Vec<(&str, Vec<String>)> = Vec::new();
-    for direction in Direction::ALL {
+    let sides = grouped(Direction::ALL.into_iter().flat_map(|direction| {
         let side = cell.side(direction);
         let things = [
             side.road.map(|road| road.name()),
@@ -44,13 +44,8 @@ pub(in crate::view) fn ground(board: &Board, hex: Hex) -> String {
             side.wall.then_some("wall"),
             side.earthworks.then_some("earthworks"),
         ];
-        for thing in things.into_iter().flatten() {
-            match sides.iter_mut().find(|(known, _)| *known == thing) {
-                Some((_, directions)) => directions.push(direction.to_string()),
-                None => sides.push((thing, vec![direction.to_string()])),
-            }
-        }
-    }
+        things.into_iter().flatten().map(move |thing| (thing, direction.to_string()))
+    }));
     words.extend(sides.iter().map(|(thing, sides)| format!("{thing} {}", sides.join(", "))));
     words.join("; ")
 }

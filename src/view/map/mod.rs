@@ -6,6 +6,7 @@ pub(super) mod geometry;
 mod ground;
 pub(super) mod legend;
 mod lines;
+mod locate;
 mod names;
 mod overlay;
 mod palette;
@@ -15,8 +16,9 @@ mod text;
 pub(super) mod troops;
 mod window;
 
+pub use locate::{Unplaced, locate};
 pub use png::{Undrawn, png};
 pub use svg::svg;
 use svg::{Layer, Piece};
 pub use text::text;
-pub use window::{Unplaced, Window, locate};
+pub use window::Window;

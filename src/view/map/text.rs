@@ -87,7 +87,7 @@ impl Typesetter<'_> {
         }
     }
 
-    /// What stands between a hex and the next: only water to its east or south can be shown.
+    /// What stands between a hex and the next: only water to its east or south-east can be shown.
     fn water(&mut self, cell: &Cell) -> char {
         let sides = [Direction::E, Direction::Se].map(|side| cell.side(side));
         match sides.iter().filter_map(|side| side.water).max() {
