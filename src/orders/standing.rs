@@ -32,7 +32,7 @@ impl Standing {
     }
 
     pub fn spell(&self, battle: &impl Setting) -> Vec<String> {
-        self.0.iter().map(|instruction| instruction.spell(battle.muster())).collect()
+        self.0.iter().map(|instruction| instruction.spell(battle.roster())).collect()
     }
 }
 

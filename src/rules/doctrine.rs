@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::words::{Words, read_strictly};
-use super::{Chain, CounterKind, FormationId, Muster, Setting, UnitId};
+use super::{Card, Chain, CounterKind, FormationId, Roster, Setting, UnitId};
 use crate::board::Hex;
 use crate::limits;
 
@@ -76,15 +76,15 @@ impl Instruction {
         read_strictly(
             line,
             |words| Self::read_words(words, battle),
-            |read| read.spell(battle.muster()),
+            |read| read.spell(battle.roster()),
         )
     }
 
     pub(super) fn read_words(words: &mut Words<'_>, battle: &impl Setting) -> Result<Self, String> {
-        let roster = battle.muster();
+        let roster = battle.roster();
         let scope = match words.next("whom it is for")? {
             "all" => Scope::All,
-            word => match (arm_named(word), roster.find_formation(word), roster.find_unit(word)) {
+            word => match (arm_named(word), roster.formation(word), roster.unit(word)) {
                 (Some(arm), ..) => Scope::Arm(arm),
                 (_, Ok(formation), Err(_)) => Scope::Formation(formation),
                 (.., unit) => Scope::Unit(unit?),
@@ -100,7 +100,7 @@ impl Instruction {
                 while targets.is_empty() || words.peek().is_some_and(|word| word != "only") {
                     targets.push(match words.peek().map(str::parse::<Hex>) {
                         Some(Ok(_)) => Target::Hex(words.hex(battle.board())?),
-                        _ => Target::Unit(roster.find_unit(words.next("a target")?)?),
+                        _ => Target::Unit(roster.unit(words.next("a target")?)?),
                     });
                 }
                 Precept::Fire(targets, words.skip("only"))
@@ -111,12 +111,12 @@ impl Instruction {
     }
 
     /// The line to sign.
-    pub fn spell(&self, roster: &impl Muster) -> String {
+    pub fn spell(&self, roster: &Roster<impl Card, impl Card>) -> String {
         let scope = match self.scope {
             Scope::All => "all",
             Scope::Arm(arm) => arm_name(arm),
-            Scope::Formation(formation) => roster.formation_id(formation),
-            Scope::Unit(unit) => roster.unit_id(unit),
+            Scope::Formation(formation) => roster[formation].id(),
+            Scope::Unit(unit) => roster[unit].id(),
         };
         match &self.precept {
             Precept::Range(range) => format!("{scope} range {range}"),
@@ -125,7 +125,7 @@ impl Instruction {
             Precept::Retreat(hex) => format!("{scope} retreat {hex}"),
             Precept::Fire(targets, only) => {
                 let targets = targets.iter().map(|target| match target {
-                    Target::Unit(unit) => format!(" {}", roster.unit_id(*unit)),
+                    Target::Unit(unit) => format!(" {}", roster[*unit].id()),
                     Target::Hex(hex) => format!(" {hex}"),
                 });
                 format!(

@@ -7,9 +7,10 @@ pub mod brigade;
 mod counter;
 mod doctrine;
 pub mod fire_and_fury;
+mod lineup;
 mod modifier;
-mod muster;
 pub mod rolls;
+mod roster;
 mod words;
 
 use serde::Serialize;
@@ -17,14 +18,15 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::dice::Dice;
-use crate::scenario::Fault;
+use crate::fault::Fault;
 use crate::side::Side;
 
 pub use crate::scenario::Score;
 pub use counter::{Counter, CounterKind};
 pub use doctrine::{Doctrine, Instruction, Precept, Scope, Target};
+pub use lineup::{Badge, Chain, Lineup, Setting};
 pub use modifier::{Modifier, Modifiers};
-pub use muster::{Badge, Chain, FormationId, Lineup, Muster, Setting, UnitId};
+pub use roster::{Card, FormationId, Roster, UnitId};
 
 /// A turn in the strict grammar, before it is signed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,6 @@ mod clock;
 mod levels;
 mod source;
 
-pub use crate::fault::{Fault, Within, each, read, require};
 pub use clock::{Time, TrackFile, TurnTrack};
 pub use levels::{Score, VictoryLevel, VictoryLevels};
 pub(crate) use source::document_table;

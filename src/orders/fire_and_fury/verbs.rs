@@ -4,7 +4,7 @@ use super::route::{Errand, Way};
 use crate::orders::line::{Cursor, Slip};
 use crate::orders::reader::Army;
 use crate::rules::fire_and_fury::{Field, Form};
-use crate::rules::{Muster as _, Precept, Scope, Target};
+use crate::rules::{Precept, Scope, Target};
 
 pub type Reader<'r, 'a> = crate::orders::reader::Reader<'r, Field<'a>>;
 
@@ -236,6 +236,6 @@ fn read_attach(reader: &mut Reader<'_, '_>, all: &mut Predicate) -> Result<(), S
         let span = start..reader.words.last_span().end;
         return Err(Slip::new(span, "a leader rides with one brigade", "name the brigade"));
     };
-    reader.words.spelt(reader.field.battle.roster.unit_id(brigade));
+    reader.words.spelt(&reader.field.card(brigade).id);
     once(reader, &mut all.errand().attach, brigade, "a brigade to join")
 }

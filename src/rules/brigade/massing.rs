@@ -7,7 +7,7 @@ impl Field<'_> {
     /// Whether an artillery leader is near enough to direct a battery. The gift is the man's, and does not pass to his successor.
     fn is_directed(&self, battery: UnitId) -> bool {
         let (roster, side) = (&self.battle.roster, self.card(battery).side);
-        roster.gun_chiefs.iter().any(|&formation| {
+        self.battle.gun_chiefs.iter().any(|&formation| {
             let card = &roster[formation];
             let chief =
                 card.leader.filter(|post| card.side == side && self[*post].officer.is_none());

@@ -75,7 +75,7 @@ pub use tables::Tables;
 pub use victory::Award;
 pub use volley::{Body, Firer, NoShot, Shot, Volley};
 
-use super::{Counter, Fact, Mistake, Orders, Refusal, RuleSet, Score, is_default, refuse};
+use super::{Card, Counter, Fact, Mistake, Orders, Refusal, RuleSet, Score, is_default, refuse};
 pub use super::{Doctrine, Instruction, Precept, Scope, Target};
 use crate::dice::Dice;
 use crate::fault::Fault;
@@ -86,7 +86,7 @@ impl super::Setting for Battle {
         &self.board
     }
 
-    fn muster(&self) -> &impl super::Muster {
+    fn roster(&self) -> &super::Roster<impl Card, impl Card> {
         &self.roster
     }
 }

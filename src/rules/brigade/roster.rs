@@ -1,13 +1,11 @@
 //! The order of battle: what does not change in play about each unit and formation.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Index;
 
 use serde::Deserialize;
 
 use crate::fraction::FirePoints;
-use crate::rules::{CounterKind, Muster};
+use crate::rules::{Card, CounterKind};
 pub use crate::rules::{FormationId, UnitId};
 use crate::scenario::Time;
 use crate::side::Side;
@@ -76,8 +74,6 @@ pub struct UnitCard {
     pub strength: u16,
     /// The losses that wreck it; none for a unit that is never wrecked.
     pub wrecked_at: Option<u16>,
-    /// The name of its weapon in the fire table.
-    pub weapon_name: String,
     /// What each of its points is worth at each range, from close combat outwards.
     pub weapon: Vec<FirePoints>,
     /// A leader's rating at the start.
@@ -189,95 +185,56 @@ pub struct FormationCard {
 }
 
 /// Both armies.
-#[derive(Clone, Debug, Default)]
-pub struct Roster {
-    pub(super) units: Vec<UnitCard>,
-    pub(super) formations: Vec<FormationCard>,
-    /// The formations whose leaders mass guns.
-    pub(super) gun_chiefs: Vec<FormationId>,
-    pub(super) unit_ids: BTreeMap<String, UnitId>,
-    pub(super) formation_ids: BTreeMap<String, FormationId>,
-}
+pub type Roster = crate::rules::Roster<UnitCard, FormationCard>;
 
-impl Index<UnitId> for Roster {
-    type Output = UnitCard;
+impl Card for UnitCard {
+    fn id(&self) -> &str {
+        &self.id
+    }
 
-    fn index(&self, unit: UnitId) -> &UnitCard {
-        &self.units[unit.0]
+    fn above(&self) -> Option<FormationId> {
+        Some(self.formation)
     }
 }
 
-impl Index<FormationId> for Roster {
-    type Output = FormationCard;
-
-    fn index(&self, formation: FormationId) -> &FormationCard {
-        &self.formations[formation.0]
-    }
-}
-
-impl Muster for Roster {
-    fn find_unit(&self, id: &str) -> Result<UnitId, String> {
-        self.unit(id)
+impl Card for FormationCard {
+    fn id(&self) -> &str {
+        &self.id
     }
 
-    fn find_formation(&self, id: &str) -> Result<FormationId, String> {
-        self.formation(id)
-    }
-
-    fn unit_id(&self, unit: UnitId) -> &str {
-        &self[unit].id
-    }
-
-    fn formation_id(&self, formation: FormationId) -> &str {
-        &self[formation].id
+    fn above(&self) -> Option<FormationId> {
+        self.parent
     }
 }
 
 impl Roster {
-    /// Every unit, in the order of battle.
-    pub fn units(&self) -> impl Iterator<Item = UnitId> + use<> {
-        (0..self.units.len()).map(UnitId)
-    }
-
-    /// Every formation, each after the one it belongs to.
-    pub fn formations(&self) -> impl Iterator<Item = FormationId> + use<> {
-        (0..self.formations.len()).map(FormationId)
-    }
-
-    /// The unit with exactly that id.
-    pub fn unit(&self, id: &str) -> Result<UnitId, String> {
-        self.unit_ids.get(id).copied().ok_or_else(|| format!("no unit has the id `{id}`"))
-    }
-
-    /// The formation with exactly that id.
-    pub fn formation(&self, id: &str) -> Result<FormationId, String> {
-        self.formation_ids.get(id).copied().ok_or_else(|| format!("no formation has the id `{id}`"))
-    }
-
     /// The units that a list of ids names; a formation stands for all that belongs to it.
     pub(super) fn muster(&self, ids: &str) -> Result<Vec<UnitId>, String> {
-        let mut named = vec![false; self.units.len()];
+        let mut units = vec![false; self.units.len()];
+        let mut wholes = vec![false; self.formations.len()];
         for id in ids.split_whitespace() {
-            if let Ok(unit) = self.unit(id) {
-                named[unit.0] = true;
-                continue;
-            }
-            let whole = self.formation(id).map_err(|_| format!("`{id}` is not in the armies"))?;
-            for formation in self.formations() {
-                let mut chain = std::iter::successors(Some(formation), |part| self[*part].parent);
-                if chain.any(|above| above == whole) {
-                    self[formation].units.iter().for_each(|unit| named[unit.0] = true);
+            match self.unit(id) {
+                Ok(unit) => units[unit.0] = true,
+                Err(_) => {
+                    let whole =
+                        self.formation(id).map_err(|_| format!("`{id}` is not in the armies"))?;
+                    wholes[whole.0] = true;
                 }
             }
         }
-        Ok(self
-            .units()
-            .filter(|unit| named[unit.0] && self[*unit].detachment_of.is_none())
-            .collect())
+        if wholes.contains(&true) {
+            // A formation comes after the one above it, so one pass reaches every depth.
+            for (place, card) in self.formations.iter().enumerate() {
+                if wholes[place] || card.parent.is_some_and(|parent| wholes[parent.0]) {
+                    wholes[place] = true;
+                    card.units.iter().for_each(|unit| units[unit.0] = true);
+                }
+            }
+        }
+        let named = self.units().filter(|unit| units[unit.0]);
+        Ok(named.filter(|unit| self[*unit].detachment_of.is_none()).collect())
     }
-}
 
-impl Roster {
     /// The batteries and the formation that an `assign` order names.
     pub(super) fn transfer(
         &self,

@@ -46,8 +46,7 @@ impl Battle {
             let state = &position[formation];
             if let Some(corps) = &state.attached_to {
                 let whole = roster.formation(corps)?;
-                let printed = self.attached.contains(&(formation, whole));
-                ensure(printed || roster.may_be_lent(formation, whole), || {
+                ensure(roster.may_be_lent(formation, whole), || {
                     format!("{} cannot be attached to {corps}", state.id)
                 })?;
             }

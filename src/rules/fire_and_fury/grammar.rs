@@ -3,7 +3,7 @@
 use super::{Battle, Form, Roster};
 use crate::board::{Direction, Hex};
 use crate::rules::words::{Words, read_strictly};
-use crate::rules::{Instruction, Muster, UnitId};
+use crate::rules::{Instruction, UnitId};
 
 /// Words that begin an order or name a scope, and so cannot be ids.
 pub(super) const KEYWORDS: [&str; 6] = ["doctrine", "all", "guns", "infantry", "cavalry", "only"];
@@ -54,7 +54,7 @@ impl March {
     }
 
     fn read(words: &mut Words<'_>, battle: &Battle) -> Result<March, String> {
-        let mut march = March::of(battle.roster.find_unit(words.next("a unit")?)?);
+        let mut march = March::of(battle.roster.unit(words.next("a unit")?)?);
         march.before = read_form(words)?;
         if words.skip("move") {
             march.path = words.hexes(&battle.board)?;
@@ -64,7 +64,7 @@ impl March {
             march.face = Some(words.next("a hexside")?.parse()?);
         }
         if words.skip("attach") {
-            march.attach = Some(battle.roster.find_unit(words.next("a brigade")?)?);
+            march.attach = Some(battle.roster.unit(words.next("a brigade")?)?);
         }
         if words.skip("charge") {
             march.charge = Some(words.hex(&battle.board)?);

@@ -2,13 +2,13 @@
 
 use super::{Arm, End, Event, Field, Play, Status};
 use crate::board::Hex;
-use crate::rules::{Muster, Refusal, UnitId, refuse};
+use crate::rules::{Refusal, UnitId, refuse};
 use crate::side::Side;
 
 impl Field<'_> {
     /// The brigade that a leader rides with.
     pub fn brigade_of(&self, leader: UnitId) -> Option<UnitId> {
-        self.battle.roster.find_unit(self[leader].attached.as_ref()?).ok()
+        self.battle.roster.unit(self[leader].attached.as_ref()?).ok()
     }
 
     /// The leader who rides with a brigade.

@@ -43,9 +43,7 @@ pub use tables::Tables;
 pub use turn::{D10, Play};
 pub use victory::Victory;
 
-use super::{
-    At, Counter, Doctrine, Fact, Mistake, Muster, Orders, RuleSet, Score, Setting, refuse,
-};
+use super::{At, Card, Counter, Doctrine, Fact, Mistake, Orders, RuleSet, Score, Setting, refuse};
 use crate::board::Board;
 use crate::dice::Dice;
 use crate::fault::Fault;
@@ -61,7 +59,7 @@ impl Setting for Battle {
         &self.board
     }
 
-    fn muster(&self) -> &impl Muster {
+    fn roster(&self) -> &super::Roster<impl Card, impl Card> {
         &self.roster
     }
 }

@@ -1,11 +1,8 @@
 //! The order of battle: what does not change in play.
 
-use std::collections::BTreeMap;
-use std::ops::Index;
-
 use serde::Deserialize;
 
-use crate::rules::{CounterKind, FormationId, Muster, UnitId};
+use crate::rules::{Card, CounterKind, FormationId, UnitId};
 use crate::side::Side;
 
 /// What a unit is.
@@ -82,71 +79,24 @@ pub struct FormationCard {
 }
 
 /// Both armies.
-#[derive(Clone, Debug, Default)]
-pub struct Roster {
-    pub(super) units: Vec<UnitCard>,
-    pub(super) formations: Vec<FormationCard>,
-    pub(super) unit_ids: BTreeMap<String, UnitId>,
-    pub(super) formation_ids: BTreeMap<String, FormationId>,
-}
+pub type Roster = crate::rules::Roster<UnitCard, FormationCard>;
 
-impl Index<UnitId> for Roster {
-    type Output = UnitCard;
+impl Card for UnitCard {
+    fn id(&self) -> &str {
+        &self.id
+    }
 
-    fn index(&self, unit: UnitId) -> &UnitCard {
-        &self.units[unit.0]
+    fn above(&self) -> Option<FormationId> {
+        Some(self.formation)
     }
 }
 
-impl Index<FormationId> for Roster {
-    type Output = FormationCard;
-
-    fn index(&self, formation: FormationId) -> &FormationCard {
-        &self.formations[formation.0]
-    }
-}
-
-impl Muster for Roster {
-    fn find_unit(&self, id: &str) -> Result<UnitId, String> {
-        self.unit_ids.get(id).copied().ok_or_else(|| format!("no unit has the id `{id}`"))
+impl Card for FormationCard {
+    fn id(&self) -> &str {
+        &self.id
     }
 
-    fn find_formation(&self, id: &str) -> Result<FormationId, String> {
-        self.formation_ids.get(id).copied().ok_or_else(|| format!("no formation has the id `{id}`"))
-    }
-
-    fn unit_id(&self, unit: UnitId) -> &str {
-        &self[unit].id
-    }
-
-    fn formation_id(&self, formation: FormationId) -> &str {
-        &self[formation].id
-    }
-}
-
-impl Roster {
-    /// Every unit, in the order of battle.
-    pub fn units(&self) -> impl Iterator<Item = UnitId> + use<> {
-        (0..self.units.len()).map(UnitId)
-    }
-
-    /// Every formation, each after the one above it.
-    pub fn formations(&self) -> impl Iterator<Item = FormationId> + use<> {
-        (0..self.formations.len()).map(FormationId)
-    }
-
-    /// The formations that a unit serves in, from its own up to its army.
-    pub fn chain(&self, unit: UnitId) -> impl Iterator<Item = FormationId> {
-        std::iter::successors(Some(self[unit].formation), |formation| self[*formation].parent)
-    }
-
-    /// Whether a unit serves in a formation, at any remove.
-    pub fn serves_in(&self, unit: UnitId, formation: FormationId) -> bool {
-        self.chain(unit).any(|above| above == formation)
-    }
-
-    /// All who serve in a formation, its leader included.
-    pub fn members(&self, formation: FormationId) -> impl Iterator<Item = UnitId> {
-        self.units().filter(move |unit| self.serves_in(*unit, formation))
+    fn above(&self) -> Option<FormationId> {
+        self.parent
     }
 }

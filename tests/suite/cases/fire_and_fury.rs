@@ -1,7 +1,6 @@
 //! The notation of the Fire and Fury cases: a line for each event, with its roll and modifiers.
 
 use adjutant::board::{Direction, Hex};
-use adjutant::rules::Muster;
 use adjutant::rules::UnitId;
 use adjutant::rules::fire_and_fury::{Arm, Battle, End, Event, Fire, Form, Party, Phase};
 use adjutant::rules::fire_and_fury::{Position, Status, Test};
@@ -31,7 +30,7 @@ impl Notation for Battle {
 
     /// Unless a line says otherwise, a unit is formed to fight, and the armies face each other.
     fn complete(&self, unit: &mut Value) {
-        let Ok(id) = self.roster.find_unit(unit["id"].as_str().unwrap_or_default()) else { return };
+        let Ok(id) = self.roster.unit(unit["id"].as_str().unwrap_or_default()) else { return };
         let card = &self.roster[id];
         if unit["status"] == "gone" {
             for key in ["hex", "wings", "form", "facing"] {

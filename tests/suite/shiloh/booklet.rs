@@ -3,14 +3,14 @@
 use adjutant::board::{Hex, Terrain};
 use adjutant::fraction::FirePoints;
 use adjutant::rules::fire_and_fury::{Arm, Battle, Field, Form, Start, Status};
-use adjutant::rules::{Muster, RuleSet, UnitId};
+use adjutant::rules::{RuleSet, UnitId};
 use adjutant::side::Side;
 
 use super::{MANUAL, shiloh};
 use crate::map_checks::{self, hex};
 
 fn units(battle: &Battle, ids: &str) -> Vec<UnitId> {
-    ids.split(' ').map(|id| battle.roster.find_unit(id).unwrap()).collect()
+    ids.split(' ').map(|id| battle.roster.unit(id).unwrap()).collect()
 }
 
 #[test]

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::fault::{Fault, Within, each, require};
-use crate::limits;
 use crate::provenance::Provenance;
+use crate::rules::CounterKind;
 use crate::rules::brigade::grammar::KEYWORDS;
 use crate::rules::brigade::roster::{Customs, FormationCard, Massing, Shortfall, UnitCard};
 use crate::rules::brigade::{FormationId, Level, Morale, Officer, Roster, Tables, UnitId};
-use crate::rules::{CounterKind, Muster};
 use crate::side::Side;
 
 #[derive(Deserialize)]
@@ -70,27 +69,22 @@ struct UnitFile {
 
 impl ArmiesFile {
     pub fn build(&self, tables: &Tables) -> Result<Roster, Fault> {
-        let mut roster = Roster::default();
+        let mut roster = Roster::empty();
         each("formations", &self.formations, |file| roster.add_formation(file, tables))?;
         Ok(roster)
     }
 }
 
 impl Roster {
-    fn check_id(&self, id: &str) -> Result<(), Fault> {
-        self.check_new_id(id, &KEYWORDS)
-    }
-
     fn add_formation(&mut self, file: &FormationFile, tables: &Tables) -> Result<(), Fault> {
-        self.check_id(&file.id).within("id")?;
+        self.check_new_id(&file.id, &KEYWORDS).within("id")?;
         let this = FormationId(self.formations.len());
         let (side, parent, army, customs) = match (&file.parent, file.side) {
             (None, Some(side)) if file.level == Level::Army && Side::ARMIES.contains(&side) => {
                 (side, None, this, file.customs.clone().unwrap_or_default())
             }
             (Some(parent), None) if file.customs.is_none() => {
-                let listed = self.formation(parent).map_err(|why| format!("{why} above this one"));
-                let parent = listed.within("parent")?;
+                let parent = self.parent_named(parent).within("parent")?;
                 let above = &self[parent];
                 require(above.level > file.level, || "a parent must be of a higher level".into())
                     .within("parent")?;
@@ -122,7 +116,6 @@ impl Roster {
             separate: file.separate,
             customs,
         });
-        self.gun_chiefs.extend(file.masses_guns.map(|_| this));
         self.add_staff(this, file)?;
         each("units", &file.units, |unit| self.add_fighters(this, unit, tables)).map(drop)
     }
@@ -138,7 +131,6 @@ impl Roster {
             morale: Morale::C,
             strength: 0,
             wrecked_at: None,
-            weapon_name: String::new(),
             weapon: Vec::new(),
             rating: 0,
             detachment_of: None,
@@ -155,7 +147,7 @@ impl Roster {
         require(rated, || "a leader is rated 0 to 4".into()).within("deputy")?;
         let mut add = |post: &str, kind, name: String, rating| {
             let blank = self.blank_card(formation, format!("{}/{post}", file.id), kind);
-            self.push_unit(UnitCard { name, rating, ..blank })
+            self.add_unit(UnitCard { name, rating, ..blank })
         };
         let leader = add("leader", CounterKind::Leader, file.leader.clone(), file.rating)?;
         let hq = file.hq.then(|| add("hq", CounterKind::Hq, format!("{} HQ", file.name), 0));
@@ -165,7 +157,7 @@ impl Roster {
         for number in 1..=file.trains {
             let id = format!("{}/train-{number}", file.id);
             let blank = self.blank_card(formation, id, CounterKind::Wagon);
-            self.push_unit(UnitCard { name: format!("Train {number}"), train: true, ..blank })?;
+            self.add_unit(UnitCard { name: format!("Train {number}"), train: true, ..blank })?;
         }
         let card = &mut self.formations[formation.0];
         (card.leader, card.hq) = (Some(leader), hq.transpose()?);
@@ -178,7 +170,7 @@ impl Roster {
         file: &UnitFile,
         tables: &Tables,
     ) -> Result<(), Fault> {
-        self.check_id(&file.id).within("id")?;
+        self.check_new_id(&file.id, &KEYWORDS).within("id")?;
         let kind = file.kind.unwrap_or(CounterKind::Infantry);
         require(kind.fights(), || "a unit is infantry, cavalry or artillery".into())
             .within("kind")?;
@@ -202,19 +194,18 @@ impl Roster {
             strength: file.strength.into(),
             wrecked_at: file.wrecked_at,
             short: file.short.clone(),
-            weapon_name: weapon_name.to_owned(),
             weapon: weapon.all().to_vec(),
             separate: file.separate,
             rating: file.rating,
             traces_to: file.traces_to,
             ..self.blank_card(formation, file.id.clone(), kind)
         };
-        let unit = self.push_unit(card.clone())?;
+        let unit = self.add_unit(card.clone())?;
         if guns {
             // Every detachment that it could ever make has a counter from the start.
             let least = tables.stacking.least_detachment;
             for part in 2..=least.map_or(1, |least| u32::from(file.strength) / least.max(1)) {
-                self.push_unit(UnitCard {
+                self.add_unit(UnitCard {
                     id: format!("{}/{part}", card.id),
                     name: format!("{}/{part}", card.name),
                     strength: 0,
@@ -226,8 +217,7 @@ impl Roster {
             || (self[formation].level == Level::Division
                 && self[formation].customs.brigade_goals > 0)
         {
-            self.units[unit.0].alone = Some(FormationId(self.formations.len()));
-            self.push_formation(FormationCard {
+            let alone = self.push_formation(FormationCard {
                 id: card.id,
                 name: card.name,
                 level: Level::Brigade,
@@ -246,23 +236,15 @@ impl Roster {
                 army: self[formation].army,
                 customs: self[formation].customs.clone(),
             });
+            self.units[unit.0].alone = Some(alone);
         }
         Ok(())
     }
 
-    fn push_formation(&mut self, card: FormationCard) {
-        self.formation_ids.insert(card.id.clone(), FormationId(self.formations.len()));
-        self.formations.push(card);
-    }
-
-    fn push_unit(&mut self, card: UnitCard) -> Result<UnitId, Fault> {
-        require(self.units.len() < limits::UNITS, || {
-            format!("the armies may have {} counters together", limits::UNITS)
-        })?;
-        let unit = UnitId(self.units.len());
-        self.unit_ids.insert(card.id.clone(), unit);
-        self.formations[card.formation.0].units.push(unit);
-        self.units.push(card);
+    fn add_unit(&mut self, card: UnitCard) -> Result<UnitId, Fault> {
+        let formation = card.formation;
+        let unit = self.push_unit(card)?;
+        self.formations[formation.0].units.push(unit);
         Ok(unit)
     }
 }

@@ -293,8 +293,7 @@ impl Counting<'_> {
             }
             MeasureFile::Wrecked { of, level, arm, stragglers } => {
                 let above = |unit: UnitId| {
-                    std::iter::successors(Some(roster[unit].formation), |part| roster[*part].parent)
-                        .find(|formation| roster[*formation].level == *level)
+                    roster.chain(unit).find(|formation| roster[*formation].level == *level)
                 };
                 let mut formations: Vec<_> =
                     self.units(of, *arm)?.into_iter().filter_map(above).collect();

@@ -85,6 +85,8 @@ pub struct Battle {
     pub(super) fallen: Vec<String>,
     /// What each side's loss track reads beyond the casualties marked on its units.
     pub(super) carried: BTreeMap<Side, i32>,
+    /// The formations whose leaders mass guns.
+    pub(super) gun_chiefs: Vec<FormationId>,
     pub(super) known_rides: super::rides::KnownRides,
     options: BTreeMap<String, String>,
     sources: Vec<(&'static str, BTreeMap<String, Provenance>)>,
@@ -374,6 +376,7 @@ impl Battle {
         let (printed_orders, delayed_orders) = file.printed_orders(&board, &roster)?;
         let losses =
             file.losses.as_ref().map(|name| named("loss table", &file.battle.losses, name));
+        let gun_chiefs = roster.formations().filter(|chief| roster[*chief].masses_guns.is_some());
         let mut battle = Battle {
             track: file.tables.turns.track(file.first_turn, file.last_turn)?,
             losses: losses.transpose().within("losses")?.cloned().unwrap_or_default(),
@@ -404,6 +407,7 @@ impl Battle {
             ammunition: file.ammunition.iter().map(|(side, rounds)| (*side, rounds.0)).collect(),
             fallen: file.fallen,
             carried: BTreeMap::new(),
+            gun_chiefs: gun_chiefs.collect(),
             known_rides: Default::default(),
             envelope_bytes: file.battle.envelope_bytes,
             tables: file.tables,

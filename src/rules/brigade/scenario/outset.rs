@@ -140,10 +140,7 @@ fn bring_leaders(forces: &mut Vec<Force>, roster: &Roster) {
     let mut escorted = Vec::new();
     for leader in roster.units().filter(|unit| roster[*unit].kind == CounterKind::Leader) {
         let led = |unit: &UnitId| {
-            let above = |part: &FormationId| roster[*part].parent;
-            roster[*unit].is_troops()
-                && std::iter::successors(Some(roster[*unit].formation), above)
-                    .any(|formation| formation == roster[leader].formation)
+            roster[*unit].is_troops() && roster.serves_in(*unit, roster[leader].formation)
         };
         let has_hq = roster[roster[leader].formation].hq;
         let listed = |unit: UnitId| forces.iter().any(|force| force.units.contains(&unit));

@@ -8,7 +8,7 @@ use super::{ScenarioFile, Variant};
 use crate::fault::{Fault, Within, require};
 use crate::fraction::Vp;
 use crate::rules::CounterKind;
-use crate::rules::brigade::{FormationId, Level, Officer, Roster, UnitId};
+use crate::rules::brigade::{FormationId, Officer, Roster, UnitId};
 
 /// Formations with those they are lent to, and the ids of units with those of theirs.
 type Lent = (Vec<(FormationId, FormationId)>, BTreeMap<String, String>);
@@ -43,8 +43,7 @@ impl ScenarioFile {
             } else {
                 let part = roster.formation(id)?;
                 formations.insert(part, whole);
-                let (part, whole) = (&roster[part], &roster[whole]);
-                part.army == whole.army && part.level < whole.level && whole.level < Level::Army
+                roster.may_be_lent(part, whole)
             };
             require(fits, || "attach it to a larger formation of its own army".into())
         };

@@ -8,9 +8,9 @@ use crate::fault::{Fault, Within, each, require};
 use crate::fraction::Parts;
 use crate::limits;
 use crate::provenance::Provenance;
+use crate::rules::UnitId;
 use crate::rules::fire_and_fury::grammar::KEYWORDS;
 use crate::rules::fire_and_fury::{Arm, FormationCard, Roster, Tables, UnitCard};
-use crate::rules::{FormationId, Muster, UnitId};
 use crate::side::Side;
 
 #[derive(Deserialize)]
@@ -93,7 +93,7 @@ impl UnitFile {
 
 impl ArmiesFile {
     pub fn build(&self, tables: &Tables) -> Result<Roster, Fault> {
-        let mut roster = Roster::default();
+        let mut roster = Roster::empty();
         each("formations", &self.formations, |file| roster.add_formation(file, tables))?;
         Ok(roster)
     }
@@ -107,9 +107,7 @@ impl Roster {
         let (side, parent) = match (&file.parent, file.side) {
             (None, Some(side)) if Side::ARMIES.contains(&side) => (side, None),
             (Some(parent), None) => {
-                let listed =
-                    self.find_formation(parent).map_err(|why| format!("{why} above this one"));
-                let parent = listed.within("parent")?;
+                let parent = self.parent_named(parent).within("parent")?;
                 (self[parent].side, Some(parent))
             }
             _ => {
@@ -118,10 +116,8 @@ impl Roster {
                 ));
             }
         };
-        let formation = FormationId(self.formations.len());
         let (id, name) = (file.id.clone(), file.name.clone());
-        self.formation_ids.insert(id.clone(), formation);
-        self.formations.push(FormationCard { id, name, side, parent, leader: None });
+        let formation = self.push_formation(FormationCard { id, name, side, parent, leader: None });
         let card = |id: &str, name: &str, arm, [stands, worn, spent]: [u8; 3], exceptional| {
             let (id, name) = (id.to_owned(), name.to_owned());
             UnitCard { id, name, side, arm, formation, stands, worn, spent, exceptional }
@@ -144,12 +140,6 @@ impl Roster {
 
     fn add_unit(&mut self, card: UnitCard) -> Result<UnitId, Fault> {
         self.check_new_id(&card.id, &KEYWORDS).within("id")?;
-        require(self.units.len() < limits::UNITS, || {
-            format!("the armies may have {} units together", limits::UNITS)
-        })?;
-        let unit = UnitId(self.units.len());
-        self.unit_ids.insert(card.id.clone(), unit);
-        self.units.push(card);
-        Ok(unit)
+        self.push_unit(card)
     }
 }

@@ -8,8 +8,8 @@ use super::Battle;
 use crate::board::{Direction, Hex};
 use crate::fault::{Fault, Within, require};
 use crate::limits;
+use crate::rules::UnitId;
 use crate::rules::fire_and_fury::{Arm, Field, Form, Phase, Position, Status, Unit};
-use crate::rules::{Muster, UnitId};
 use crate::scenario::Time;
 use crate::side::Side;
 
@@ -85,7 +85,7 @@ impl ForceFile {
     pub fn muster(&self, field: &mut Field<'_>) -> Result<Vec<(UnitId, Start)>, Fault> {
         let (battle, roster) = (field.battle, &field.battle.roster);
         let start = self.start(battle)?;
-        let units = self.units.split_whitespace().map(|id| roster.find_unit(id));
+        let units = self.units.split_whitespace().map(|id| roster.unit(id));
         let units: Vec<_> = units.collect::<Result<_, _>>().within("units")?;
         for &unit in &units {
             let id = &roster[unit].id;

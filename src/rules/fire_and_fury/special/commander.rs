@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::Specials;
 use crate::fault::{Fault, Within, require};
+use crate::rules::UnitId;
 use crate::rules::fire_and_fury::{Arm, Roster};
-use crate::rules::{Muster, UnitId};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,7 +21,7 @@ pub(super) struct Commander {
 
 impl File {
     pub fn build(self, roster: &Roster) -> Result<Commander, Fault> {
-        let leader = roster.find_unit(&self.leader).within("leader")?;
+        let leader = roster.unit(&self.leader).within("leader")?;
         require(roster[leader].arm == Arm::Leader, || "name a leader".into()).within("leader")?;
         Ok(Commander { leader, maneuver: self.maneuver })
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::fault::{Fault, Within, require};
 use crate::rules::fire_and_fury::tables::{GunHarm, Row, Rows};
 use crate::rules::fire_and_fury::{Arm, Event, Field, Play, Roster, Status, Test};
-use crate::rules::{Modifiers, Muster, UnitId};
+use crate::rules::{Modifiers, UnitId};
 
 /// How a brigade meets a surprise attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -51,7 +51,7 @@ pub(super) struct Surprise {
 impl File {
     pub fn build(self, roster: &Roster) -> Result<Surprise, Fault> {
         let brigade = |id: &str| {
-            let unit = roster.find_unit(id)?;
+            let unit = roster.unit(id)?;
             require(roster[unit].arm.is_brigade(), || "name a brigade".into()).map(|()| unit)
         };
         let brigades = self.brigades.iter().map(|(id, adds)| Ok((brigade(id).within(id)?, *adds)));
