@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fault::{Fault, Within, require};
 use crate::limits;
+use crate::side::Side;
 
 const DAY: u32 = 24 * 60;
 
@@ -28,13 +29,11 @@ impl Time {
         (self.minutes % DAY).is_multiple_of(minutes.into())
     }
 
-    /// The minutes since an earlier time.
+    /// [`Time::minutes_since`], held to what [`Time::plus`] takes.
     pub fn since(self, earlier: Time) -> u16 {
-        u16::try_from(self.minutes.saturating_sub(earlier.minutes)).unwrap_or(u16::MAX)
+        u16::try_from(self.minutes_since(earlier)).unwrap_or(u16::MAX)
     }
-}
 
-impl Time {
     /// The minutes from an earlier moment to this one; nought from a later one.
     pub fn minutes_since(self, earlier: Time) -> u32 {
         self.minutes.saturating_sub(earlier.minutes)
@@ -92,16 +91,17 @@ pub struct TrackFile {
     dawn: Time,
 }
 
-/// The turns of a scenario, each with whether it is night.
+/// The turns of a scenario, each with whether it is night. Each holds one player-turn a side.
 #[derive(Clone, Debug)]
 pub struct TurnTrack {
     first: Time,
+    first_player: Side,
     turns: Vec<(Time, bool)>,
 }
 
 impl TrackFile {
     /// The turns from the first to the last.
-    pub fn track(&self, first: Time, last: Time) -> Result<TurnTrack, Fault> {
+    pub fn track(&self, first: Time, last: Time, first_player: Side) -> Result<TurnTrack, Fault> {
         let mut turns = Vec::new();
         let mut time = first;
         while time <= last && turns.len() < limits::TURNS {
@@ -114,7 +114,7 @@ impl TrackFile {
             format!("no turn begins at {last} within {} turns of {first}", limits::TURNS)
         })
         .within("last_turn")?;
-        Ok(TurnTrack { first, turns })
+        Ok(TurnTrack { first, first_player, turns })
     }
 }
 
@@ -122,6 +122,11 @@ impl TurnTrack {
     /// The first turn.
     pub fn first(&self) -> Time {
         self.first
+    }
+
+    /// Who moves first in each turn.
+    pub fn first_player(&self) -> Side {
+        self.first_player
     }
 
     /// The last turn.
@@ -144,6 +149,12 @@ impl TurnTrack {
         self.turns.get(self.number(time)? + 1).map(|(time, _)| *time)
     }
 
+    /// The turn in which the other side moves, once that side has had its player-turn in this one;
+    /// none if the battle is then over.
+    pub fn after_player_turn(&self, time: Time, side: Side) -> Option<Time> {
+        if side == self.first_player { Some(time) } else { self.after(time) }
+    }
+
     /// Whether that turn is the first by day after one at night.
     pub fn is_dawn(&self, time: Time) -> bool {
         let before = self.number(time).and_then(|number| number.checked_sub(1));
@@ -153,5 +164,13 @@ impl TurnTrack {
     /// Whether that turn is played at night.
     pub fn is_night(&self, time: Time) -> bool {
         self.number(time).is_some_and(|number| self.turns[number].1)
+    }
+}
+
+/// Such as `12, from 10:30 to 16:00; Union first`.
+impl fmt::Display for TurnTrack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (count, last) = (self.count(), self.last());
+        write!(f, "{count}, from {} to {last}; {} first", self.first, self.first_player)
     }
 }

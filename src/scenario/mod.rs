@@ -1,9 +1,11 @@
 //! Finding and reading battle files, and what the scenarios of all rule sets share.
 
+mod checks;
 mod clock;
 mod levels;
 mod source;
 
+pub(crate) use checks::{army, check_envelope};
 pub use clock::{Time, TrackFile, TurnTrack};
 pub use levels::{Score, VictoryLevel, VictoryLevels};
 pub(crate) use source::document_table;

@@ -59,8 +59,10 @@ struct General<'a> {
 impl<'a> General<'a> {
     fn new(play: Play<'a>) -> Self {
         let (battle, side) = (play.field.battle, play.field.position.side);
-        let content =
-            battle.victories.last().map_or(battle.first_player.opponent(), |last| last.winner);
+        let content = battle
+            .victories
+            .last()
+            .map_or(battle.track.first_player().opponent(), |last| last.winner);
         let prize = battle.victories.iter().find_map(|victory| victory.occupies);
         General {
             play,

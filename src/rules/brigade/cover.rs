@@ -35,7 +35,9 @@ impl<'a> Field<'a> {
             && !position.phase.is_deployment()
             && hex.neighbours().any(walled);
         let turn = battle.track.number(position.time).filter(|_| counts);
-        turn.map_or(0, |turn| 2 * turn as u16 + 1 + u16::from(position.side != battle.first_player))
+        turn.map_or(0, |turn| {
+            2 * turn as u16 + 1 + u16::from(position.side != battle.track.first_player())
+        })
     }
 
     /// Whether a wall runs along that side, and no enemy across it was there first.

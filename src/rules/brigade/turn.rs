@@ -166,7 +166,7 @@ impl Play<'_> {
         if position.phase == Phase::FirstDeployment {
             (position.phase, position.side) = (Phase::SecondDeployment, side.opponent());
         } else {
-            let first = position.resumes.take().unwrap_or(self.field.battle.first_player);
+            let first = position.resumes.take().unwrap_or(self.field.battle.track.first_player());
             self.hand_move_to(first);
         }
     }
@@ -190,20 +190,14 @@ impl Play<'_> {
         self.note_end_of_turn(side);
         // A loose cannon whose order was not written carries on as before.
         self.for_formations(side.opponent(), |state| state.loose_cannon = false);
-        let decided = self.take_stock();
-        let position = &mut self.field.position;
-        if decided {
-            position.phase = Phase::Over;
-            return;
+        let next = battle.track.after_player_turn(self.field.position.time, side);
+        match (self.take_stock(), next) {
+            (false, Some(time)) => {
+                self.field.position.time = time;
+                self.hand_move_to(side.opponent());
+            }
+            _ => self.field.position.phase = Phase::Over,
         }
-        if side != battle.first_player {
-            let Some(next) = battle.track.after(position.time) else {
-                position.phase = Phase::Over;
-                return;
-            };
-            position.time = next;
-        }
-        self.hand_move_to(side.opponent());
     }
 
     fn hand_move_to(&mut self, side: Side) {

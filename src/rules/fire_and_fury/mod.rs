@@ -85,7 +85,7 @@ impl RuleSet for Battle {
     }
 
     fn length(&self) -> Option<(usize, Side)> {
-        Some((self.track.count(), self.first_player))
+        Some((self.track.count(), self.track.first_player()))
     }
 
     fn opening(&self, guest: Side) -> Position {

@@ -80,7 +80,7 @@ impl<'a> Play<'a> {
             // A game that continues another keeps the rolls that were made for this player-turn.
             Phase::SecondDeployment => match position.resumes.take() {
                 Some(side) => (position.phase, position.side) = (Phase::Maneuver, side),
-                None => self.hand_move_to(battle.first_player),
+                None => self.hand_move_to(battle.track.first_player()),
             },
             Phase::Maneuver => {
                 self.roll_surprise();
@@ -99,15 +99,13 @@ impl<'a> Play<'a> {
             (unit.maneuver, unit.unaware) = (None, false);
         }
         self.leave_unaware();
-        let position = &mut self.field.position;
-        if side != battle.first_player {
-            let Some(next) = battle.track.after(position.time) else {
-                position.phase = Phase::Over;
-                return;
-            };
-            position.time = next;
+        match battle.track.after_player_turn(self.field.position.time, side) {
+            Some(time) => {
+                self.field.position.time = time;
+                self.hand_move_to(side.opponent());
+            }
+            None => self.field.position.phase = Phase::Over,
         }
-        self.hand_move_to(side.opponent());
     }
 
     fn hand_move_to(&mut self, side: Side) {

@@ -97,7 +97,7 @@ fn the_draft_is_legal_all_through_a_battle() {
     while let Some(side) = table.battle.to_move(&table.position) {
         let draft = table.draft();
         table.orders(&draft);
-        let offers = side == table.battle.first_player;
+        let offers = side == table.battle.track.first_player();
         table.play(&if offers { accepted(&draft) } else { table.suggestion() });
     }
 }

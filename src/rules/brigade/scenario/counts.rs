@@ -12,7 +12,7 @@ use crate::fraction::{Parts, Vp};
 use crate::limits;
 use crate::rules::CounterKind;
 use crate::rules::brigade::{FormationId, Level, Roster, Status, UnitId};
-use crate::scenario::Time;
+use crate::scenario::{Time, army};
 use crate::side::Side;
 
 /// A figure that the score or an outcome depends on.
@@ -227,10 +227,6 @@ pub(super) struct Counting<'a> {
     pub roster: &'a Roster,
     pub objectives: &'a [Objective],
     pub counts: Vec<Count>,
-}
-
-fn army(side: Side) -> Result<Side, Fault> {
-    require(Side::ARMIES.contains(&side), || "choose union or confederate".into()).map(|()| side)
 }
 
 impl Counting<'_> {

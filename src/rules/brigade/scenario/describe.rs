@@ -9,15 +9,9 @@ use crate::side::Side;
 
 impl Battle {
     pub(in crate::rules::brigade) fn facts(&self) -> Vec<Fact> {
-        let track = &self.track;
-        let (count, first) = (track.count(), self.first_player);
-        let mut facts = vec![
-            ("Situation".to_owned(), self.about.clone()),
-            (
-                "Turns".to_owned(),
-                format!("{count}, from {} to {}; {first} first", track.first(), track.last()),
-            ),
-        ];
+        let turns = self.track.to_string();
+        let mut facts =
+            vec![("Situation".to_owned(), self.about.clone()), ("Turns".to_owned(), turns)];
         facts.extend(Side::ARMIES.map(|side| (side.to_string(), self.army_in_brief(side))));
         facts.extend(self.specials.iter().map(|rule| ("Special rule".into(), rule.title.clone())));
         facts.extend(

@@ -28,7 +28,7 @@ use crate::fault::{self, Fault, Within, each, require};
 use crate::fraction::Vp;
 use crate::limits;
 use crate::provenance::Provenance;
-use crate::scenario::{Time, TurnTrack, VictoryLevel, VictoryLevels};
+use crate::scenario::{Time, TurnTrack, VictoryLevel, VictoryLevels, army, check_envelope};
 use crate::side::Side;
 
 /// A checked scenario, with the options of one game.
@@ -49,8 +49,6 @@ pub struct Battle {
     pub roster: Roster,
     /// The turns.
     pub track: TurnTrack,
-    /// Who moves first in each.
-    pub first_player: Side,
     /// The set-ups and arrivals.
     pub forces: Vec<Force>,
     /// The orders in force at the start.
@@ -233,8 +231,7 @@ fn named<'a, T>(what: &str, all: &'a BTreeMap<String, T>, name: &str) -> Result<
 
 impl VariantFile {
     fn build(&self, roster: &Roster) -> Result<Variant, Fault> {
-        require(Side::ARMIES.contains(&self.side), || "choose union or confederate".into())
-            .within("side")?;
+        army(self.side).within("side")?;
         let officers = self.officers.iter().map(|(formation, officer)| {
             let leader = roster[roster.formation(formation)?].leader;
             if officer.rating > 4 {
@@ -256,8 +253,7 @@ impl VariantFile {
 
 impl ScenarioFile {
     fn check_bounds(&self) -> Result<(), Fault> {
-        require(Side::ARMIES.contains(&self.first_player), || "choose union or confederate".into())
-            .within("first_player")?;
+        army(self.first_player).within("first_player")?;
         require(self.ammunition.keys().eq(&Side::ARMIES), || {
             "give a figure for `union` and one for `confederate`".into()
         })
@@ -276,11 +272,7 @@ impl ScenarioFile {
             require(count <= most, || format!("a scenario may list {most} of these"))
                 .within(key)?;
         }
-        require((2_048..=65_536).contains(&self.battle.envelope_bytes), || {
-            "an envelope holds 2048 to 65536 bytes".into()
-        })
-        .within("envelope_bytes")
-        .within("battle")
+        check_envelope(self.battle.envelope_bytes).within("envelope_bytes").within("battle")
     }
 
     fn variants(
@@ -378,7 +370,7 @@ impl Battle {
             file.losses.as_ref().map(|name| named("loss table", &file.battle.losses, name));
         let gun_chiefs = roster.formations().filter(|chief| roster[*chief].masses_guns.is_some());
         let mut battle = Battle {
-            track: file.tables.turns.track(file.first_turn, file.last_turn)?,
+            track: file.tables.turns.track(file.first_turn, file.last_turn, file.first_player)?,
             losses: losses.transpose().within("losses")?.cloned().unwrap_or_default(),
             losses_before: file.losses_before(&roster)?,
             specials: file.specials(options, &board, &roster)?,
@@ -403,7 +395,7 @@ impl Battle {
             about: file.about,
             history: file.history,
             map_note: file.map.note,
-            first_player: file.first_player,
+
             ammunition: file.ammunition.iter().map(|(side, rounds)| (*side, rounds.0)).collect(),
             fallen: file.fallen,
             carried: BTreeMap::new(),

@@ -17,7 +17,7 @@ use crate::fault::{self, Fault, Within, each, require};
 use crate::limits;
 use crate::provenance::{Provenance, credit};
 use crate::rules::{Fact, UnitId};
-use crate::scenario::{Time, TurnTrack};
+use crate::scenario::{Time, TurnTrack, army, check_envelope};
 use crate::side::Side;
 
 /// A checked scenario.
@@ -32,8 +32,6 @@ pub struct Battle {
     pub roster: Roster,
     /// The turns.
     pub track: TurnTrack,
-    /// Who moves first in each.
-    pub first_player: Side,
     /// The special rules in force.
     pub special: Specials,
     /// The ways to win. The first that holds at the end decides.
@@ -84,17 +82,12 @@ struct Rear {
 
 impl ScenarioFile {
     fn check_bounds(&self, board: &Board) -> Result<(), Fault> {
-        let army =
-            |side| require(Side::ARMIES.contains(side), || "choose union or confederate".into());
-        army(&self.first_player).within("first_player")?;
-        require((2_048..=65_536).contains(&self.envelope_bytes), || {
-            "an envelope holds 2048 to 65536 bytes".into()
-        })
-        .within("envelope_bytes")?;
+        army(self.first_player).within("first_player")?;
+        check_envelope(self.envelope_bytes).within("envelope_bytes")?;
         let most = limits::SCENARIO_RULES;
         require(self.victory.len() <= most, || format!("list at most {most}")).within("victory")?;
         each("victory", &self.victory, |victory| {
-            army(&victory.winner).within("winner")?;
+            army(victory.winner).within("winner")?;
             let on_map = victory.occupies.is_none_or(|hex| board.holds(hex));
             require(on_map, || "that hex is off the map".into()).within("occupies")
         })
@@ -116,7 +109,7 @@ impl Battle {
         let roster = file.armies.build(&file.tables).within("armies")?;
         let rear = |key, hex| board.parse(hex).within(key).within("rear");
         let mut battle = Battle {
-            track: file.tables.turns.track(file.first_turn, file.last_turn)?,
+            track: file.tables.turns.track(file.first_turn, file.last_turn, file.first_player)?,
             special: file.special.build(&board, &roster).within("special")?,
             rear: [rear("union", &file.rear.union)?, rear("confederate", &file.rear.confederate)?],
             set_up: Battle::empty_field(&roster, file.first_turn, file.first_player),
@@ -131,7 +124,7 @@ impl Battle {
             about: file.about,
             history: file.history,
             map_note: file.map.note,
-            first_player: file.first_player,
+
             envelope_bytes: file.envelope_bytes,
             victories: file.victory,
             tables: file.tables,
@@ -151,9 +144,7 @@ impl Battle {
     }
 
     pub(super) fn facts(&self) -> Vec<Fact> {
-        let (track, first) = (&self.track, self.first_player);
-        let turns =
-            format!("{}, from {} to {}; {first} first", track.count(), track.first(), track.last());
+        let turns = self.track.to_string();
         let mut facts =
             vec![("Situation".to_owned(), self.about.clone()), ("Turns".to_owned(), turns)];
         facts.extend(Side::ARMIES.map(|side| (side.to_string(), self.army_in_brief(side))));

@@ -76,8 +76,8 @@ impl<'a> Field<'a> {
     /// The rule, in the player-turn to which it applies.
     fn surprise(&self) -> Option<&'a Surprise> {
         let battle = self.battle;
-        let first =
-            (self.position.time, self.position.side) == (battle.track.first(), battle.first_player);
+        let first = (self.position.time, self.position.side)
+            == (battle.track.first(), battle.track.first_player());
         battle.special.surprise.as_ref().filter(|_| first)
     }
 }
