@@ -161,8 +161,48 @@ impl Doctrine {
         precepts.push(precept);
     }
 
+    /// The targets that a unit is told to fire on, and whether it may fire on no others.
+    pub fn targets(&self, field: &impl Chain, unit: UnitId) -> Option<(&[Target], bool)> {
+        self.find(field, unit, |precept| match precept {
+            Precept::Fire(targets, only) => Some((&targets[..], *only)),
+            _ => None,
+        })
+    }
+
+    /// The furthest that it is told to choose a target.
+    pub fn range(&self, field: &impl Chain, unit: UnitId) -> Option<u32> {
+        self.find(field, unit, |precept| match precept {
+            Precept::Range(range) => Some(u32::from(*range)),
+            _ => None,
+        })
+    }
+
+    /// The arm that it is told to prefer. A narrower `prefer nearest` undoes a wider choice.
+    pub fn preferred(&self, field: &impl Chain, unit: UnitId) -> Option<CounterKind> {
+        self.find(field, unit, |precept| match precept {
+            Precept::Prefer(arm) => Some(*arm),
+            _ => None,
+        })?
+    }
+
+    /// The rounds that it is told to leave the army.
+    pub fn rounds_kept(&self, field: &impl Chain, unit: UnitId) -> Option<u16> {
+        self.find(field, unit, |precept| match precept {
+            Precept::Keep(rounds) => Some(*rounds),
+            _ => None,
+        })
+    }
+
+    /// The hex that it is told to fall back toward.
+    pub fn rear(&self, field: &impl Chain, unit: UnitId) -> Option<Hex> {
+        self.find(field, unit, |precept| match precept {
+            Precept::Retreat(hex) => Some(*hex),
+            _ => None,
+        })
+    }
+
     /// The first answer that `pick` gives, among the precepts for a unit from the narrowest out.
-    pub fn find<'a, T>(
+    fn find<'a, T>(
         &'a self,
         field: &impl Chain,
         unit: UnitId,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Body, Event, Field, Form, Harm, Play, Precept, State, UnitId};
+use super::{Body, Event, Field, Form, Harm, Play, State, UnitId};
 use crate::board::{Direction, Hex};
 
 /// How much further than ordered a unit goes to find a hex with room.
@@ -88,12 +88,7 @@ impl Play<'_> {
     fn rallying_point(&self, unit: UnitId) -> Option<Hex> {
         let field = &self.field;
         let doctrine = self.doctrines.get(&field.card(unit).side);
-        let ordered = doctrine.and_then(|doctrine| {
-            doctrine.find(field, unit, |precept| match precept {
-                Precept::Retreat(hex) => Some(*hex),
-                _ => None,
-            })
-        });
+        let ordered = doctrine.and_then(|doctrine| doctrine.rear(field, unit));
         let mut superiors =
             field.chain(unit).filter_map(|formation| field.headquarters_hex(formation));
         ordered.or_else(|| superiors.find(|hex| field[unit].hexes().all(|own| own != *hex)))

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Doctrine, Field, Firer, Occasion, Play, Precept, Shot, Target, UnitId, Volley};
+use super::{Doctrine, Field, Firer, Occasion, Play, Shot, Target, UnitId, Volley};
 use crate::board::Hex;
 use crate::fraction::FirePoints;
 use crate::side::Side;
@@ -12,10 +12,7 @@ impl Field<'_> {
     /// Whether a side's instructions leave its guns a round for this firer.
     fn may_spend_round(&self, firer: Firer, doctrine: &Doctrine, promised: usize) -> bool {
         let card = self.card(firer.unit);
-        let floor = doctrine.find(self, firer.unit, |precept| match precept {
-            Precept::Keep(rounds) => Some(*rounds),
-            _ => None,
-        });
+        let floor = doctrine.rounds_kept(self, firer.unit);
         !card.is_guns()
             || usize::from(self.rounds(card.side)) > usize::from(floor.unwrap_or(0)) + promised
     }
@@ -29,10 +26,7 @@ impl Field<'_> {
 
     /// The furthest that a unit fires on a target of its own choosing.
     fn chosen_range(&self, unit: UnitId, doctrine: &Doctrine) -> u32 {
-        let ordered = doctrine.find(self, unit, |precept| match precept {
-            Precept::Range(range) => Some(u32::from(*range)),
-            _ => None,
-        });
+        let ordered = doctrine.range(self, unit);
         let usual = self.card(unit).is_guns().then(|| self.usual_gun_range(self.card(unit).side));
         ordered.or(usual).unwrap_or(u32::MAX).min(self.longest_range(unit))
     }
@@ -51,11 +45,7 @@ impl Field<'_> {
                 && !spared.contains(hex)
                 && self.shot(firer, *hex).is_ok()
         };
-        let named = doctrine.find(self, firer.unit, |precept| match precept {
-            Precept::Fire(targets, only) => Some((targets, *only)),
-            _ => None,
-        });
-        if let Some((targets, only)) = named {
+        if let Some((targets, only)) = doctrine.targets(self, firer.unit) {
             let found = targets.iter().find_map(|target| match target {
                 Target::Hex(hex) => Some(*hex).filter(open),
                 Target::Unit(unit) => {
@@ -66,13 +56,10 @@ impl Field<'_> {
                 return found;
             }
         }
-        let preferred = doctrine.find(self, firer.unit, |precept| match precept {
-            Precept::Prefer(arm) => Some(*arm),
-            _ => None,
-        });
+        let preferred = doctrine.preferred(self, firer.unit);
         let range = self.chosen_range(firer.unit, doctrine);
         let unwanted = |hex: Hex| {
-            preferred.flatten().is_some_and(|arm| {
+            preferred.is_some_and(|arm| {
                 self.fighters(hex).next().is_some_and(|top| self.card(top).kind != arm)
             })
         };
@@ -104,11 +91,8 @@ impl Field<'_> {
     /// Rule 11.3: whether these shots are enough to be fired, or near enough, or asked for.
     fn is_worth_firing(&self, shots: &[Shot], doctrine: &Doctrine) -> bool {
         let bidden = |shot: &Shot| {
-            doctrine
-                .find(self, shot.firer.unit, |precept| {
-                    matches!(precept, Precept::Fire(..) | Precept::Range(_)).then_some(())
-                })
-                .is_some()
+            let unit = shot.firer.unit;
+            doctrine.targets(self, unit).is_some() || doctrine.range(self, unit).is_some()
         };
         let enough = shots.iter().map(|shot| shot.points).sum::<FirePoints>()
             >= self.battle.tables.fire.least_volley;

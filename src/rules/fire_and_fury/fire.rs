@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{Alarm, Arm, Bearing, End, Event, Field, Fire, Form, Play, Status};
 use crate::board::{Hex, Obstacle};
 use crate::fraction::FirePoints;
-use crate::rules::{Modifiers, Precept, Target, UnitId};
+use crate::rules::{Modifiers, Target, UnitId};
 use crate::side::Side;
 
 /// A battery, a gunboat, or the part of a brigade's front rank that stands in one hex.
@@ -159,10 +159,8 @@ impl Play<'_> {
         if let Some(shot) = foes.into_iter().filter_map(aim).min_by_key(|(_, shot)| shot.range) {
             return Some(shot);
         }
-        let named = self.told(firer.unit, |precept| match precept {
-            Precept::Fire(targets, only) => Some((targets, *only)),
-            _ => None,
-        });
+        let doctrine = self.doctrine(firer.unit);
+        let named = doctrine.and_then(|told| told.targets(field, firer.unit));
         if let Some((targets, only)) = named {
             let units = targets.iter().filter_map(|target| match *target {
                 Target::Unit(unit) => Some(unit),
@@ -173,19 +171,13 @@ impl Play<'_> {
                 return found;
             }
         }
-        let longest = self.told(firer.unit, |precept| match precept {
-            Precept::Range(range) => Some(u32::from(*range)),
-            _ => None,
-        });
-        let preferred = self.told(firer.unit, |precept| match precept {
-            Precept::Prefer(arm) => Some(*arm),
-            _ => None,
-        });
+        let longest = doctrine.and_then(|told| told.range(field, firer.unit));
+        let preferred = doctrine.and_then(|told| told.preferred(field, firer.unit));
         let shots = enemies.iter().copied().filter_map(aim);
         shots.filter(|(_, shot)| longest.is_none_or(|most| shot.range <= most)).min_by_key(
             |(target, shot)| {
                 let arm = field.card(*target).arm;
-                let unwanted = preferred.flatten().is_some_and(|kind| arm.kind() != kind);
+                let unwanted = preferred.is_some_and(|kind| arm.kind() != kind);
                 (unwanted, shot.range, !arm.is_brigade(), Reverse(shot.points))
             },
         )

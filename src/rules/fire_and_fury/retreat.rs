@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::tables::Back;
 use super::{Arm, End, Event, Form, Play};
 use crate::board::Hex;
-use crate::rules::{Precept, UnitId};
+use crate::rules::UnitId;
 
 /// The hexes that a unit may go beyond its distance, to find room behind its friends.
 const OVERSHOOT: u32 = 3;
@@ -28,10 +28,7 @@ impl Play<'_> {
         let far_enough = |hex: Hex| {
             steps(hex) >= distance || (back == Back::Clear && !field.is_in_range(hex, card.side))
         };
-        let told = self.told(unit, |precept| match precept {
-            Precept::Retreat(hex) => Some(*hex),
-            _ => None,
-        });
+        let told = self.doctrine(unit).and_then(|told| told.rear(field, unit));
         let rear = told.unwrap_or(battle.rear(card.side));
         let merit = |hex: Hex| (field.halt(unit, hex, true).is_some(), hex.distance(rear), hex);
         let free =

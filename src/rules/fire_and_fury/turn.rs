@@ -146,13 +146,9 @@ impl<'a> Play<'a> {
         self.events.split_off(first)
     }
 
-    /// The first answer that a unit's instructions give.
-    pub(super) fn told<'s, T>(
-        &'s self,
-        unit: UnitId,
-        pick: impl FnMut(&'s Precept) -> Option<T>,
-    ) -> Option<T> {
-        self.doctrines.get(&self.field.card(unit).side)?.find(&self.field, unit, pick)
+    /// The instructions of a unit's side, if it has any.
+    pub(super) fn doctrine(&self, unit: UnitId) -> Option<&Doctrine> {
+        self.doctrines.get(&self.field.card(unit).side)
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Special;
 use crate::board::Hex;
 use crate::fault::{Fault, Within};
-use crate::rules::brigade::{Doctrine, Field, Firer, Play, Precept, Roster, Target, UnitId};
+use crate::rules::brigade::{Doctrine, Field, Firer, Play, Roster, Target, UnitId};
 use crate::side::Side;
 
 #[derive(Deserialize)]
@@ -58,10 +58,7 @@ impl Field<'_> {
     /// reach with a volley; or, with no other target, that of the most senior leader in sight.
     fn quarry(&self, firer: Firer, range: u32, doctrine: &Doctrine) -> Option<Hex> {
         let volley = self.choose_target(firer, doctrine, &Default::default());
-        let told = doctrine.find(self, firer.unit, |precept| match precept {
-            Precept::Fire(targets, only) => Some((targets, *only)),
-            _ => None,
-        });
+        let told = doctrine.targets(self, firer.unit);
         let named = told.into_iter().flat_map(|(targets, _)| targets);
         let mut named = named.filter_map(|target| match target {
             Target::Hex(hex) => Some(*hex),
@@ -75,10 +72,7 @@ impl Field<'_> {
         if volley.is_some() || told.is_some_and(|(_, only)| only) {
             return None;
         }
-        let limit = doctrine.find(self, firer.unit, |precept| match precept {
-            Precept::Range(limit) => Some(u32::from(*limit)),
-            _ => None,
-        });
+        let limit = doctrine.range(self, firer.unit);
         let seen = firer.from.within(limit.map_or(range, |limit| limit.min(range)));
         seen.filter(|hex| self.can_snipe(firer.unit, *hex)).min_by_key(|hex| {
             let ranks =
