@@ -49,17 +49,17 @@ pub struct Counter {
     pub extension: Vec<Hex>,
     /// The hexside it faces, if it has a front.
     pub facing: Option<Direction>,
-    /// `line`, `column`, `mounted`, `dismounted`, `limbered` or `unlimbered`; empty if it has none.
+    /// Its formation as its rules name it, such as `line` or `limbered`; empty if it has none.
     pub form: &'static str,
-    /// `blood lust`, `shaken`, `disorganized` or `routed`; empty when normal.
+    /// Its state as its rules name it, such as `shaken` or `disordered`; empty when normal.
     pub state: &'static str,
-    /// Strength points or gun points present; 0 for one that does not fight.
+    /// Strength points, gun points or stands present; 0 for one that does not fight.
     pub strength: u32,
     /// Points lost for good.
     pub casualties: u32,
     /// Points that may come back.
     pub stragglers: u32,
-    /// Its morale letter, or a leader's rating.
+    /// The letter of its morale or effectiveness, or a leader's rating.
     pub quality: String,
     /// What the rules call the letter of one that fights, such as `morale`.
     pub quality_name: &'static str,

@@ -59,7 +59,7 @@ impl<'a> Field<'a> {
     }
 
     /// The crossing that a unit would work on from where it stands, if it may.
-    pub fn check_job(&self, unit: UnitId, job: Job, far: Hex) -> Result<&'a Crossing, Refusal> {
+    fn check_job(&self, unit: UnitId, job: Job, far: Hex) -> Result<&'a Crossing, Refusal> {
         let refused = |why: String, remedy: &str| {
             let cause = format!("{} cannot {} a bridge: {why}", self.name(unit), job.name());
             Err(refuse("10.1", cause, remedy).marking(far, ""))

@@ -313,7 +313,7 @@ impl<'a> Field<'a> {
     /// Whether a unit is in radius where it stands.
     pub fn in_radius(&self, unit: UnitId) -> bool {
         let hexes: Vec<_> = self[unit].hexes().collect();
-        self.radius_waived(unit) || self.in_radius_at(unit, &hexes)
+        self.is_outpost(unit) || self.in_radius_at(unit, &hexes)
     }
 
     /// Rule 8.1: whether a unit that set out from one hex may end its move in these.

@@ -49,7 +49,8 @@ impl<'a> Field<'a> {
                 || since(across).is_none_or(|theirs| since(hex) <= Some(theirs)))
     }
 
-    /// Whether that side of a sunken road is a bank: one that it does not run through, nor would if it went on from its end.
+    /// Whether that side of a sunken road is a bank: one that it does not run through, nor would if
+    /// it went on from its end.
     fn is_bank(&self, hex: Hex, side: Direction) -> bool {
         let sunken = |hex| self.has_feature(hex, FeatureKind::SunkenRoad);
         let ends_here = || {
@@ -59,7 +60,8 @@ impl<'a> Field<'a> {
         sunken(hex) && !sunken(hex.step(side)) && !ends_here()
     }
 
-    /// The cover that lies between a hex and each of these. A line through a corner counts in its favour.
+    /// The cover that lies between a hex and each of these. A line through a corner counts in its
+    /// favour.
     pub(super) fn cover(&self, hex: Hex, from: impl Iterator<Item = Hex> + Clone) -> Option<Cover> {
         self.battle.tables.cover.keys().rev().copied().find(|cover| {
             let shelters = |side| match cover {

@@ -2,7 +2,7 @@
 
 use super::march::Progress;
 use super::{Field, Form, FormationId, Play, Refusal, SpecialRule, State, Status, UnitId, refuse};
-use crate::board::Hex;
+use crate::board::{Direction, Hex};
 
 impl<'a> Field<'a> {
     /// Where a counter stands, or where it left the map.
@@ -15,8 +15,9 @@ impl<'a> Field<'a> {
         self.headquarters(formation).is_some_and(|hq| self[hq].status == Status::Exited)
     }
 
-    /// The rule by which a unit standing in that hex may leave the map. Its orders may still forbid it.
-    pub fn check_exit(&self, unit: UnitId, hex: Hex) -> Result<&'a SpecialRule, Refusal> {
+    /// The rule by which a unit standing in that hex may leave the map. Its orders may still forbid
+    /// it.
+    fn check_exit(&self, unit: UnitId, hex: Hex) -> Result<&'a SpecialRule, Refusal> {
         let refused = |why: &str, remedy: &str| {
             let cause =
                 format!("{} cannot leave the map at {}: {why}", self.name(unit), self.label(hex));
@@ -66,6 +67,15 @@ impl Field<'_> {
         self.change(unit, |unit| {
             unit.remove();
             (unit.status, unit.left) = (Status::Exited, Some((hex, time)));
+        });
+    }
+
+    /// A unit that marched off is at the edge again, formed to march and free to enter.
+    pub(super) fn march_back(&mut self, unit: UnitId, entries: &[Hex], facing: Direction) {
+        let form = Form::of(self.card(unit).kind).map(|[_, marching]| marching);
+        self.change(unit, |unit| {
+            (unit.status, unit.left, unit.entries) = (Status::Ready, None, entries.to_vec());
+            (unit.form, unit.facing) = (form, form.and(Some(facing)));
         });
     }
 }

@@ -51,7 +51,8 @@ pub enum Claim {
     Rating(FormationId),
     /// `arrival FORMATION`: it comes to the edge of the map.
     Arrival(FormationId),
-    /// `assign CHIEF BATTERY FORMATION`: the leader of the first has put the battery under the last.
+    /// `assign CHIEF BATTERY FORMATION`: the leader of the first has put the battery under the
+    /// last.
     Assign(FormationId, UnitId, FormationId),
     /// `entrench FORMATION`: its units may build breastworks.
     Entrench(FormationId),

@@ -4,7 +4,7 @@ use super::{Event, Field, Form, Harm, Modifiers, Play, State, Strain, Unit, Unit
 
 impl Field<'_> {
     /// Rule 5.1: what is added to a unit's straggler die.
-    pub fn straggler_modifiers(&self, unit: UnitId) -> Modifiers {
+    fn straggler_modifiers(&self, unit: UnitId) -> Modifiers {
         let (table, state) = (&self.battle.tables.stragglers, &self[unit]);
         let disordered = [
             (state.form == Some(Form::Column), "in column"),

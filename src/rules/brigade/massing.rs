@@ -4,7 +4,8 @@ use super::{Field, Firer, UnitId};
 use crate::board::Hex;
 
 impl Field<'_> {
-    /// Whether an artillery leader is near enough to direct a battery. The gift is the man's, and does not pass to his successor.
+    /// Whether an artillery leader is near enough to direct a battery. The gift is the man's, and
+    /// does not pass to his successor.
     fn is_directed(&self, battery: UnitId) -> bool {
         let (roster, side) = (&self.battle.roster, self.card(battery).side);
         self.battle.gun_chiefs.iter().any(|&formation| {
@@ -20,7 +21,8 @@ impl Field<'_> {
         })
     }
 
-    /// Takes out of those who would fire on a hex the batteries that are too many, and gives them. The heaviest stay.
+    /// Takes out of those who would fire on a hex the batteries that are too many, and gives them.
+    /// The heaviest stay.
     pub fn thin_out(&self, firers: &mut Vec<Firer>, target: Hex) -> Vec<Firer> {
         let side = firers.first().map(|firer| self.card(firer.unit).side);
         let Some(&most) = side.and_then(|side| self.battle.tables.fire.batteries.get(&side)) else {

@@ -30,7 +30,7 @@ pub struct Ordeal {
 
 impl Field<'_> {
     /// Rule 6.1: the shifts of a check by that top unit, and the row that they lead to, from 1.
-    pub fn morale_row(&self, top: UnitId, body: &Body, ordeal: &Ordeal) -> (Modifiers, usize) {
+    fn morale_row(&self, top: UnitId, body: &Body, ordeal: &Ordeal) -> (Modifiers, usize) {
         let table = &self.battle.tables.morale;
         let (shifts, state) = (&table.shifts, self[top].state);
         let mut all = Modifiers::default();

@@ -5,9 +5,9 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FormationId, Stance, UnitId, is_default};
+use super::{FormationId, Stance, Tables, UnitId, is_default};
 use crate::board::{Direction, Hex};
-use crate::rules::CounterKind;
+use crate::rules::{CounterKind, ensure};
 use crate::scenario::Time;
 use crate::side::Side;
 
@@ -126,6 +126,21 @@ pub struct Officer {
     pub name: String,
     /// His rating.
     pub rating: u8,
+}
+
+impl Officer {
+    /// The best rating that a leader can have.
+    pub(super) const BEST: u8 = 4;
+
+    /// Checks a rating that a scenario gives.
+    pub(super) fn check_rating(rating: u8) -> Result<(), String> {
+        ensure(rating <= Self::BEST, || format!("a leader is rated 0 to {}", Self::BEST))
+    }
+
+    /// The nameless man who stands in for that one.
+    pub(super) fn replacing(name: &str, tables: &Tables) -> Officer {
+        Officer { name: format!("{name}'s replacement"), rating: tables.leaders.replacement }
+    }
 }
 
 /// One counter.

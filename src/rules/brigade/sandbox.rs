@@ -1,4 +1,5 @@
-//! One copy of a field on which part of a step is played again and again. Going back costs as much as was changed, however large the armies.
+//! One copy of a field on which part of a step is played again and again. Going back costs as much
+//! as was changed, however large the armies.
 
 use super::{Field, Formation, Play, Position, Unit, UnitId};
 use crate::dice::Dice;

@@ -26,7 +26,7 @@ impl Field<'_> {
     /// Rule 8.2: where a leader who is not with his troops goes. One who has not moved picks the
     /// most central of those he could ride to, and any other the nearest; but he stays within his
     /// own superior's radius if he can.
-    pub fn escort_for(&self, leader: UnitId, has_moved: bool) -> Option<Hex> {
+    fn escort_for(&self, leader: UnitId, has_moved: bool) -> Option<Hex> {
         let here = self[leader].hex.filter(|_| self.rides_with_troops(leader))?;
         let escorts = self.escorts(leader);
         if escorts.contains(&here) {

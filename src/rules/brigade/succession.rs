@@ -42,13 +42,12 @@ impl Field<'_> {
     }
 
     fn replacement(&self, post: UnitId) -> Officer {
-        Officer {
-            name: format!("{}'s replacement", self.card(post).name),
-            rating: self.battle.tables.leaders.replacement,
-        }
+        Officer::replacing(&self.card(post).name, &self.battle.tables)
     }
 
-    /// The post of a man who outranks the one who has stepped into this. One whom the scenario has put there from outside the list stays, and so does whoever acts for an army's commander until he comes.
+    /// The post of a man who outranks the one who has stepped into this. One whom the scenario has
+    /// put there from outside the list stays, and so does whoever acts for an army's commander
+    /// until he comes.
     fn outranked_by(&self, post: UnitId) -> Option<UnitId> {
         let (card, holder) = (self.card(post), self[post].officer.as_ref()?);
         let formation = self.formation(card.formation);
@@ -76,7 +75,9 @@ impl Play<'_> {
         self.events.push(Event::Succeeded { leader: post, name, rating });
     }
 
-    /// Its deputy takes over. Else the first man on the formation's list who leads a smaller one on the map moves up, and his own post is filled in turn. With no such man, a replacement takes over.
+    /// Its deputy takes over. Else the first man on the formation's list who leads a smaller one on
+    /// the map moves up, and his own post is filled in turn. With no such man, a replacement takes
+    /// over.
     pub(super) fn fill_post(&mut self, post: UnitId) {
         let field = &self.field;
         let formation = field.formation(field.card(post).formation);

@@ -77,7 +77,8 @@ impl Field<'_> {
         })
     }
 
-    /// Whether a unit has a target where it stands, at the range that it would choose by itself if rounds were scarce.
+    /// Whether a unit has a target where it stands, at the range that it would choose by itself if
+    /// rounds were scarce.
     pub fn has_shot(&self, unit: UnitId) -> bool {
         let firers = self[unit].hexes().flat_map(|hex| self.firers(hex));
         firers.filter(|firer| firer.unit == unit).any(|firer| {
@@ -126,7 +127,8 @@ impl Field<'_> {
             .collect()
     }
 
-    /// The volleys that a side would fire as things stand, if no target gave way and the `resting` held their fire.
+    /// The volleys that a side would fire as things stand, if no target gave way and the `resting`
+    /// held their fire.
     pub fn likely_volleys(
         &self,
         side: Side,
@@ -147,7 +149,8 @@ struct FirePhase<'d> {
     firers: Vec<Firer>,
     /// For each target, the numbers of those who have chosen it.
     aimed: BTreeMap<Hex, BTreeSet<usize>>,
-    /// The same choices by range and number. The nearest targets come first, so that scarce rounds go where they tell.
+    /// The same choices by range and number. The nearest targets come first, so that scarce rounds
+    /// go where they tell.
     queue: BTreeSet<(u32, usize, Hex)>,
     /// Those who have to choose before the next volley.
     idle: Vec<usize>,

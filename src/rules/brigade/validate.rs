@@ -1,6 +1,6 @@
 //! Checks on a position that these rules did not compute: an amendment, or a game to continue.
 
-use super::{Battle, Field, Form, Phase, Plan, Position, Start, State, Status, UnitId};
+use super::{Battle, Field, Form, Officer, Phase, Plan, Position, Start, State, Status, UnitId};
 use crate::rules::ensure;
 use crate::side::Side;
 
@@ -137,9 +137,10 @@ impl Field<'_> {
         ensure(state.force.is_none_or(|force| force < battle.forces.len()), || {
             "belongs to no force of the scenario".into()
         })?;
-        ensure(state.officer.as_ref().is_none_or(|officer| officer.rating <= 4), || {
-            "must be rated 0 to 4".into()
-        })?;
+        ensure(
+            state.officer.as_ref().is_none_or(|officer| officer.rating <= Officer::BEST),
+            || format!("must be rated 0 to {}", Officer::BEST),
+        )?;
         let in_play = matches!(state.status, Status::Due | Status::Ready | Status::Present);
         match Form::of(card.kind).filter(|_| in_play) {
             Some(forms) => {

@@ -87,7 +87,8 @@ impl Ledger {
         book.accepted.as_ref()?.current(field)
     }
 
-    /// Whether a command's units may leave the map: its order says so, or its headquarters has gone.
+    /// Whether a command's units may leave the map: its order says so, or its headquarters has
+    /// gone.
     pub fn may_leave(&self, field: &Field<'_>, command: FormationId) -> bool {
         field.has_left(command) || matches!(self.task(field, command), Some(Task::Leave { .. }))
     }

@@ -53,7 +53,7 @@ impl Field<'_> {
     }
 
     /// Rule 8.5: what adds up to the row for an order to that formation.
-    pub fn acceptance_modifiers(
+    fn acceptance_modifiers(
         &self,
         ledger: &Ledger,
         formation: FormationId,

@@ -18,7 +18,7 @@ impl Field<'_> {
     }
 
     /// Rule 8.3: whether an order attacks, supports, or sends a formation to where the enemy is.
-    pub fn is_complex(&self, formation: FormationId, plan: &Plan) -> bool {
+    fn is_complex(&self, formation: FormationId, plan: &Plan) -> bool {
         let (side, near) =
             (self.formation(formation).side, self.battle.tables.command.engaged_within);
         plan.0.iter().any(|stage| match &stage.task {

@@ -142,9 +142,11 @@ impl Roster {
     }
 
     fn add_staff(&mut self, formation: FormationId, file: &FormationFile) -> Result<(), Fault> {
-        require(file.rating <= 4, || "a leader is rated 0 to 4".into()).within("rating")?;
-        let rated = file.deputy.as_ref().is_none_or(|deputy| deputy.rating <= 4);
-        require(rated, || "a leader is rated 0 to 4".into()).within("deputy")?;
+        Officer::check_rating(file.rating).within("rating")?;
+        file.deputy
+            .iter()
+            .try_for_each(|deputy| Officer::check_rating(deputy.rating))
+            .within("deputy")?;
         let mut add = |post: &str, kind, name: String, rating| {
             let blank = self.blank_card(formation, format!("{}/{post}", file.id), kind);
             self.add_unit(UnitCard { name, rating, ..blank })
@@ -175,7 +177,7 @@ impl Roster {
         require(kind.fights(), || "a unit is infantry, cavalry or artillery".into())
             .within("kind")?;
         require(file.strength > 0, || "a unit needs some strength".into()).within("strength")?;
-        require(file.rating <= 4, || "a leader is rated 0 to 4".into()).within("rating")?;
+        Officer::check_rating(file.rating).within("rating")?;
         let guns = kind == CounterKind::Artillery;
         let missing = file.short.as_ref().map(|short| short.points);
         require(missing.is_none_or(|points| !guns && points < file.strength), || {

@@ -35,8 +35,11 @@ impl Battle {
         facts.push(("Victory".into(), levels.collect::<Vec<_>>().join("; ")));
         facts.extend(self.counts.iter().filter(|count| count.shift != 0).map(|count| {
             let side = if count.shift > 0 { Side::Union } else { Side::Confederate };
-            let levels = count.shift.unsigned_abs();
-            ("Victory".into(), format!("{levels} levels to the {side} side for {}", count.title))
+            let levels = match count.shift.unsigned_abs() {
+                1 => "1 level".to_owned(),
+                levels => format!("{levels} levels"),
+            };
+            ("Victory".into(), format!("{levels} to the {side} side for {}", count.title))
         }));
         facts.extend(self.history.clone().map(|history| ("History".into(), history)));
         facts.push(("Map".into(), self.map_note.clone()));

@@ -234,9 +234,7 @@ impl VariantFile {
         army(self.side).within("side")?;
         let officers = self.officers.iter().map(|(formation, officer)| {
             let leader = roster[roster.formation(formation)?].leader;
-            if officer.rating > 4 {
-                return Err("a leader is rated 0 to 4".to_owned());
-            }
+            Officer::check_rating(officer.rating)?;
             Ok((leader.ok_or_else(|| format!("`{formation}` has no leader"))?, officer.clone()))
         });
         Ok(Variant {
@@ -321,7 +319,8 @@ impl ScenarioFile {
             .within("battle")
     }
 
-    /// The counts that the battle's scenarios share come first, so that the scenario's can test them.
+    /// The counts that the battle's scenarios share come first, so that the scenario's can test
+    /// them.
     fn conditions(
         &self,
         board: &Board,

@@ -13,7 +13,8 @@ use crate::rules::brigade::{FormationId, Officer, Roster, UnitId};
 /// Formations with those they are lent to, and the ids of units with those of theirs.
 type Lent = (Vec<(FormationId, FormationId)>, BTreeMap<String, String>);
 
-/// Who holds a post: a leader of the armies or `replacement` by name, or else a man with no counter.
+/// Who holds a post: a leader of the armies or `replacement` by name, or else a man with no
+/// counter.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "give a leader's name, or { name = \"...\", rating = 2 }")]
 pub(super) enum Commander {
@@ -62,10 +63,10 @@ impl ScenarioFile {
             let post = post.ok_or_else(|| format!("`{formation}` has no leader"))?;
             let name = match commander {
                 Commander::Named(name) => name,
-                Commander::New(officer) if officer.rating <= 4 => {
+                Commander::New(officer) => {
+                    Officer::check_rating(officer.rating)?;
                     return Ok((post, officer.clone()));
                 }
-                Commander::New(_) => return Err("a leader is rated 0 to 4".to_owned()),
             };
             let printed = roster.units().map(|unit| &roster[unit]).find(|card| {
                 (card.kind, card.side) == (CounterKind::Leader, roster[post].side)
@@ -73,10 +74,9 @@ impl ScenarioFile {
             });
             let officer = match printed {
                 Some(card) => Officer { name: card.name.clone(), rating: card.rating },
-                None if name == "replacement" => Officer {
-                    name: format!("{}'s replacement", roster[post].name),
-                    rating: self.tables.leaders.replacement,
-                },
+                None if name == "replacement" => {
+                    Officer::replacing(&roster[post].name, &self.tables)
+                }
                 None => return Err("name a leader of that army, or `replacement`".to_owned()),
             };
             Ok((post, officer))

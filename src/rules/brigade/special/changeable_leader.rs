@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Special, SpecialRule};
 use crate::dice::Dice;
-use crate::fault::{Fault, Within, require};
+use crate::fault::{Fault, Within};
 use crate::rules::CounterKind;
 use crate::rules::brigade::tables::Reception;
 use crate::rules::brigade::{Claim, Field, Ledger, Officer, Play, Refusal, Secret, UnitId};
@@ -27,8 +27,7 @@ pub(super) struct ChangeableLeader {
 
 impl ChangeableLeader {
     pub fn checked(&self) -> Result<Self, Fault> {
-        let rated = self.ratings.iter().all(|rating| *rating <= 4);
-        require(rated, || "a leader is rated 0 to 4".into()).within("ratings")?;
+        self.ratings.into_iter().try_for_each(Officer::check_rating).within("ratings")?;
         Ok(self.clone())
     }
 

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{Special, SpecialRule};
 use crate::board::{Board, Hex};
 use crate::fault::{Fault, Within};
-use crate::rules::brigade::{Field, Form, FormationId, Play, Roster, Status, Task, UnitId};
+use crate::rules::brigade::{Field, FormationId, Play, Roster, Task, UnitId};
 use crate::side::Side;
 
 #[derive(Deserialize)]
@@ -106,11 +106,7 @@ impl Special for Detour {
         }
         let way = self.returns.sides_toward(self.leaves)[0];
         for &unit in &units {
-            let form = Form::of(play.field.card(unit).kind).map(|[_, marching]| marching);
-            play.field.change(unit, |unit| {
-                (unit.status, unit.left, unit.entries) = (Status::Ready, None, vec![self.returns]);
-                (unit.form, unit.facing) = (form, form.and(Some(way)));
-            });
+            play.field.march_back(unit, &[self.returns], way);
         }
         let names: Vec<_> = units.iter().map(|unit| play.field.name(*unit)).collect();
         let what = format!("{} may enter at {}", names.join(", "), play.field.label(self.returns));

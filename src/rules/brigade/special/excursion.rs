@@ -10,7 +10,7 @@ use crate::board::{Area, Board, Direction, Hex};
 use crate::dice::Dice;
 use crate::fault::{Fault, Within, each, require};
 use crate::limits;
-use crate::rules::brigade::{Field, Form, FormationId, Ledger, Level, Plan, Play, Roster};
+use crate::rules::brigade::{Field, FormationId, Ledger, Level, Plan, Play, Roster};
 use crate::rules::brigade::{Secret, Status, Task, UnitId};
 use crate::side::Side;
 
@@ -110,12 +110,7 @@ impl Party {
     fn come_back(&self, rule: &SpecialRule, play: &mut Play<'_>) {
         let away = self.away(&play.field);
         for &unit in &away {
-            let form = Form::of(play.field.card(unit).kind).map(|[_, marching]| marching);
-            play.field.change(unit, |unit| {
-                (unit.status, unit.left, unit.entries) =
-                    (Status::Ready, None, self.returns.clone());
-                (unit.form, unit.facing) = (form, form.and(Some(Direction::W)));
-            });
+            play.field.march_back(unit, &self.returns, Direction::W);
         }
         if !away.is_empty() {
             let name = &play.field.formation(self.formation).name;
@@ -158,11 +153,13 @@ impl Excursion {
         }
     }
 
-    /// The pursuers' time is up. Brigades that are still on their way make up the number if they can.
+    /// The pursuers' time is up. Brigades that are still on their way make up the number if they
+    /// can.
     fn settle(&self, rule: &SpecialRule, play: &mut Play<'_>) {
         let field = &play.field;
         let mut sent = self.pursuers.brigades_away(field);
-        sent.retain(|brigade| field.followers_on_map(*brigade).next().is_none());
+        let lags = |unit: UnitId| field.card(unit).is_troops() && field[unit].hex.is_some();
+        sent.retain(|brigade| !field.members(*brigade).any(lags));
         let (owed, short) = (self.owed(rule, field), |owed: usize| owed.saturating_sub(sent.len()));
         let units = |brigade: &FormationId| &field.formation(*brigade).units;
         let is_due =
@@ -178,13 +175,6 @@ impl Excursion {
             play.field.position.flags.insert(format!("{}/unanswered", rule.id));
             play.announce(rule, &[], format!("unanswered, with {} of {owed} brigades", sent.len()));
         }
-    }
-}
-
-impl Field<'_> {
-    fn followers_on_map(&self, brigade: FormationId) -> impl Iterator<Item = UnitId> + '_ {
-        self.members(brigade)
-            .filter(|unit| self.card(*unit).is_troops() && self[*unit].hex.is_some())
     }
 }
 

@@ -91,10 +91,13 @@ impl Special for Exits {
         let whole = field.card(unit).detachment_of.unwrap_or(unit);
         let named = self.units.as_ref().is_none_or(|units| units.contains(&whole));
         (named && self.area.contains(hex) && !field.card(unit).train).then(|| {
-if let Some(from) = self.from.filter(|from| field.position.time < *from) { return Err(format!("nobody goes before {from}")); }
+            if let Some(from) = self.from.filter(|from| field.position.time < *from) {
+                return Err(format!("nobody goes before {from}"));
+            }
             match self.limit.filter(|limit| !limit.allows(field, unit)) {
                 Some(Limit { divisions, until, .. }) => Err(format!(
-                    "before {until} only divisions on goals of their own may go, and no more than {divisions}"
+                    "before {until} only divisions on goals of their own may go, \
+                     and no more than {divisions}"
                 )),
                 None => Ok(()),
             }

@@ -134,7 +134,8 @@ impl Special for Fatigue {
         let (field, stirred) = (&play.field, stirred(&play.events));
         let (rate, closes) =
             (1 + u8::from(field.is_night()), side != field.battle.track.first_player());
-        // Orders are secret, but one to move or attack shows: the HQ moves, or the command is engaged.
+        // Orders are secret, but one to move or attack shows: the HQ moves, or the command is
+        // engaged.
         let on_duty: Vec<_> = (field.commands(side).into_iter())
             .filter(|command| {
                 field.is_engaged(*command)

@@ -32,14 +32,14 @@ impl Field<'_> {
         self.specials.iter().map(|rule| rule.kind.steadiness(self, body)).max().unwrap_or(0)
     }
 
-    /// Whether a unit is tied to its hex as a part of another, and needs no radius.
-    pub fn radius_waived(&self, unit: UnitId) -> bool {
+    /// Whether a unit is tied to its hex as a part of another. It needs no radius.
+    pub(crate) fn is_outpost(&self, unit: UnitId) -> bool {
         self.specials.iter().any(|rule| rule.kind.is_outpost(unit))
     }
 
     /// Whether a unit's wreck and casualties are its own, and not another's over again.
     pub fn counts_toward_wrecking(&self, unit: UnitId) -> bool {
-        !self.radius_waived(unit)
+        !self.is_outpost(unit)
     }
 
     pub(crate) fn stragglers_detained(&self, unit: UnitId) -> u32 {
@@ -115,7 +115,7 @@ impl<'a> Play<'a> {
 
     /// Removes a unit that cannot outlive a retreat, and says so.
     pub(crate) fn is_lost_in_retreat(&mut self, unit: UnitId) -> bool {
-        let lost = self.field.radius_waived(unit);
+        let lost = self.field.is_outpost(unit);
         if lost {
             self.destroy(unit);
         }

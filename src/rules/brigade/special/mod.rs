@@ -1,7 +1,7 @@
 //! Special rules: each a general kind with parameters, which a scenario switches on by name.
 //!
-//! A kind is a file here that implements [`Special`], and a line of `Kind` in `kinds`. The hooks by which
-//! the rules consult them are in `hooks`.
+//! A kind is a file here that implements [`Special`], and a line of `Kind` in `kinds`. The rules
+//! consult them through `hooks` and the four files that end in `_hooks`.
 
 mod acting_commander;
 mod anti_initiative;

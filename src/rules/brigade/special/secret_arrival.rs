@@ -1,6 +1,7 @@
 //! Forces that come on a secret roll, and that their owner may then keep back to deceive the enemy.
 //!
-//! The forces name this rule under `awaits`. The first comes with the claim, and the rest a turn later.
+//! The forces name this rule under `awaits`. The first comes with the claim, and the rest a turn
+//! later.
 
 use serde::Deserialize;
 

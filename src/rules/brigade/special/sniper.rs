@@ -83,7 +83,8 @@ impl Field<'_> {
 }
 
 impl Play<'_> {
-    /// A side's snipers who are not `busy` may shoot at leaders, and are then too busy for a volley.
+    /// A side's snipers who are not `busy` may shoot at leaders, and are then too busy for a
+    /// volley.
     pub(crate) fn snipe(&mut self, side: Side, doctrine: &Doctrine, busy: &mut BTreeSet<UnitId>) {
         for rule in self.field.specials.clone() {
             let field = &self.field;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Special;
-use crate::fault::{Fault, Within, require};
+use crate::fault::{Fault, Within};
 use crate::rules::brigade::{Field, Level, Officer, UnitId};
 use crate::side::Side;
 
@@ -17,7 +17,7 @@ pub(super) struct SpareLeader {
 
 impl SpareLeader {
     pub fn checked(&self) -> Result<Self, Fault> {
-        require(self.rating <= 4, || "a leader is rated 0 to 4".into()).within("rating")?;
+        Officer::check_rating(self.rating).within("rating")?;
         Ok(self.clone())
     }
 }

@@ -1,4 +1,5 @@
-//! How an army's trains march: by the better roads, well apart, and each filling the road around it.
+//! How an army's trains march: by the better roads, well apart, and each filling the road around
+//! it.
 
 use std::collections::BTreeSet;
 
@@ -132,7 +133,8 @@ impl ChangeOfBase {
             .map_or(Ok(toll), |why| Err(why.to_owned()))
     }
 
-    /// The cheapest road to any of the goals, and what each hex of it costs; empty if none leads there.
+    /// The cheapest road to any of the goals, and what each hex of it costs; empty if none leads
+    /// there.
     fn road_to(&self, field: &Field<'_>, from: Hex, goals: &[Hex]) -> (Vec<Hex>, Reach) {
         let step = |hex, way| self.toll(field, hex, way).map(|toll| toll.cost.0);
         let roads =

@@ -178,10 +178,7 @@ impl Special for Wings {
         self.unused(field).find(|unused| *unused == wing && self.covers(field, division))?;
         let (old, new, hq) = (field.formation(division).leader?, card.leader?, card.hq?);
         let (hex, name) = (field[old].hex?, field.name(old).to_owned());
-        let stand_in = Officer {
-            name: format!("{name}'s replacement"),
-            rating: field.battle.tables.leaders.replacement,
-        };
+        let stand_in = Officer::replacing(&name, &field.battle.tables);
         let officer = Officer { name: name.clone(), rating: field.rating(old) };
         play.field.change(old, |post| post.officer = Some(stand_in));
         play.field.change(new, |post| post.officer = Some(officer));

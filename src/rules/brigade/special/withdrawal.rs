@@ -13,7 +13,8 @@ use crate::side::Side;
 pub(super) struct File {
     units: String,
     at: Time,
-    /// Whether they count as never having been in the game, in place of as they were when they left.
+    /// Whether they count as never having been in the game, in place of as they were when they
+    /// left.
     #[serde(default)]
     forgotten: bool,
 }

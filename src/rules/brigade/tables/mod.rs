@@ -12,7 +12,7 @@ use serde::Deserialize;
 pub use cells::{FireResult, Ladder, Lowest, Reception, Row, Victor};
 
 use super::rides::KnownSteps;
-use super::{Cover, Level, Morale, State};
+use super::{Cover, Level, Morale, Officer, State};
 use crate::board::{FeatureKind, RoadKind, Terrain};
 use crate::fault::{Fault, Within, require};
 use crate::fraction::{FirePoints, Mp};
@@ -299,7 +299,7 @@ impl Tables {
             ("stacking", "least_part", self.stacking.least_part, 1..=100),
             ("stacking", "least_detachment", self.stacking.least_detachment.unwrap_or(1), 1..=100),
             ("movement", "blocked_entry", self.movement.blocked_entry.into(), 0..=20),
-            ("leaders", "replacement", self.leaders.replacement.into(), 0..=4),
+            ("leaders", "replacement", self.leaders.replacement.into(), 0..=Officer::BEST.into()),
             ("morale", "results", back.into(), 0..=12),
             ("assault", "loser_retreats", self.assault.loser_retreats.into(), 0..=12),
         ];

@@ -119,7 +119,8 @@ impl Play<'_> {
         }
     }
 
-    /// In its own first player-turn the army moves only what was attacked, and those units' leaders.
+    /// In its own first player-turn the army moves only what was attacked, and those units'
+    /// leaders.
     pub(in crate::rules::fire_and_fury) fn leave_unaware(&mut self) {
         let field = &mut self.field;
         if !field.may_surprise() {
