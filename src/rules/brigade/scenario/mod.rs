@@ -394,7 +394,6 @@ impl Battle {
             about: file.about,
             history: file.history,
             map_note: file.map.note,
-
             ammunition: file.ammunition.iter().map(|(side, rounds)| (*side, rounds.0)).collect(),
             fallen: file.fallen,
             carried: BTreeMap::new(),

@@ -124,7 +124,6 @@ impl Battle {
             about: file.about,
             history: file.history,
             map_note: file.map.note,
-
             envelope_bytes: file.envelope_bytes,
             victories: file.victory,
             tables: file.tables,
