@@ -24,6 +24,9 @@ pub const SCENARIO_INCLUDES: usize = 16;
 /// Hexes and rectangles in one area.
 pub const AREA_PARTS: usize = 400;
 
+/// Hexes that a force may choose its entry from.
+pub const ENTRY_HEXES: usize = 2_000;
+
 /// Sheets of a map.
 pub const MAP_SHEETS: usize = 26;
 

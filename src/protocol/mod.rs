@@ -9,6 +9,7 @@ pub mod canon;
 mod document;
 mod envelope;
 mod key;
+mod own_toml;
 mod patch;
 mod seed;
 mod state_file;

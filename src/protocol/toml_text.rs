@@ -5,6 +5,7 @@ use std::fmt::Write;
 use serde_json::{Map, Value};
 use toml::de::DeTable;
 
+use super::own_toml::{self, is_bare};
 use crate::fault::{Fault, require};
 use crate::{limits, text};
 
@@ -19,6 +20,11 @@ const LINE_BYTES: usize = 100;
 pub fn parse(file: &str) -> Result<Value, Fault> {
     let most = limits::DOCUMENT_BYTES;
     require(file.len() <= most, || format!("a document may hold {most} bytes"))?;
+    own_toml::read(file).map_or_else(|| parse_any(file), Ok)
+}
+
+/// The same for a file in any layout.
+pub(super) fn parse_any(file: &str) -> Result<Value, Fault> {
     let table = DeTable::parse(file).map_err(|error| {
         let line = text::line_at(file, error.span().map_or(0, |span| span.start));
         format!("line {line} is not TOML: {}", error.message())
@@ -130,8 +136,7 @@ fn push_inline(file: &mut String, value: &Value) {
 }
 
 fn push_key(file: &mut String, key: &str) {
-    let bare = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
-    match !key.is_empty() && key.bytes().all(bare) && !text::has_marker_word(key) {
+    match !key.is_empty() && key.bytes().all(is_bare) && !text::has_marker_word(key) {
         true => file.push_str(key),
         false => push_quoted(file, key),
     }

@@ -345,7 +345,7 @@ fn wrecked_brigades_and_corps_and_a_larger_army_score_as_printed() {
 fn the_ground_and_the_losses_of_the_fourth_day_score_as_printed() {
     let field = opening(battle("6.11"));
     let worth = |side, reason: &str| {
-        let mut awards = field.awards(side).into_iter();
+        let mut awards = field.awards(side, &field.counts()).into_iter();
         awards.find(|award| award.reason == reason).map(|award| award.vp.floor())
     };
     assert_eq!(worth(Side::Union, "461 Confederate casualties"), Some(16));

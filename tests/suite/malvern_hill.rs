@@ -252,7 +252,8 @@ fn each_wrecked_division_is_worth_what_is_printed() {
             unit["casualties"] = card.wrecked_at.unwrap().into();
         }
         let field = Field::new(&battle, &serde_json::from_value(position).unwrap());
-        let awards = field.awards(battle.roster[brigades[0]].side.opponent()).into_iter();
+        let awards =
+            field.awards(battle.roster[brigades[0]].side.opponent(), &field.counts()).into_iter();
         let wrecks = awards.filter(|award| award.reason.ends_with("wrecked"));
         assert_eq!(wrecks.map(|award| award.vp.to_string()).collect::<Vec<_>>(), [vp], "{id}");
     }

@@ -284,7 +284,7 @@ impl RandomPlayer {
         points: u32,
     ) -> Vec<Hex> {
         let side = field.card(unit).side;
-        let reach = field.reach(unit, form, from, Mp::whole(points));
+        let reach = field.reach(unit, form, from, Mp::whole(points), None);
         let draws = if self.reckless { 8 } else { 2 };
         let mut ends: Vec<_> = (0..draws).filter_map(|_| self.whim.pick(reach.hexes())).collect();
         if self.reckless {

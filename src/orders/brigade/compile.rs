@@ -1,7 +1,7 @@
 //! Typed files into a turn: each statement is tried in a rehearsal, and each refusal laid at the
 //! line that was typed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::fire::{Standing, check_aim};
 use super::muster::Muster;
@@ -10,7 +10,8 @@ use super::preview::preview;
 use super::statement::{Statement, covered};
 use crate::orders::line::{self, Line};
 use crate::orders::{Compiled, Complaint, Desk, OrderFile};
-use crate::rules::brigade::{Battle, FormationId, Ledger, Order, Rehearsal, SecretOrder, UnitId};
+use crate::rules::brigade::{Battle, FormationId, Ledger, March, Order, Rehearsal};
+use crate::rules::brigade::{SecretOrder, UnitId};
 use crate::rules::{At, Mistake, Orders, Refusal, RuleSet};
 
 /// A statement, and the line that it was typed on.
@@ -29,8 +30,16 @@ pub struct Turn<'l, 'a> {
     pub complaints: Vec<Complaint>,
     /// Units whose line was refused. What they then fail to do is no further mistake.
     pub thwarted: BTreeSet<UnitId>,
+    pub learnt: Learnt,
+}
+
+/// What one attempt at a turn hands on to the next.
+#[derive(Default)]
+pub struct Learnt {
     /// Units that `advance` and `march` leave standing, as the moves found for them were illegal.
     pub held: BTreeSet<UnitId>,
+    /// The moves of each manoeuvre that had no such fault, by the number of its statement.
+    pub sound: BTreeMap<usize, Vec<March>>,
 }
 
 /// How often a turn is put together before a fault in the moves found for it is shown.
@@ -41,26 +50,26 @@ pub fn compile(
     desk: &Desk<'_, Battle>,
     files: &[OrderFile],
 ) -> Result<Compiled, Vec<Complaint>> {
-    let attempt = |held| {
-        rehearse(battle, desk, files, held, |mut turn| {
+    let attempt = |learnt| {
+        rehearse(battle, desk, files, learnt, |mut turn| {
             let orders = turn.conclude();
             if turn.complaints.is_empty() {
                 return Ok(Compiled { orders, preview: preview(&turn) });
             }
             line::arrange(&mut turn.complaints, files);
-            Err((turn.complaints, turn.held))
+            Err((turn.complaints, turn.learnt))
         })
     };
     // Radius is judged when all have moved, so a move that the program chose may fail only then.
     // That is no mistake of the player's: the unit stays, and is listed if it is left behind.
-    let (mut complaints, mut held) = (Vec::new(), BTreeSet::new());
+    let (mut complaints, mut learnt) = (Vec::new(), Learnt::default());
     for _ in 0..ATTEMPTS {
-        let before = held.len();
-        match attempt(held) {
+        let before = learnt.held.len();
+        match attempt(learnt) {
             Ok(compiled) => return Ok(compiled),
-            Err(failed) => (complaints, held) = failed,
+            Err(failed) => (complaints, learnt) = failed,
         }
-        if held.len() == before {
+        if learnt.held.len() == before {
             break;
         }
     }
@@ -72,7 +81,7 @@ pub fn rehearse<T>(
     battle: &Battle,
     desk: &Desk<'_, Battle>,
     files: &[OrderFile],
-    held: BTreeSet<UnitId>,
+    learnt: Learnt,
     then: impl FnOnce(Turn<'_, '_>) -> T,
 ) -> T {
     let rehearsal = Rehearsal::new(battle, desk.position);
@@ -92,7 +101,7 @@ pub fn rehearse<T>(
         memo: Vec::new(),
         complaints,
         thwarted: BTreeSet::new(),
-        held,
+        learnt,
     };
     turn.command();
     turn.movement();
@@ -174,13 +183,14 @@ impl<'l> Turn<'l, '_> {
     fn hold_back(&mut self, at: At) {
         let At::Public(number) = at else { return };
         let Some(Some(source)) = self.sources.get(number) else { return };
-        let chosen = self.statements.iter().any(|(line, statement)| {
+        let chosen = self.statements.iter().position(|(line, statement)| {
             std::ptr::eq(*line, *source) && matches!(statement, Statement::Manoeuvre { .. })
         });
-        if let Some((_, Order::March(march))) =
-            self.rehearsal.orders().nth(number).filter(|_| chosen)
+        if let Some((statement, (_, Order::March(march)))) =
+            chosen.zip(self.rehearsal.orders().nth(number))
         {
-            self.held.extend(&march.units);
+            self.learnt.held.extend(&march.units);
+            self.learnt.sound.remove(&statement);
         }
     }
 

@@ -34,7 +34,7 @@ pub fn draft(
     let only = formation.map(|name| find(&field, name)).transpose()?;
     let write = |only, carry| {
         let memo = if carry { desk.memo.join("\n") } else { String::new() };
-        rehearse(battle, desk, &[file(memo)], BTreeSet::new(), |turn| {
+        rehearse(battle, desk, &[file(memo)], Default::default(), |turn| {
             Draft::new(turn, only).write()
         })
     };

@@ -31,7 +31,7 @@ impl<'l> Turn<'l, '_> {
             !sortie.who.iter().all(leads) || self.sortie(line, sortie).is_err()
         });
         let mut assault_refused = false;
-        for (line, statement) in self.statements {
+        for (number, (line, statement)) in self.statements.iter().enumerate() {
             let units = subjects(&field, statement);
             let title = |unit| self.muster.own.title(Scope::Unit(unit));
             if let Some(complaint) = commanders.order(line, &units, title) {
@@ -47,7 +47,7 @@ impl<'l> Turn<'l, '_> {
                     self.sortie(line, sortie).inspect_err(|_| assault_refused |= sortie.assaults())
                 }
                 Statement::Manoeuvre { manoeuvre, lasting } => {
-                    self.manoeuvre(line, manoeuvre, *lasting)
+                    self.manoeuvre(number, line, manoeuvre, *lasting)
                 }
                 _ => Ok(()),
             };
@@ -98,7 +98,7 @@ impl<'l> Turn<'l, '_> {
         let scopes = self.statements.iter().flat_map(|(_, statement)| statement.movers());
         let scopes: BTreeSet<_> = scopes.filter(narrower).collect();
         let units = scopes.into_iter().flat_map(|scope| covered(field, *scope));
-        units.chain(self.held.iter().copied()).collect()
+        units.chain(self.learnt.held.iter().copied()).collect()
     }
 
     /// Refuses a unit or formation that cannot be given a move now.
@@ -142,6 +142,7 @@ impl<'l> Turn<'l, '_> {
 
     fn manoeuvre(
         &mut self,
+        number: usize,
         line: &'l Line<'l>,
         manoeuvre: &Manoeuvre,
         lasting: bool,
@@ -164,8 +165,15 @@ impl<'l> Turn<'l, '_> {
             };
         }
         self.check_free(manoeuvre.who, None)?;
-        let reserved = self.reserved(manoeuvre.who);
-        manoeuvre.carry_out(&mut self.rehearsal, self.desk.ledger, &reserved);
+        // Finding the ways is most of the work, so an earlier attempt's serve as far as they can.
+        let mut made = self.learnt.sound.remove(&number).unwrap_or_default();
+        let known = made.len();
+        made.retain(|march| self.rehearsal.add(Order::March(march.clone())).is_ok());
+        if known == 0 || made.len() < known {
+            let reserved = self.reserved(manoeuvre.who);
+            made.extend(manoeuvre.carry_out(&mut self.rehearsal, self.desk.ledger, &reserved));
+        }
+        self.learnt.sound.insert(number, made);
         self.sources.resize(self.rehearsal.orders().count(), Some(line));
         if lasting && !manoeuvre.has_arrived(self.rehearsal.field()) {
             self.memo.push(self.carried(manoeuvre));

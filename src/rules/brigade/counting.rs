@@ -102,11 +102,10 @@ impl<'a> Field<'a> {
         stakes
     }
 
-    /// The first of the scenario's outcomes whose tests all hold.
-    pub fn outcome(&self) -> Option<&'a Outcome> {
-        let values = self.counts();
+    /// The first of the scenario's outcomes whose tests all hold for these values of its counts.
+    pub(super) fn outcome(&self, values: &[u32]) -> Option<&'a Outcome> {
         let mut outcomes = self.battle.outcomes.iter();
-        outcomes.find(|outcome| outcome.when.iter().all(|test| test.holds(&values)))
+        outcomes.find(|outcome| outcome.when.iter().all(|test| test.holds(values)))
     }
 }
 
@@ -122,6 +121,6 @@ impl Play<'_> {
             }
         }
         battle.outcomes.iter().any(|outcome| outcome.sudden)
-            && self.field.outcome().is_some_and(|outcome| outcome.sudden)
+            && self.field.outcome(&self.field.counts()).is_some_and(|outcome| outcome.sudden)
     }
 }

@@ -73,18 +73,35 @@ impl<'a> Field<'a> {
             let lent = position[formation].attached_to.as_deref();
             lent.and_then(|corps| roster.formation(corps).ok()).or(roster[formation].parent)
         };
-        self.parents = roster.formations().map(parent).collect();
+        let parents: Vec<_> = roster.formations().map(parent).collect();
         let posting =
             |unit: UnitId| roster[unit].alone.and_then(parent).unwrap_or(roster[unit].formation);
-        self.postings = roster.units().map(posting).collect();
+        let mut postings: Vec<_> = roster.units().map(posting).collect();
         for (unit, formation) in &position.assigned {
             if let (Ok(unit), Ok(formation)) = (roster.unit(unit), roster.formation(formation)) {
                 // A battery's detachments follow it in the roster, and go where it goes.
                 let parts = roster.units().skip(unit.0 + 1);
                 let parts = parts.take_while(|part| roster[*part].detachment_of == Some(unit));
-                parts.chain([unit]).for_each(|part| self.postings[part.0] = formation);
+                parts.chain([unit]).for_each(|part| postings[part.0] = formation);
             }
         }
+        let chosen = position.variants.iter().filter_map(|name| battle.variants.get(name));
+        let dropped: Vec<_> =
+            chosen.chain(&battle.given).flat_map(|variant| &variant.drops).collect();
+        self.specials = battle
+            .specials
+            .iter()
+            .filter(|rule| rule.is_chosen(position) && !dropped.contains(&&rule.id))
+            .collect();
+        if parents != self.parents || postings != self.postings {
+            (self.parents, self.postings) = (parents, postings);
+            self.list_members();
+        }
+        self.independent = self.independence();
+    }
+
+    fn list_members(&mut self) {
+        let roster = &self.battle.roster;
         let mut members = vec![Vec::new(); self.parents.len()];
         for unit in roster.units() {
             self.chain(unit).for_each(|formation| members[formation.0].push(unit));
@@ -95,15 +112,6 @@ impl<'a> Field<'a> {
             self.parent(part).into_iter().for_each(|whole| parts[whole.0].push(part));
         }
         self.parts = parts.into();
-        let chosen = position.variants.iter().filter_map(|name| battle.variants.get(name));
-        let dropped: Vec<_> =
-            chosen.chain(&battle.given).flat_map(|variant| &variant.drops).collect();
-        self.specials = battle
-            .specials
-            .iter()
-            .filter(|rule| rule.is_chosen(position) && !dropped.contains(&&rule.id))
-            .collect();
-        self.independent = roster.formations().map(|formation| self.is_freed(formation)).collect();
     }
 
     /// The position as it now stands.

@@ -94,7 +94,7 @@ impl<'a> Field<'a> {
     fn assignments(&self) -> Vec<Option<usize>> {
         let mut assigned = vec![None; self.position.units.len()];
         for (number, force) in self.battle.forces.iter().enumerate() {
-            if force.variant.as_ref().is_none_or(|name| self.position.variants.contains(name)) {
+            if self.is_in_game(force) {
                 force.units.iter().for_each(|unit| assigned[unit.0] = Some(number));
             }
         }
@@ -103,15 +103,12 @@ impl<'a> Field<'a> {
 
     /// The force that a unit sets up or arrives with.
     pub fn force_of(&self, unit: UnitId) -> Option<&'a Force> {
-        let counts = |force: &&Force| {
-            force.variant.as_ref().is_none_or(|name| self.position.variants.contains(name))
-        };
-        self.battle
-            .forces
-            .iter()
-            .rev()
-            .filter(counts)
-            .find(|force| force.units.binary_search(&unit).is_ok())
+        let mut forces = self.battle.forces.iter().rev();
+        forces.find(|force| self.is_in_game(force) && force.units.binary_search(&unit).is_ok())
+    }
+
+    fn is_in_game(&self, force: &Force) -> bool {
+        force.variant.as_ref().is_none_or(|name| self.position.variants.contains(name))
     }
 
     fn check_forces(&self) -> Result<(), Fault> {
@@ -290,12 +287,13 @@ impl<'a> Field<'a> {
 
     /// Whether the ground, the enemy and the stacking limit let a unit set up in a hex.
     fn can_stand(&self, unit: UnitId, hex: Hex) -> Result<(), Refusal> {
-        let (card, name, place) = (self.card(unit), self.name(unit), self.label(hex));
+        let card = self.card(unit);
         let cell = self.battle.board.cell(hex).filter(|_| self.battle.board.in_play(hex));
         let passable = cell.is_some_and(|cell| {
             cell.on_road() || self.gait(unit, self[unit].form).terrain.contains_key(&cell.terrain)
         });
         if !passable || self.stack(hex).iter().any(|other| self.card(*other).side != card.side) {
+            let (name, place) = (self.name(unit), self.label(hex));
             let cause = format!("{name} cannot stand in {place}: the ground or the enemy bars it");
             return Err(refuse("1.2", cause, "choose another hex").marking(hex, ""));
         }

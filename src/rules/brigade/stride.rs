@@ -71,7 +71,7 @@ impl<'a> Field<'a> {
         direction: Direction,
         crowded: bool,
     ) -> Result<Toll, Barrier> {
-        let (battle, card, to) = (self.battle, self.card(unit), from.step(direction));
+        let (battle, to) = (self.battle, from.step(direction));
         if form == Some(Form::Unlimbered) {
             return Err(Barrier::Unlimbered);
         }
@@ -80,9 +80,7 @@ impl<'a> Field<'a> {
         }
         let gait = self.gait(unit, form);
         let road = self.road_toll(gait, from, direction);
-        let army = self.formation(card.formation);
-        let train = card.kind == CounterKind::Wagon && army.level == Level::Army;
-        if train && !army.customs.trains_off_road && road.is_none() {
+        if road.is_none() && self.keeps_to_roads(unit) {
             return Err(Barrier::OffRoad);
         }
         if let Some(reason) = self.special_bar(unit, form, to) {
@@ -150,22 +148,54 @@ impl<'a> Field<'a> {
         Ok(toll)
     }
 
-    /// Where a unit in that form can go from a hex for so many points, and by which paths. It does
-    /// not look at stacking, the radius or the move of one hex.
-    pub fn reach(&self, unit: UnitId, form: Option<Form>, from: Hex, budget: Mp) -> Reach {
-        // The search asks about a hex's six sides together, so its zones are looked up once.
-        let (mut latest, mut pinned) = (from, false);
-        self.battle.board.reach(from, budget.0, |hex, direction| {
+    /// Where a unit in that form can go from a hex for so many points, and by which paths; with a
+    /// `goal`, no further than it. It does not look at stacking, the radius or the move of one hex.
+    pub fn reach(
+        &self,
+        unit: UnitId,
+        form: Option<Form>,
+        from: Hex,
+        budget: Mp,
+        goal: Option<Hex>,
+    ) -> Reach {
+        let (board, gait) = (&self.battle.board, self.gait(unit, form));
+        let gap = self.enemy_distance(self.card(unit).side, from);
+        let ordinary = self.goes_by_the_table(unit, form);
+        // The search asks about a hex's six sides together, so what holds for it is looked up once.
+        let (mut latest, mut pinned, mut plain) = (from, false, false);
+        let step = |hex: Hex, direction| {
             if std::mem::replace(&mut latest, hex) != hex {
-                pinned = self.is_pinned_in(unit, hex);
+                pinned = from.distance(hex) + 1 >= gap && self.is_pinned_in(unit, hex);
+                plain = ordinary && !board.is_water(hex);
             }
+            let to = hex.step(direction);
             let toll = match (hex == from, pinned) {
                 (true, _) => self.stride(unit, form, hex, direction, false),
-                (false, false) => self.free_stride(unit, form, hex, direction, false),
                 (false, true) => return None,
+                _ if plain && self.stack(to).is_empty() && !board.is_water(to) => {
+                    let cost = self.step_cost(gait, hex, direction);
+                    return cost.filter(|_| self.special_bar(unit, form, to).is_none());
+                }
+                _ => self.free_stride(unit, form, hex, direction, false),
             };
             toll.ok().map(|toll| toll.cost.0)
-        })
+        };
+        board.reach_until(from, budget.0, step, |hex| Some(hex) == goal)
+    }
+
+    /// Whether a step over dry land into an empty hex costs a unit just what the table says.
+    fn goes_by_the_table(&self, unit: UnitId, form: Option<Form>) -> bool {
+        let mud = self.muddied(unit, Toll::of(Mp::default(), "")).cost;
+        let bound = self.card(unit).train || self.keeps_to_roads(unit);
+        form != Some(Form::Unlimbered) && !bound && mud.0 == 0 && !self.is_spent(unit)
+    }
+
+    /// Rule 3.3: whether a unit is an army's wagon, of an army that allows it no other way.
+    fn keeps_to_roads(&self, unit: UnitId) -> bool {
+        let (card, army) = (self.card(unit), self.formation(self.card(unit).formation));
+        card.kind == CounterKind::Wagon
+            && army.level == Level::Army
+            && !army.customs.trains_off_road
     }
 
     /// Rule 3.7: the hexes where a unit that is ready may enter. If the enemy blocks all of its

@@ -131,7 +131,7 @@ impl Field<'_> {
         ensure(left == (state.status == Status::Exited) && left == state.left.is_some(), || {
             "needs the hex and time that it left by exactly when its status is exited".into()
         })?;
-        ensure(state.entries.len() <= crate::limits::SCENARIO_RULES, || {
+        ensure(state.entries.len() <= crate::limits::ENTRY_HEXES, || {
             "has too many entries".into()
         })?;
         ensure(state.force.is_none_or(|force| force < battle.forces.len()), || {

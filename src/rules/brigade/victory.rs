@@ -37,8 +37,8 @@ impl Field<'_> {
         marked.saturating_add_signed(self.battle.carried.get(&side).copied().unwrap_or(0))
     }
 
-    /// Everything that a side has points for.
-    pub fn awards(&self, side: Side) -> Vec<Award> {
+    /// Everything that a side has points for, given the values of [`Field::counts`].
+    pub fn awards(&self, side: Side, counts: &[u32]) -> Vec<Award> {
         let (battle, enemy) = (self.battle, side.opponent());
         let mut awards = Vec::new();
         let mut award =
@@ -60,7 +60,7 @@ impl Field<'_> {
                 );
             }
         }
-        for (count, value) in battle.counts.iter().zip(self.counts()) {
+        for (count, &value) in battle.counts.iter().zip(counts) {
             let each = count.worth[usize::from(side != Side::Union)];
             let reason = match value {
                 1 => count.title.clone(),
@@ -78,14 +78,15 @@ impl Field<'_> {
 
     /// Rule 9.3: Union points less Confederate, any half dropped at the end.
     pub fn score(&self) -> Score {
-        let [union, confederate] =
-            Side::ARMIES.map(|side| self.awards(side).iter().map(|award| award.vp).sum::<Vp>());
+        let counts = self.counts();
+        let total = |side| self.awards(side, &counts).iter().map(|award| award.vp).sum::<Vp>();
+        let [union, confederate] = Side::ARMIES.map(total);
         let whole = |more: Vp, less: Vp| i32::try_from(more.less(less).floor()).unwrap_or(i32::MAX);
-        let met = self.battle.counts.iter().zip(self.counts()).filter(|(_, value)| *value > 0);
+        let met = self.battle.counts.iter().zip(&counts).filter(|(_, value)| **value > 0);
         let shift = met.map(|(count, _)| isize::from(count.shift)).sum();
         let vp = whole(union, confederate) - whole(confederate, union);
         let score = self.battle.levels.shifted_score(vp, shift);
-        match self.outcome() {
+        match self.outcome(&counts) {
             Some(outcome) => Score { level: outcome.name.clone(), winner: outcome.winner, ..score },
             None => score,
         }

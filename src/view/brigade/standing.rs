@@ -60,8 +60,9 @@ pub fn army(field: &Field<'_>, side: Side) -> Vec<UnitId> {
 
 /// The score, and what each side has its points for.
 pub fn score(field: &Field<'_>) -> Section {
+    let values = field.counts();
     let sides = Side::ARMIES.map(|side| {
-        let awards = field.awards(side);
+        let awards = field.awards(side, &values);
         let total: Vp = awards.iter().map(|award| award.vp).sum();
         // Wrecked brigades may be many, so those of one kind share their words.
         let kinds = awards.iter().map(|award| match award.reason.find(" wrecked") {
@@ -82,7 +83,7 @@ pub fn score(field: &Field<'_>) -> Section {
     });
     let score = field.score();
     let line = format!("{}, Union points less Confederate: {}", signed(score.vp), score.level);
-    let counts = field.battle.counts.iter().zip(field.counts());
+    let counts = field.battle.counts.iter().zip(values);
     // Where points decide, a count at nought is no news.
     let tested = counts.filter(|(count, n)| !count.id.is_empty() && (*n != 0 || !score.on_points));
     let tested: Vec<_> = tested.map(|(count, value)| format!("{}: {value}", count.title)).collect();

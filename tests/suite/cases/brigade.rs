@@ -56,7 +56,7 @@ impl Notation for Battle {
     fn tell(&self, after: &Position, events: &[Event]) -> Vec<String> {
         let field = Field::new(self, after);
         let awards = Side::ARMIES.into_iter().flat_map(|side| {
-            let awards = field.awards(side).into_iter();
+            let awards = field.awards(side, &field.counts()).into_iter();
             awards.map(move |award| format!("{side} has {} VP for {}", award.vp, award.reason))
         });
         let events = events.iter().flat_map(Event::with_parts);

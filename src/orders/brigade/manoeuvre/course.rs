@@ -6,7 +6,7 @@ use super::{Manoeuvre, Pace};
 use crate::board::{Direction, Hex, Reach};
 use crate::fraction::Mp;
 use crate::rules::brigade::tables::Gait;
-use crate::rules::brigade::{Field, Form, UnitId};
+use crate::rules::brigade::{Field, UnitId};
 
 /// Within this range of the enemy, troops turn to face him.
 pub(super) const ALERT: u32 = 6;
@@ -92,8 +92,7 @@ impl Manoeuvre {
             units.iter().filter_map(|unit| Some((*unit, start(field, *unit, self.to)?))).collect();
         let hexes: BTreeSet<_> = places.iter().map(|(_, hex)| *hex).collect();
         let goal = self.next_point(&hexes);
-        let form =
-            |unit: UnitId| Form::of(field.card(unit).kind).map(|forms| forms[self.pace as usize]);
+        let form = |unit: UnitId| self.pace.form(field.card(unit).kind);
         let gaits = units.iter().map(|unit| field.gait(*unit, form(*unit)));
         let gait = gaits.min_by_key(|gait| gait.allowance)?;
         // A column takes a way that its guns can follow, if there is one.

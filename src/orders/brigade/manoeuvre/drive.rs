@@ -1,6 +1,7 @@
 //! Moves a manoeuvre's units one by one: headquarters first, so that each radius is known before
 //! anyone has to keep it.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use super::places::Place;
 use super::{End, Pace, Posture, Ways};
 use crate::board::{Direction, Hex, Reach};
 use crate::rules::CounterKind;
-use crate::rules::brigade::{Duty, Field, Form, FormationId, Goal, Ledger};
+use crate::rules::brigade::{Duty, Field, FormationId, Goal, Ledger};
 use crate::rules::brigade::{March, Order, Rehearsal, UnitId};
 
 /// The best ends that are tried before a unit is left where it is.
@@ -135,10 +136,8 @@ impl<'r, 'a> Drive<'r, 'a> {
 
     fn ride(&mut self, leader: UnitId, to: Hex) {
         let field = self.rehearsal.field();
-        let ways = Ways::of(field, leader);
-        let may = |end: &&End| end.hex == to && keeps_radius(field, leader, to);
-        let actions = ways.ends.iter().find(may).map(|end| ways.actions(*end)).unwrap_or_default();
-        if !actions.is_empty() {
+        let actions = keeps_radius(field, leader, to).then(|| Ways::to(field, leader, to));
+        if let Some(actions) = actions.flatten().filter(|actions| !actions.is_empty()) {
             self.add(March::of(leader, actions));
         }
     }
@@ -156,8 +155,7 @@ impl<'r, 'a> Drive<'r, 'a> {
         self.pulls.entry(key(unit, &place)).or_insert_with_key(|own| {
             let alike = self.waiting.iter().filter(|(other, to)| key(**other, to) == *own);
             let starts = alike.filter_map(|(other, _)| start(field, *other, place.hex)).collect();
-            let form = Form::of(own.2).map(|forms| forms[place.pace as usize]);
-            costs_to(field, field.gait(unit, form), place.hex, starts)
+            costs_to(field, field.gait(unit, place.pace.form(own.2)), place.hex, starts)
         });
         key(unit, &place)
     }
@@ -170,32 +168,29 @@ impl<'r, 'a> Drive<'r, 'a> {
         let field = self.rehearsal.field();
         let Some(from) = start(field, unit, place.hex) else { return };
         let (ways, posture) = (Ways::of(field, unit), Posture::of(field, unit, from));
-        let mut ends: Vec<_> = (ways.ends.iter())
-            .filter_map(|end| {
-                let stays = (field[unit].hex == Some(end.hex)).then_some(u32::MAX / 4);
-                let left = self.pulls[&pull].cost(end.hex).or(stays)?;
-                let faults = posture.faults(*end, place.pace, place.last, |other| {
-                    !self.waiting.contains_key(&other)
-                });
-                Some((left.saturating_mul(2).saturating_add(faults), *end))
-            })
-            .collect();
-        ends.sort_by_key(|(score, end)| (*score, end.spent));
+        let lag = |end: &End| {
+            let stays = (field[unit].hex == Some(end.hex)).then_some(u32::MAX / 4);
+            Some(self.pulls[&pull].cost(end.hex).or(stays)?.saturating_mul(2))
+        };
+        let settled = |other| !self.waiting.contains_key(&other);
+        let ends =
+            ways.best_first(lag, |end| posture.faults(*end, place.pace, place.last, settled));
         let duty = self.duty_of(unit);
         // The unit's own leader gives it its radius, so he must be able to join it.
         let distant = riders.first().filter(|rider| field[**rider].hex != field[unit].hex);
-        let rides = distant.map(|rider| Ways::of(field, *rider));
-        let is_led = |to: Hex| {
-            rides.as_ref().is_none_or(|rides| rides.ends.iter().any(|end| end.hex == to))
-                || keeps_radius(field, unit, to)
+        let rides = OnceCell::new();
+        let joins = |rider: &UnitId, to: Hex| {
+            rides.get_or_init(|| Ways::of(field, *rider)).ends.iter().any(|end| end.hex == to)
         };
+        let is_led =
+            |to: Hex| distant.is_none_or(|rider| keeps_radius(field, unit, to) || joins(rider, to));
         let allowed = |end: &End| {
             let moves = field[unit].hex != Some(end.hex);
             let in_radius = || keeps_radius(field, riders.last().copied().unwrap_or(unit), end.hex);
             (!moves || (field.fits(&[unit], end.hex) && in_radius() && is_led(end.hex)))
                 && duty.as_ref().is_none_or(|duty| self.obeys(unit, duty, &ways, *end, &posture))
         };
-        let Some(end) = ends.into_iter().take(TRIES).map(|(_, end)| end).find(allowed) else {
+        let Some(end) = ends.take(TRIES).find(allowed) else {
             return;
         };
         let went =

@@ -17,7 +17,8 @@ pub use posture::Posture;
 pub use ways::{End, Ways};
 
 use crate::board::{Direction, Hex};
-use crate::rules::brigade::{Field, Ledger, March, Rehearsal, Scope, State, Status, UnitId};
+use crate::rules::CounterKind;
+use crate::rules::brigade::{Field, Form, Ledger, March, Rehearsal, Scope, State, Status, UnitId};
 
 /// How troops cover the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +27,16 @@ pub enum Pace {
     Advance,
     /// In column by the roads, forming line short of the enemy.
     March,
+}
+
+impl Pace {
+    /// The form that a unit of that kind takes for it.
+    fn form(self, kind: CounterKind) -> Option<Form> {
+        Form::of(kind).map(|[fighting, marching]| match self {
+            Pace::Advance => fighting,
+            Pace::March => marching,
+        })
+    }
 }
 
 /// An order to a formation, or to one unit, to go toward a hex.

@@ -23,7 +23,7 @@ pub struct Posture<'f, 'a> {
 impl<'f, 'a> Posture<'f, 'a> {
     /// The view from that hex, far enough for any move that starts there.
     pub fn of(field: &'f Field<'a>, unit: UnitId, from: Hex) -> Self {
-        let marching = Form::of(field.card(unit).kind).map(|forms| forms[1]);
+        let marching = Pace::March.form(field.card(unit).kind);
         let horizon = field.gait(unit, marching).allowance.0.saturating_add(ALERT);
         let enemies = field.held(field.card(unit).side.opponent()).within(from, horizon);
         Posture { field, unit, enemies: enemies.collect() }

@@ -1,5 +1,8 @@
 //! Every way in which one unit could end its move.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use crate::board::{Direction, Hex, Reach};
 use crate::fraction::{Mp, Parts};
 use crate::rules::brigade::{Action, Field, Form, State, UnitId};
@@ -27,6 +30,8 @@ struct Leg {
 pub struct Ways {
     on_map: bool,
     form: Option<Form>,
+    /// The hex beyond which nothing is looked for.
+    goal: Option<Hex>,
     legs: Vec<Leg>,
     /// Their ends, staying where it is among them. Stacking and the radius are not looked at.
     pub ends: Vec<End>,
@@ -35,9 +40,19 @@ pub struct Ways {
 impl Ways {
     /// The ways of a unit that is on the map or ready to enter it.
     pub fn of(field: &Field<'_>, unit: UnitId) -> Self {
+        Ways::search(field, unit, None)
+    }
+
+    /// The actions that take a unit to a hex, if any do.
+    pub fn to(field: &Field<'_>, unit: UnitId, hex: Hex) -> Option<Vec<Action>> {
+        let ways = Ways::search(field, unit, Some(hex));
+        ways.ends.iter().find(|end| end.hex == hex).map(|end| ways.actions(*end))
+    }
+
+    fn search(field: &Field<'_>, unit: UnitId, goal: Option<Hex>) -> Self {
         let state = &field[unit];
-        let mut ways =
-            Ways { on_map: state.hex.is_some(), form: state.form, legs: vec![], ends: vec![] };
+        let on_map = state.hex.is_some();
+        let mut ways = Ways { on_map, form: state.form, goal, legs: vec![], ends: vec![] };
         for form in [state.form].into_iter().chain(other_form(field, unit, state.form).map(Some)) {
             match state.hex {
                 Some(hex) if form == state.form => {
@@ -72,12 +87,14 @@ impl Ways {
         paid: Mp,
     ) {
         let (leg, allowance) = (self.legs.len(), field.allowance(unit, form));
-        let reach = field.reach(unit, form, from, allowance.less(paid));
+        let reach = field.reach(unit, form, from, allowance.less(paid), self.goal);
         let (other, change) = (other_form(field, unit, form), field.gait(unit, form).change);
+        let gap = field.enemy_distance(field.card(unit).side, from);
+        let is_pinned = |hex: Hex| from.distance(hex) + 1 >= gap && field.is_pinned_in(unit, hex);
         for &hex in reach.hexes() {
             let spent = paid + Parts(reach.cost(hex).unwrap_or(0));
             self.ends.push(End { hex, form, spent, leg });
-            if other.is_some() && spent + change <= allowance && !field.is_pinned_in(unit, hex) {
+            if other.is_some() && spent + change <= allowance && !is_pinned(hex) {
                 self.ends.push(End { hex, form: other, spent: spent + change, leg });
             }
         }
@@ -92,6 +109,28 @@ impl Ways {
             }
         }
         self.legs.push(Leg { from, form, reach });
+    }
+
+    /// The ends that have a `lag`, by that and their `faults` together, and then by their cost.
+    /// Faults are dear to find, so they are asked for only when an end could be the next.
+    pub fn best_first(
+        &self,
+        lag: impl Fn(&End) -> Option<u32>,
+        faults: impl Fn(&End) -> u32,
+    ) -> impl Iterator<Item = End> {
+        let unjudged =
+            |(number, end): (usize, &End)| Some(Reverse((lag(end)?, end.spent, number, false)));
+        let mut queue: BinaryHeap<_> = self.ends.iter().enumerate().filter_map(unjudged).collect();
+        std::iter::from_fn(move || {
+            loop {
+                let Reverse((score, spent, number, judged)) = queue.pop()?;
+                if judged {
+                    return Some(self.ends[number]);
+                }
+                let score = score.saturating_add(faults(&self.ends[number]));
+                queue.push(Reverse((score, spent, number, true)));
+            }
+        })
     }
 
     /// The hexes entered on the way to an end, after the start or the entry.

@@ -231,7 +231,12 @@ impl Board {
             named.ok_or_else(|| Fault::new(format!("the map has no entry `{letter}`")))
         };
         require(!letters.trim().is_empty(), || "name an entry".into())?;
-        Ok(letters.split_whitespace().map(find).collect::<Result<Vec<_>, _>>()?.concat())
+        let (mut entries, most) = (Vec::new(), crate::limits::ENTRY_HEXES);
+        for letter in letters.split_whitespace() {
+            entries.extend(find(letter)?);
+            require(entries.len() <= most, || format!("an entry may have {most} hexes"))?;
+        }
+        Ok(entries)
     }
 }
 

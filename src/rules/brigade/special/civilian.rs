@@ -32,8 +32,8 @@ impl File {
 }
 
 impl Special for Civilian {
-    fn frees(&self, formation: FormationId) -> bool {
-        formation == self.formation
+    fn freed(&self) -> &[FormationId] {
+        std::slice::from_ref(&self.formation)
     }
 
     fn civilian_pace(&self, unit: UnitId) -> Option<Mp> {

@@ -11,8 +11,11 @@ impl Field<'_> {
         self.independent[formation.0]
     }
 
-    pub(crate) fn is_freed(&self, formation: FormationId) -> bool {
-        self.upwards(formation).any(|above| self.specials.iter().any(|rule| rule.kind.frees(above)))
+    /// Works that out for every formation.
+    pub(crate) fn independence(&self) -> Vec<bool> {
+        let freed: Vec<_> = self.specials.iter().flat_map(|rule| rule.kind.freed()).collect();
+        let is_free = |formation| self.upwards(formation).any(|above| freed.contains(&&above));
+        self.battle.roster.formations().map(is_free).collect()
     }
 
     /// Rule 8.1: the radius of a formation's leader or headquarters; none where it has no limit.

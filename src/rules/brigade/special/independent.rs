@@ -21,7 +21,7 @@ impl File {
 }
 
 impl Special for Independent {
-    fn frees(&self, formation: FormationId) -> bool {
-        self.0.contains(&formation)
+    fn freed(&self) -> &[FormationId] {
+        &self.0
     }
 }

@@ -189,9 +189,9 @@ trait Special: Send + Sync {
         None
     }
 
-    /// Whether a formation needs no orders, and its units no radius.
-    fn frees(&self, formation: FormationId) -> bool {
-        false
+    /// The formations that need no orders, and whose units keep no radius.
+    fn freed(&self) -> &[FormationId] {
+        &[]
     }
 
     /// The radius of a formation's leader or headquarters, in place of the table's.
