@@ -9,6 +9,8 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::atomic::{self, AtomicU32};
+use std::thread;
 
 use adjutant::board::Hex;
 use adjutant::bot::{self, Player};
@@ -41,7 +43,7 @@ struct Args {
 }
 
 /// A rule set that keeps a score, and can be played at random.
-trait Contest: Player + Setting {
+trait Contest: Player + Setting + Sync {
     fn random_turn(&self, position: &Self::Position, ledger: &Self::Ledger, seed: u64) -> Orders;
 }
 
@@ -80,10 +82,7 @@ fn survey<R: Contest>(args: &Args, source: &Source) -> Result<()> {
     let rules = R::load(&source.table, &args.option).map_err(|fault| source.locate(&fault))?;
     let goal = args.toward.as_ref().map(|hex| rules.board().parse(hex));
     let goal = goal.transpose().map_err(|why| anyhow!(why))?;
-    let series = |random| {
-        let game = |seed| play(&rules, seed, random).with_context(|| format!("seed {seed}"));
-        (1..=args.games).map(game).collect::<Result<Vec<_>>>()
-    };
+    let series = |random| series(&rules, args.games, random);
     let games = series(None)?;
     println!("{}: {} games\n", args.scenario, games.len());
     println!("{:<50}{:>7}{:>8}{:>7}", "", "least", "median", "most");
@@ -103,6 +102,25 @@ fn survey<R: Contest>(args: &Args, source: &Source) -> Result<()> {
         compare(side, &games, &series(Some(side))?);
     }
     Ok(())
+}
+
+/// The games in the order of their seeds, played on every core.
+fn series<R: Contest>(rules: &R, games: u32, random: Option<Side>) -> Result<Vec<Outcome>> {
+    let next = AtomicU32::new(1);
+    let work = || {
+        let seeds = std::iter::repeat_with(|| next.fetch_add(1, atomic::Ordering::Relaxed));
+        let game = |seed| (seed, play(rules, seed, random).with_context(|| format!("seed {seed}")));
+        seeds.take_while(|seed| *seed <= games).map(game).collect::<Vec<_>>()
+    };
+    let mut played = BTreeMap::new();
+    thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        for worker in Vec::from_iter((0..cores).map(|_| scope.spawn(work))) {
+            played.extend(worker.join().map_err(|_| anyhow!("a game panicked"))?);
+        }
+        anyhow::Ok(())
+    })?;
+    played.into_values().collect()
 }
 
 /// In infantry and cavalry.

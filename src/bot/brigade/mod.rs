@@ -1,12 +1,18 @@
 //! The built-in player of the brigade rules: it obeys its orders, and writes new ones.
 
+mod council;
+mod prices;
 pub mod random;
 mod retirement;
 mod strategy;
+mod survey;
 mod tactics;
+mod withdrawal;
 
 use std::collections::BTreeSet;
 
+use self::prices::Prices;
+use self::withdrawal::Withdrawal;
 use super::Player;
 use crate::orders::Desk;
 use crate::rules::brigade::{
@@ -52,9 +58,11 @@ impl Proposal {
             rehearsal.add(order).ok();
         }
         let field = rehearsal.commanded();
-        let secret = strategy::new_orders(&field, ledger);
+        let prices = Prices::of(&field);
+        let fled = Withdrawal { field: &field, prices: &prices }.flee(&mut rehearsal);
+        let secret = strategy::new_orders(&field, ledger, &prices, &fled);
         retirement::clear_the_road(&mut rehearsal, ledger);
-        tactics::fight(&mut rehearsal, &field, ledger);
+        tactics::fight(&mut rehearsal, &field, ledger, &prices, &fled);
         let public = rehearsal.orders().map(|(_, order)| order.clone()).collect();
         let mut turn = Proposal { public, secret };
         for _ in 0..REVISIONS {

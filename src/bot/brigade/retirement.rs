@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::strategy::{FRONT, Prize, ZONE, is_outmatched, power_near};
+use super::survey::{FRONT, NEIGHBOURHOOD, Prize, ZONE, is_outmatched, is_spent, power_near};
 use crate::board::Hex;
 use crate::fraction::Vp;
 use crate::orders::brigade::manoeuvre::Ways;
@@ -16,6 +16,14 @@ const SAVING: Vp = Vp::whole(2);
 
 /// With fewer turns left, the trains could not get away.
 const TURNS_TO_MOVE_BASE: usize = 80;
+
+/// The worth of a train, in half points.
+const TRAIN: u32 = 6;
+
+/// The trains are guarded against any enemy within this range, by commands within it, up to
+/// `GUARD` of strength.
+const RAID: u32 = 50;
+const GUARD: u32 = 300;
 
 /// The rear guard stands this far behind the last train.
 const REAR_GUARD: u32 = 20;
@@ -60,6 +68,25 @@ impl<'c, 'a> Retirement<'c, 'a> {
         })
     }
 
+    fn last_train(&self) -> Option<Hex> {
+        let way = self.way_out.as_ref()?;
+        way.trains.iter().copied().max_by_key(|hex| way.range(*hex))
+    }
+
+    /// The place of the last train, while any has yet to leave.
+    pub fn baggage(&self) -> Option<Prize> {
+        let (field, way) = (self.field, self.way_out.as_ref()?);
+        let (side, hex) = (field.position().side, self.last_train()?);
+        Some(Prize {
+            hex,
+            worth: TRAIN * way.trains.len() as u32,
+            ours: true,
+            is_ground: false,
+            foes: power_near(field, side.opponent(), hex, RAID),
+            friends: power_near(field, side, hex, NEIGHBOURHOOD),
+        })
+    }
+
     /// Whether a timid army's command is on its way to ground that it is to hold.
     pub fn is_under_way(&self, command: FormationId) -> bool {
         let duty = self.ledger.duty(self.field, command);
@@ -73,10 +100,22 @@ impl<'c, 'a> Retirement<'c, 'a> {
     pub fn task_for(&self, command: FormationId, prizes: &[Prize]) -> Option<(usize, Task)> {
         let field = self.field;
         let (here, side) = (field.headquarters_hex(command)?, field.position().side);
+        let last_train = self.last_train();
+        let unguarded = |prize: &Prize| {
+            Some(prize.hex) == last_train
+                && prize.friends < prize.foes.min(GUARD)
+                && (NEIGHBOURHOOD + 1..=RAID).contains(&here.distance(prize.hex))
+        };
+        if let Some(trains) =
+            prizes.iter().rposition(unguarded).filter(|_| !is_spent(field, command))
+        {
+            return Some((trains, Task::Defend { at: prizes[trains].hex, within: ZONE }));
+        }
         let outmatched =
             field.is_night() && field.is_timid(command) && is_outmatched(field, here, FRONT);
         let safe = |prize: &Prize| {
             prize.ours
+                && prize.is_ground
                 && here.distance(prize.hex) > FRONT
                 && power_near(field, side.opponent(), prize.hex, FRONT) <= prize.friends
         };

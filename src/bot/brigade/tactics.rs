@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::strategy::{likely_goal, power, scaled};
+use super::prices::Prices;
+use super::survey::{likely_goal, power, scaled};
 use crate::board::Hex;
 use crate::orders::brigade::manoeuvre::{Manoeuvre, Pace, Posture, Ways, most_central};
 use crate::rules::CounterKind;
 use crate::rules::brigade::{Action, Duty, Field, FormationId, Goal, Ledger, Level, March, Order};
-use crate::rules::brigade::{Rehearsal, Scope, State, Status, UnitId};
+use crate::rules::brigade::{Rehearsal, Scope, State, Status, Task, UnitId};
 
 /// Within this range of the enemy a command fights; beyond it, it marches.
 const CONTACT: u32 = 6;
@@ -20,7 +21,13 @@ const STRIKE: u32 = 4;
 const HAUL: u32 = 14;
 
 /// Adds the moves of every formation of the side to move. `field` has this turn's claims made.
-pub(super) fn fight<'a>(rehearsal: &mut Rehearsal<'a>, field: &Field<'a>, ledger: &Ledger) {
+pub(super) fn fight<'a>(
+    rehearsal: &mut Rehearsal<'a>,
+    field: &Field<'a>,
+    ledger: &Ledger,
+    prices: &Prices,
+    fled: &BTreeSet<FormationId>,
+) {
     let own = field
         .battle
         .roster
@@ -34,9 +41,8 @@ pub(super) fn fight<'a>(rehearsal: &mut Rehearsal<'a>, field: &Field<'a>, ledger
         field.is_command(*formation)
             || (alone(*formation) && !field.parent(*formation).is_some_and(alone))
     };
-    for command in rest.into_iter().filter(acts) {
-        let duty = ledger.duty(field, command);
-        Command::new(field, command, duty, &mut claimed).act(rehearsal, ledger);
+    for command in rest.into_iter().filter(acts).filter(|command| !fled.contains(command)) {
+        Command::new(field, command, ledger, prices, &mut claimed).act(rehearsal, ledger);
     }
     for army in armies {
         follow_the_troops(rehearsal, ledger, army);
@@ -89,6 +95,9 @@ struct Command<'c, 'a> {
     field: &'c Field<'a>,
     formation: FormationId,
     duty: Duty,
+    /// Whether it is under an attack order that has not been countermanded.
+    presses: bool,
+    prices: &'c Prices,
     /// Its troops and guns on the map, each with its range to the enemy, nearest first.
     gaps: Vec<(UnitId, u32)>,
     /// The hexes that some unit of the side is being sent to.
@@ -99,13 +108,18 @@ impl<'c, 'a> Command<'c, 'a> {
     fn new(
         field: &'c Field<'a>,
         formation: FormationId,
-        duty: Duty,
+        ledger: &Ledger,
+        prices: &'c Prices,
         claimed: &'c mut BTreeSet<Hex>,
     ) -> Self {
         let mut gaps: Vec<_> =
             field.followers(formation).map(|unit| (unit, field.gap_to_enemy(unit))).collect();
         gaps.sort_by_key(|(_, gap)| *gap);
-        Command { field, formation, duty, gaps, claimed }
+        let (duty, book) = (ledger.duty(field, formation), ledger.book(field, formation));
+        let next = book.and_then(|book| book.pending().last()?.0.first());
+        let presses =
+            duty.attacking && !next.is_some_and(|next| matches!(next.task, Task::Defend { .. }));
+        Command { field, formation, duty, presses, prices, gaps, claimed }
     }
 
     fn act(mut self, rehearsal: &mut Rehearsal<'a>, ledger: &Ledger) {
@@ -170,7 +184,9 @@ impl<'c, 'a> Command<'c, 'a> {
         let entry = waiting.find_map(|unit| field[unit].entries.first().copied());
         let foremost = self.gaps.first().and_then(|(unit, _)| field[*unit].hex);
         let from = field[hq].hex.or(foremost).or(entry)?;
-        let halts = self.duty.attacking && field.is_night() && field.is_engaged(formation);
+        let halts = self.duty.attacking
+            && (field.is_night() || !self.presses)
+            && field.is_engaged(formation);
         let mut points = match &self.duty.goal {
             _ if field.has_left(formation) => field.last_seen(hq).into_iter().collect(),
             Goal::Route(_) if halts => Vec::new(),
@@ -240,7 +256,10 @@ impl<'c, 'a> Command<'c, 'a> {
     }
 
     fn is_fit(&self, unit: UnitId) -> bool {
-        self.field[unit].state <= State::Shaken && !self.field.is_wrecked(unit)
+        let field = self.field;
+        field[unit].state <= State::Shaken
+            && !field.is_wrecked(unit)
+            && !self.prices.is_too_dear(field, unit)
     }
 
     /// The adjacent enemy that a unit has a fair chance of throwing out.
@@ -261,7 +280,7 @@ impl<'c, 'a> Command<'c, 'a> {
                 (field.is_flanked(top, hex, from) || !field[top].can_fire(), 15),
                 (field[top].state == State::Shaken, 3),
                 (prize, 7),
-                (self.duty.attacking, 5),
+                (self.presses, 5),
             ];
             let help: u32 =
                 helps.iter().filter(|(applies, _)| *applies).map(|(_, tenths)| tenths).sum();
@@ -288,6 +307,9 @@ impl<'c, 'a> Command<'c, 'a> {
                 .enemy_distance
                 .min(10)
                 .max(tables.command.engaged_within.min(8) + 2);
+            if moving && gap >= safe + 2 {
+                return None;
+            }
             return if gap < safe {
                 Some(self.refuge(unit, here, safe))
             } else {
@@ -309,11 +331,11 @@ impl<'c, 'a> Command<'c, 'a> {
         // Troops that stand on the defensive keep a wall, or a hex that they can fire from.
         let sheltered =
             || field.has_cover(here) || (gap <= scaled(field, 2) / 2 && field.has_shot(unit));
-        if troops && !moving && !self.duty.attacking && self.is_in_hand(unit) && sheltered() {
+        if troops && !moving && !self.presses && self.is_in_hand(unit) && sheltered() {
             return hold;
         }
-        let helps = self.duty.attacking || self.gaps.first().is_some_and(|(_, gap)| *gap <= 1);
-        let guards = !self.duty.attacking && self.is_on_objective(unit);
+        let helps = self.presses || self.gaps.first().is_some_and(|(_, gap)| *gap <= 1);
+        let guards = !self.presses && self.is_on_objective(unit);
         let post = (troops && !guards).then(|| {
             self.objective_near(unit, here)
                 .or_else(|| (helps && gap <= STRIKE).then(|| self.firing_place(unit, here))?)
@@ -360,7 +382,7 @@ impl<'c, 'a> Command<'c, 'a> {
                 || hex.neighbours().filter(|next| field.holder(*next) == Some(side.opponent()));
             // A defender goes only to the help of friends, and does not leave his ground for more.
             let presses = |foe: Hex| foe.neighbours().any(|next| field.holder(next) == Some(side));
-            foes().find(|foe| self.duty.attacking || presses(*foe))?;
+            foes().find(|foe| self.presses || presses(*foe))?;
             let flanks = foes()
                 .any(|foe| field.fighters(foe).take(1).any(|top| field.is_flanked(top, foe, hex)));
             let exposure = field.controllers(side, hex).count() as u32;

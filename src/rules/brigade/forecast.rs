@@ -210,6 +210,16 @@ impl<'a> Field<'a> {
         field
     }
 
+    /// The field as it would be with these units wrecked by casualties.
+    pub fn with_wrecked(&self, units: &[UnitId]) -> Field<'a> {
+        let mut field = self.clone();
+        for unit in units {
+            let state = &mut field.position.units[unit.0];
+            state.casualties = state.casualties.max(self.card(*unit).wrecked_at.unwrap_or(0));
+        }
+        field
+    }
+
     /// The field as it would be with nobody in that hex.
     pub fn without(&self, hex: Hex) -> Field<'a> {
         let mut field = self.clone();
