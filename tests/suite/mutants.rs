@@ -125,6 +125,17 @@ fn skirmish() -> Value {
     table
 }
 
+#[test]
+fn a_force_with_more_entries_than_the_limit_is_refused() {
+    let load = |entries: usize| {
+        let mut table = skirmish();
+        table["forces"][1]["entry"] = json!(["A ".repeat(entries)]);
+        Battle::load(&table, &[]).err().map(|fault| fault.to_string())
+    };
+    assert_eq!(load(2_000), None);
+    assert_eq!(load(2_001).unwrap(), "forces.1.entry.0: an entry may have 2000 hexes");
+}
+
 /// Where to mutate a scenario. A map's grids would crowd out all else.
 pub fn places(table: &Value) -> Vec<String> {
     let in_grid = |place: &String| place.contains("/sheets/") && !place.ends_with("/1");

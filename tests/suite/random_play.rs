@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use adjutant::board::Reach;
 use adjutant::bot::brigade::random::{RandomPlayer, least_turn};
 use adjutant::dice::Dice;
 use adjutant::rules::RuleSet;
@@ -143,6 +144,33 @@ fn every_scenario_survives_random_play() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+/// The search for moves takes short cuts, which the check of a move does not.
+#[test]
+fn the_search_finds_just_the_steps_and_prices_that_the_rules_allow() {
+    for id in ["champion-hill/5.1", "malvern-hill/7.5", "hallowed-ground/6.9"] {
+        let battle = Battle::load(&crate::cases::scenario(id), &[]).unwrap();
+        let mut game = RandomGame::new(&battle, 1);
+        game.play(4).unwrap();
+        let field = Field::new(&battle, &game.position);
+        let units: Vec<_> =
+            Side::ARMIES.into_iter().flat_map(|side| field.present(side)).step_by(3).collect();
+        assert!(units.len() > 5, "{id}");
+        for unit in units {
+            let (form, from) = (field[unit].form, field[unit].hex.unwrap());
+            let budget = field.allowance(unit, form);
+            let by_the_rules = battle.board.reach(from, budget.0, |hex, way| {
+                let stopped = hex != from && field.is_pinned_in(unit, hex);
+                Some(field.stride(unit, form, hex, way, false).ok().filter(|_| !stopped)?.cost.0)
+            });
+            let costs = |reach: &Reach| -> Vec<_> {
+                reach.hexes().iter().map(|hex| (*hex, reach.cost(*hex))).collect()
+            };
+            let found = field.reach(unit, form, from, budget, None);
+            assert_eq!(costs(&found), costs(&by_the_rules), "{id}: {}", field[unit].id);
+        }
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod example;
 mod mutations;
 mod refusals;
 mod regiments;
+mod suggestions;
 mod typed;
 
 use std::collections::BTreeMap;
