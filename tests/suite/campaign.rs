@@ -3,7 +3,7 @@
 use adjutant::bot::brigade::Proposal;
 use adjutant::dice::Dice;
 use adjutant::game::{Ground, Offer};
-use adjutant::rules::brigade::{Battle, Field, Status};
+use adjutant::rules::brigade::{Battle, Field, Ledger, Position, Status};
 use adjutant::rules::{Orders, RuleSet};
 use adjutant::side::Side;
 use serde_json::{Value, json};
@@ -77,33 +77,76 @@ fn a_hidden_train_that_is_not_owned_up_to_is_named_at_the_reveal() {
     assert_says(proof, &["the Union player", "step 8", "keeps back `claim train"]);
 }
 
+/// The built-in player as the Union, against an enemy who does nothing.
+struct Retreat {
+    battle: Battle,
+    position: Position,
+    ledger: Ledger,
+    dice: Dice,
+    /// All his secret lines so far.
+    written: Vec<String>,
+}
+
+impl Retreat {
+    /// With the depot on the last sheet, to shorten the march.
+    fn new(mut table: Value) -> Retreat {
+        let base = &mut table["battle"]["special_rules"]["change-base"]["rule"]["change-of-base"];
+        base["depot"] = json!("I18.18");
+        let battle = Battle::load(&table, &[]).unwrap();
+        let (position, ledger) = (battle.opening(Side::Union), battle.first_ledger(Side::Union));
+        Retreat { battle, position, ledger, dice: Dice::from_key(&[1; 32]), written: Vec::new() }
+    }
+
+    /// His first turn also has the secret lines of `opening`.
+    fn step(&mut self, opening: &[&str]) {
+        let Retreat { battle, position, ledger, dice, written } = self;
+        let mut orders = Orders::default();
+        if position.side == Side::Union && !position.phase.is_deployment() {
+            *ledger = battle.roll(ledger, position, dice).0;
+            orders = Proposal::new(battle, position, ledger).orders(battle);
+            orders.secret.extend(lines(opening).into_iter().filter(|_| written.is_empty()));
+            *ledger = battle.write(ledger, position, &orders).unwrap();
+        }
+        *position = battle.resolve(position, &orders.public, &[], dice).0;
+        written.extend(orders.secret);
+    }
+
+    fn is_gone(&self, id: &str) -> bool {
+        let unit = self.battle.roster.unit(id).unwrap();
+        Field::new(&self.battle, &self.position)[unit].status == Status::Exited
+    }
+}
+
 #[test]
 fn the_built_in_player_changes_base_and_brings_his_trains_and_a_corps_off() {
     let mut table = skeleton(json!([
         { "units": "a-pot/leader a-pot/hq 3-corps", "hex": "I29.16", "within": 2 },
     ]));
-    let base = &mut table["battle"]["special_rules"]["change-base"]["rule"]["change-of-base"];
-    base["depot"] = json!("I18.18");
     table["battle"]["special_rules"]["exits"]["rule"]["exits"]["limit"]["until"] = json!("15:00");
     table["objectives"][15]["held"] = json!("confederate");
-    let battle = Battle::load(&table, &[]).unwrap();
-    let (mut position, mut ledger) =
-        (battle.opening(Side::Union), battle.first_ledger(Side::Union));
-    let mut dice = Dice::from_key(&[1; 32]);
-    let gone = |position: &_, id: &str| {
-        Field::new(&battle, position)[battle.roster.unit(id).unwrap()].status == Status::Exited
-    };
-    while !gone(&position, "1-3-3") {
-        assert!(position.time < "3/12:00".parse().unwrap(), "3 Corps is still on the map");
-        let mut orders = Orders::default();
-        if position.side == Side::Union && !position.phase.is_deployment() {
-            ledger = battle.roll(&ledger, &position, &mut dice).0;
-            orders = Proposal::new(&battle, &position, &ledger).orders(&battle);
-            ledger = battle.write(&ledger, &position, &orders).unwrap();
-        }
-        position = battle.resolve(&position, &orders.public, &[], &mut dice).0;
+    let mut game = Retreat::new(table);
+    while !game.is_gone("1-3-3") {
+        assert!(game.position.time < "3/12:00".parse().unwrap(), "3 Corps is still on the map");
+        game.step(&[]);
     }
-    assert!((1..=10).all(|number| gone(&position, &format!("a-pot/train-{number}"))));
+    assert!((1..=10).all(|number| game.is_gone(&format!("a-pot/train-{number}"))));
+}
+
+#[test]
+fn the_built_in_player_attacks_an_enemy_who_has_cut_the_road_of_his_trains() {
+    let attacks = |raiders: &str| {
+        let mut game = Retreat::new(skeleton(json!([
+            { "units": "a-pot/leader a-pot/hq 3-corps", "hex": "I29.20", "within": 2 },
+            { "units": "Cav", "hex": raiders, "form": "mounted" },
+        ])));
+        while game.position.time < "18:00".parse().unwrap() {
+            game.step(&["choose a-pot change-base"]);
+        }
+        let attack = format!("attack {}", game.battle.board.parse(raiders).unwrap());
+        game.written.iter().any(|order| order.contains(&attack))
+    };
+    assert!(attacks("I45.10"), "on the road to the exit");
+    assert!(!attacks("I03.17"), "behind the trains");
 }
 
 #[test]

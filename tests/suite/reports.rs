@@ -144,7 +144,7 @@ fn every_die_of_a_battle_is_in_its_report_once() {
     let mut position = battle.opening(Side::Confederate);
     let mut ledgers = Side::ARMIES.map(|side| battle.first_ledger(side));
     let mut rolled = 0;
-    for step in 1..=36 {
+    for step in 1..=46 {
         let mover = battle.to_move(&position).unwrap();
         let ledger = &mut ledgers[usize::from(mover == Side::Confederate)];
         if step > 2 {

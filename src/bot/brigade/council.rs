@@ -47,6 +47,7 @@ struct Candidate {
     tied: bool,
     /// How far it may be sent to attack.
     leash: u32,
+    /// Whether it is too dear or too spent to fight, and so takes only empty ground.
     shy: bool,
     large: bool,
 }
@@ -188,7 +189,7 @@ impl<'c, 'a> Council<'c, 'a> {
     /// The best use for a free command, and the number of its prize; none if it should stay.
     pub fn task_for(&self, command: FormationId) -> Option<(usize, Task)> {
         let field = self.field;
-        let it = self.candidate(command).filter(|_| !is_spent(field, command))?;
+        let it = self.candidate(command)?;
         let useful = |prize: &Prize| match prize.ours {
             true => {
                 !it.tied
@@ -223,7 +224,7 @@ impl<'c, 'a> Council<'c, 'a> {
         let holding = matches!(self.ledger.task(field, command), Some(Task::Defend { .. }));
         let (about, front) = (scaled(field, NEIGHBOURHOOD), scaled(field, FRONT));
         let guards =
-            |prize: &Prize| prize.ours && prize.is_ground && here.distance(prize.hex) <= about;
+            |prize: &Prize| prize.ours && prize.is_ground() && here.distance(prize.hex) <= about;
         let on_guard = holding && gap <= about + 2 && self.prizes.iter().any(guards);
         // Those who man a line of works watch a wider front.
         let mut cells = here.within(2).filter_map(|hex| field.battle.board.cell(hex));
@@ -237,7 +238,7 @@ impl<'c, 'a> Council<'c, 'a> {
             (false, true) => scaled(field, SORTIE),
             (false, false) => u32::MAX,
         };
-        let shy = self.prices.is_shy(field, command);
+        let shy = self.prices.is_shy(field, command) || is_spent(field, command);
         let large = LARGE * power > self.army && !shy;
         Some(Candidate { here, power, holding, tied, leash, shy, large })
     }

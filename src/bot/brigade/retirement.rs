@@ -3,7 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::survey::{FRONT, NEIGHBOURHOOD, Prize, ZONE, is_outmatched, is_spent, power_near};
+use super::survey::{
+    FRONT, NEIGHBOURHOOD, Prize, PrizeKind, ZONE, is_outmatched, is_spent, power_near,
+};
 use crate::board::Hex;
 use crate::fraction::Vp;
 use crate::orders::brigade::manoeuvre::Ways;
@@ -24,6 +26,15 @@ const TRAIN: u32 = 6;
 /// `GUARD` of strength.
 const RAID: u32 = 50;
 const GUARD: u32 = 300;
+
+/// Their road is guarded against any enemy within this range of it.
+const AMBUSH: u32 = 20;
+
+/// The hexes of road in front of a train that it will want in this turn or the next.
+const AHEAD: usize = 7;
+
+/// A train halts this far from the enemy.
+const HALT: u32 = 2;
 
 /// The rear guard stands this far behind the last train.
 const REAR_GUARD: u32 = 20;
@@ -68,23 +79,24 @@ impl<'c, 'a> Retirement<'c, 'a> {
         })
     }
 
-    fn last_train(&self) -> Option<Hex> {
-        let way = self.way_out.as_ref()?;
-        way.trains.iter().copied().max_by_key(|hex| way.range(*hex))
-    }
-
-    /// The place of the last train, while any has yet to leave.
-    pub fn baggage(&self) -> Option<Prize> {
-        let (field, way) = (self.field, self.way_out.as_ref()?);
-        let (side, hex) = (field.position().side, self.last_train()?);
-        Some(Prize {
+    /// What the trains need held, while any has yet to leave: the place of the last, and the hex
+    /// of their road that the enemy is nearest to. If he has cut it there, it is his.
+    pub fn baggage(&self) -> Vec<Prize> {
+        let (field, side) = (self.field, self.field.position().side);
+        let Some(way) = &self.way_out else { return Vec::new() };
+        let prize = |hex, range, ours| Prize {
             hex,
             worth: TRAIN * way.trains.len() as u32,
-            ours: true,
-            is_ground: false,
-            foes: power_near(field, side.opponent(), hex, RAID),
+            ours,
+            kind: PrizeKind::Baggage,
+            foes: power_near(field, side.opponent(), hex, range),
             friends: power_near(field, side, hex, NEIGHBOURHOOD),
-        })
+        };
+        let last = way.trains.iter().max_by_key(|hex| way.range(**hex));
+        let road = field.road_ahead(way, usize::MAX).into_iter();
+        let exposed = road.map(|hex| (field.enemy_distance(side, hex), hex)).min();
+        let exposed = exposed.map(|(gap, hex)| prize(hex, AMBUSH, gap > HALT));
+        last.map(|hex| prize(*hex, RAID, true)).into_iter().chain(exposed).collect()
     }
 
     /// Whether a timid army's command is on its way to ground that it is to hold.
@@ -100,22 +112,32 @@ impl<'c, 'a> Retirement<'c, 'a> {
     pub fn task_for(&self, command: FormationId, prizes: &[Prize]) -> Option<(usize, Task)> {
         let field = self.field;
         let (here, side) = (field.headquarters_hex(command)?, field.position().side);
-        let last_train = self.last_train();
         let unguarded = |prize: &Prize| {
-            Some(prize.hex) == last_train
-                && prize.friends < prize.foes.min(GUARD)
-                && (NEIGHBOURHOOD + 1..=RAID).contains(&here.distance(prize.hex))
+            let range = here.distance(prize.hex);
+            let (wanted, there) = match prize.ours {
+                true => (prize.foes, range <= NEIGHBOURHOOD),
+                false => (2 * prize.foes, false),
+            };
+            prize.kind == PrizeKind::Baggage
+                && !there
+                && range <= RAID
+                && prize.friends < wanted.min(GUARD)
         };
-        if let Some(trains) =
+        if let Some(number) =
             prizes.iter().rposition(unguarded).filter(|_| !is_spent(field, command))
         {
-            return Some((trains, Task::Defend { at: prizes[trains].hex, within: ZONE }));
+            let Prize { hex, ours, .. } = prizes[number];
+            let task = match ours {
+                true => Task::Defend { at: hex, within: ZONE },
+                false => Task::Attack { to: hex, via: Vec::new() },
+            };
+            return Some((number, task));
         }
         let outmatched =
             field.is_night() && field.is_timid(command) && is_outmatched(field, here, FRONT);
         let safe = |prize: &Prize| {
             prize.ours
-                && prize.is_ground
+                && prize.is_ground()
                 && here.distance(prize.hex) > FRONT
                 && power_near(field, side.opponent(), prize.hex, FRONT) <= prize.friends
         };
@@ -162,7 +184,7 @@ impl<'c, 'a> Retirement<'c, 'a> {
 pub(super) fn clear_the_road(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger) {
     let field = rehearsal.field();
     let Some(way) = field.way_out(ledger) else { return };
-    let road: BTreeSet<Hex> = field.road_ahead(&way);
+    let road: BTreeSet<Hex> = field.road_ahead(&way, AHEAD);
     let in_the_way = |unit: &UnitId| {
         field.blocks_trains(*unit) && field[*unit].hexes().any(|hex| road.contains(&hex))
     };

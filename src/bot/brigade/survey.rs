@@ -27,12 +27,25 @@ pub(super) struct Prize {
     /// In half points: what the score would swing by.
     pub worth: u32,
     pub ours: bool,
-    /// Whether it is wanted for itself, and not for the troops on it.
-    pub is_ground: bool,
+    pub kind: PrizeKind,
     /// The enemy's strength around it.
     pub foes: u32,
     /// Our strength around it or on its way there.
     pub friends: u32,
+}
+
+/// What a prize is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PrizeKind {
+    Ground,
+    Troops,
+    Baggage,
+}
+
+impl Prize {
+    pub fn is_ground(&self) -> bool {
+        self.kind == PrizeKind::Ground
+    }
 }
 
 /// A range in hexes of the brigade rules' map, on this one. Small arms carry as far on any.
@@ -79,19 +92,24 @@ pub(super) fn prizes(field: &Field<'_>, side: Side, decided: &[&String]) -> Vec<
         // Ground that is worth no points is there because an outcome or a count turns on it.
         let tested = stake.is_none() && objective.worth.values().all(|vp| vp.0 == 0);
         let points = worth(side) + theirs + stake.unwrap_or_default().0;
-        Some((*hex, if tested { TESTED } else { points }, owner == Some(side), true))
+        Some((*hex, if tested { TESTED } else { points }, owner == Some(side), PrizeKind::Ground))
     });
     let commands = Side::ARMIES.into_iter().flat_map(|side| field.commands(side));
     let commands = commands.filter_map(|command| {
         let troops = field.followers(command).filter(|unit| field.card(*unit).is_troops());
         let ours = field.formation(command).side == side;
-        Some((field[troops.max_by_key(|unit| power(field, *unit))?].hex?, 1, ours, false))
+        Some((
+            field[troops.max_by_key(|unit| power(field, *unit))?].hex?,
+            1,
+            ours,
+            PrizeKind::Troops,
+        ))
     });
-    let prize = |(hex, worth, ours, is_ground)| Prize {
+    let prize = |(hex, worth, ours, kind)| Prize {
         hex,
         worth,
         ours,
-        is_ground,
+        kind,
         foes: power_near(field, side.opponent(), hex, NEIGHBOURHOOD),
         friends: power_near(field, side, hex, NEIGHBOURHOOD),
     };
@@ -102,7 +120,7 @@ pub(super) fn prizes(field: &Field<'_>, side: Side, decided: &[&String]) -> Vec<
 pub(super) fn likely_goal(field: &Field<'_>, from: Hex) -> Option<Hex> {
     let prizes = prizes(field, field.position().side, &[])
         .into_iter()
-        .filter(|prize| prize.is_ground || !prize.ours);
+        .filter(|prize| prize.is_ground() || !prize.ours);
     prizes
         .max_by_key(|prize| prize.worth * 1_000 / (from.distance(prize.hex) + 10))
         .map(|prize| prize.hex)

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::prices::Prices;
 use super::survey::{likely_goal, power, scaled};
+use super::withdrawal::shelter_leaders;
 use crate::board::Hex;
 use crate::orders::brigade::manoeuvre::{Manoeuvre, Pace, Posture, Ways, most_central};
 use crate::rules::CounterKind;
@@ -35,17 +36,18 @@ pub(super) fn fight<'a>(
         .filter(|it| field.formation(*it).side == field.position().side);
     let (armies, rest): (Vec<_>, Vec<_>) =
         own.partition(|it| field.formation(*it).level == Level::Army);
-    let mut claimed = BTreeSet::new();
+    let (mut claimed, sheltered) = (BTreeSet::new(), shelter_leaders(rehearsal));
     let acts = |formation: &FormationId| {
         let alone = |part: FormationId| field.is_independent(part);
         field.is_command(*formation)
             || (alone(*formation) && !field.parent(*formation).is_some_and(alone))
     };
     for command in rest.into_iter().filter(acts).filter(|command| !fled.contains(command)) {
-        Command::new(field, command, ledger, prices, &mut claimed).act(rehearsal, ledger);
+        Command::new(field, command, ledger, prices, &mut claimed)
+            .act(rehearsal, ledger, &sheltered);
     }
     for army in armies {
-        follow_the_troops(rehearsal, ledger, army);
+        follow_the_troops(rehearsal, ledger, army, &sheltered);
     }
 }
 
@@ -54,7 +56,12 @@ fn heading_for(who: FormationId, to: Hex, pace: Pace) -> Manoeuvre {
 }
 
 /// An army's commander keeps near his busiest command, so that his orders arrive soon.
-fn follow_the_troops(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger, army: FormationId) {
+fn follow_the_troops(
+    rehearsal: &mut Rehearsal<'_>,
+    ledger: &Ledger,
+    army: FormationId,
+    sheltered: &BTreeSet<UnitId>,
+) {
     let (field, side) = (rehearsal.field(), rehearsal.field().position().side);
     let commands = field.commands(side).into_iter().filter(|it| field.formation(*it).army == army);
     let busiest = commands.max_by_key(|command| {
@@ -71,8 +78,10 @@ fn follow_the_troops(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger, army: Forma
             || (near && field.gap_to_enemy(*unit) > scaled(field, 2))
     };
     let posts = wagon_posts(field, &units);
-    let reserved =
-        units.into_iter().filter(|unit| content(unit) && !posts.contains_key(unit)).collect();
+    let reserved = units
+        .into_iter()
+        .filter(|unit| sheltered.contains(unit) || (content(unit) && !posts.contains_key(unit)))
+        .collect();
     manoeuvre.carry_out_with(rehearsal, Some(ledger), &reserved, &posts);
 }
 
@@ -122,10 +131,10 @@ impl<'c, 'a> Command<'c, 'a> {
         Command { field, formation, duty, presses, prices, gaps, claimed }
     }
 
-    fn act(mut self, rehearsal: &mut Rehearsal<'a>, ledger: &Ledger) {
+    fn act(mut self, rehearsal: &mut Rehearsal<'a>, ledger: &Ledger, sheltered: &BTreeSet<UnitId>) {
         let field = self.field;
         let Some((mut manoeuvre, moving)) = self.manoeuvre() else { return };
-        let (units, mut reserved) = (manoeuvre.units(field), BTreeSet::new());
+        let (units, mut reserved) = (manoeuvre.units(field), sheltered.clone());
         let (mut posts, mut assaults) = (wagon_posts(field, &units), Vec::new());
         let retiring = moving && self.is_retiring(manoeuvre.to);
         for (unit, gap) in self.gaps.clone() {

@@ -1,17 +1,24 @@
-//! Getting a command out of a fight that can only cost it: by an order, or at once by an emergency
-//! retreat.
+//! Getting out of a fight that can only cost points: a command by an order or by an emergency
+//! retreat, and a leader with a price on his head.
 
 use std::collections::BTreeSet;
 
 use super::prices::Prices;
 use super::survey::{FRONT, NEIGHBOURHOOD, Prize, ZONE, is_spent, power_near};
-use super::survey::{power_of, scaled, turns_left};
+use super::survey::{power_between, power_of, scaled, turns_left};
 use crate::board::Hex;
+use crate::fraction::Vp;
 use crate::orders::brigade::manoeuvre::{Manoeuvre, Pace, Ways};
-use crate::rules::brigade::{Field, FormationId, March, Order, Rehearsal, Scope, Task};
+use crate::rules::brigade::{Field, FormationId, March, Order, Rehearsal, Scope, Task, UnitId};
 
 /// With fewer turns left, a command would lose more in breaking off than it could get back.
-const WORTH_WHILE: usize = 30;
+const WORTH_WHILE: usize = 4;
+
+/// A command that withdraws makes for an objective, if a safe one is within this range.
+const FALLING_BACK: u32 = 30;
+
+/// A leader whose fall would give the enemy this much is kept out of the line.
+const BOUNTY: Vp = Vp::whole(5);
 
 /// The commands of the side to move that are better off out of the line.
 pub(super) struct Withdrawal<'c, 'a> {
@@ -33,7 +40,7 @@ impl Withdrawal<'_, '_> {
         let men = field.followers(command).filter(|unit| field.card(*unit).is_troops());
         let men = men.map(|unit| field.strength(unit) + field.recoverable(unit)).sum();
         let guarded = prizes.iter().filter(|prize| {
-            prize.ours && prize.is_ground && here.distance(prize.hex) <= scaled(field, ZONE)
+            prize.ours && prize.is_ground() && here.distance(prize.hex) <= scaled(field, ZONE)
         });
         is_spent(field, command)
             && self.prices.of_losing(men) > guarded.map(|prize| prize.worth).sum()
@@ -47,7 +54,14 @@ impl Withdrawal<'_, '_> {
             && turns_left(field) >= WORTH_WHILE
             && self.is_wanted(command, here, prizes);
         let clear = rest + scaled(field, ZONE);
-        let at = wanted.then(|| self.rear(here, clear))??;
+        let is_safe = |hex: &Hex| {
+            field.enemy_distance(field.position().side, *hex) >= clear
+                && here.distance(*hex) <= FALLING_BACK
+                && power_between(field, here, *hex) == 0
+        };
+        let ground = prizes.iter().filter(|prize| prize.is_ground()).map(|prize| prize.hex);
+        let ground = || ground.filter(is_safe).min_by_key(|hex| here.distance(*hex));
+        let at = wanted.then(|| ground().or_else(|| self.rear(here, clear)))??;
         Some(Task::Defend { at, within: scaled(field, ZONE) / 2 })
     }
 
@@ -109,4 +123,27 @@ impl Withdrawal<'_, '_> {
         (field.enemy_distance(side, end.hex) > field.enemy_distance(side, here).saturating_add(2))
             .then(|| March::of(hq, ways.actions(*end)))
     }
+}
+
+/// Takes each leader who is too dear to lose away from the enemy, and from the troops who draw his
+/// fire. Gives them all, as they are to go nowhere else.
+pub(super) fn shelter_leaders(rehearsal: &mut Rehearsal<'_>) -> BTreeSet<UnitId> {
+    let (field, side) = (rehearsal.field(), rehearsal.field().position().side);
+    let dear = |unit: &UnitId| field.bounty_on(*unit) >= BOUNTY && !field.rides_with_troops(*unit);
+    let leaders: BTreeSet<_> = field.present(side).filter(dear).collect();
+    for &leader in &leaders {
+        let (field, ways) = (rehearsal.field(), Ways::of(rehearsal.field(), leader));
+        let (safe, Some(here)) = (scaled(field, NEIGHBOURHOOD), field[leader].hex) else {
+            continue;
+        };
+        let ends = ways.ends.iter().filter(|end| field.keeps_radius(leader, here, &[end.hex]));
+        let best = ends.min_by_key(|end| {
+            let nearness = safe.saturating_sub(field.enemy_distance(side, end.hex));
+            (nearness, field.fighters(end.hex).next().is_some(), end.spent)
+        });
+        if let Some(end) = best.filter(|end| end.hex != here) {
+            rehearsal.add(Order::March(March::of(leader, ways.actions(*end)))).ok();
+        }
+    }
+    leaders
 }

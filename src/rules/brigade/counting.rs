@@ -3,11 +3,22 @@
 use super::scenario::{Filter, Holding, Measure};
 use super::{Count, Field, Outcome, Play, Status, UnitId};
 use crate::fraction::Vp;
+use crate::side::Side;
 
 impl<'a> Field<'a> {
     /// The value of each count of the scenario, in its order.
     pub fn counts(&self) -> Vec<u32> {
         self.count_all(false)
+    }
+
+    /// The points that the enemy would have for this leader's fall.
+    pub fn bounty_on(&self, leader: UnitId) -> Vp {
+        let wants_him = |count: &&Count| {
+            matches!(&count.measure, Measure::Fallen(posts, names) if posts.contains(&leader)
+                && (names.is_empty() || names.iter().any(|name| name == self.name(leader))))
+        };
+        let enemy = usize::from(self.card(leader).side == Side::Union);
+        self.battle.counts.iter().filter(wants_him).map(|count| count.worth[enemy]).sum()
     }
 
     /// At the end of a player-turn, a count with a deadline takes its value now if that is better.

@@ -1,5 +1,6 @@
 //! What the built-in player makes of the price of its losses.
 
+use adjutant::board::Hex;
 use serde_json::{Value, json};
 
 use super::*;
@@ -19,6 +20,10 @@ fn suggested(changes: Value, given: &str) -> Vec<String> {
 fn bounty(arm: &str, points: u32) -> Value {
     let count = json!({ "units": { "of": "union", "arm": arm, "wrecked": true } });
     json!([{ "title": "wrecked units", "count": count, "confederate": points }])
+}
+
+fn hex(name: &str) -> Hex {
+    name.parse().unwrap()
 }
 
 fn has(lines: &[String], words: &str) -> bool {
@@ -52,10 +57,24 @@ fn a_spent_command_is_ordered_to_the_rear_if_there_is_time_to_rest() {
     let until = |last_turn| {
         suggested(json!({ "last_turn": last_turn, "counts": bounty("infantry", 3) }), given)
     };
-    let lines = until("2/21:00");
+    let lines = until("21:00");
     let words = lines.iter().find_map(|line| line.split_once("defend "));
     let (_, rest) = words.unwrap_or_else(|| panic!("no order in {lines:?}"));
-    let rear: adjutant::board::Hex = rest.split(' ').next().unwrap().parse().unwrap();
-    assert!(rear.distance("10.15".parse().unwrap()) > 6, "{lines:?}");
-    assert!(!has(&until("12:00"), "defend"));
+    assert!(hex(rest.split(' ').next().unwrap()).distance(hex("10.15")) > 6, "{lines:?}");
+    assert!(!has(&until("11:00"), "defend"));
+}
+
+#[test]
+fn a_leader_with_a_price_on_his_head_leaves_the_line() {
+    let given = "I/hq 10.12; I/leader 10.12; 1d/leader 10.12; u2 10.12; c1 10.16 w";
+    let with = |points: u32| {
+        let count = json!({ "fallen": { "of": "union", "names": ["Baker"] } });
+        let counts = json!([{ "title": "Baker lost", "count": count, "confederate": points }]);
+        let lines = suggested(json!({ "counts": counts }), given);
+        let ride = lines.iter().find(|line| line.starts_with("I/leader move"));
+        let end = ride.and_then(|line| line.rsplit(' ').next()).unwrap_or("10.12");
+        hex(end).distance(hex("10.16"))
+    };
+    assert_eq!(with(10), 6);
+    assert!(with(1) < 6);
 }

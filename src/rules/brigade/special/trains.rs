@@ -9,9 +9,6 @@ use crate::fraction::Mp;
 use crate::rules::CounterKind;
 use crate::rules::brigade::{Action, Field, Ledger, March, Order, Rehearsal, Toll, UnitId};
 
-/// The hexes of road in front of a train that it will want in this turn or the next.
-const AHEAD: usize = 7;
-
 /// What a side knows of its own change of base.
 pub struct WayOut {
     /// Where each train is that has yet to leave; the depot until they form.
@@ -39,10 +36,10 @@ impl Field<'_> {
         Some(WayOut { trains: trains.collect(), exits: base.exits.clone(), formed })
     }
 
-    /// The road that the trains are about to take.
-    pub fn road_ahead(&self, way: &WayOut) -> BTreeSet<Hex> {
+    /// So many hexes of the road in front of each train.
+    pub fn road_ahead(&self, way: &WayOut, hexes: usize) -> BTreeSet<Hex> {
         let Some((_, base)) = self.baggage().filter(|_| way.formed) else { return BTreeSet::new() };
-        let ahead = |train: &Hex| base.road_to(self, *train, &way.exits).0.into_iter().take(AHEAD);
+        let ahead = |train: &Hex| base.road_to(self, *train, &way.exits).0.into_iter().take(hexes);
         way.trains.iter().flat_map(ahead).collect()
     }
 
