@@ -18,7 +18,7 @@ use tempfile::NamedTempFile;
 use super::console::{Console, Reply, counted};
 use super::context::Context;
 
-/// A file as messages name it.
+/// A file that is read, as messages name it.
 pub fn name(path: &Path) -> String {
     if is_stdin(path) { "standard input".into() } else { path.display().to_string() }
 }
@@ -249,5 +249,9 @@ pub fn write_product(cx: &Context, path: &Path, bytes: &[u8], next: &str) -> Res
     write(&[(path, bytes)])?;
     let mut page = cx.console.page();
     page.lines(&[format!("Wrote {}.", path.display())]);
-    Ok(Reply::words(page, serde_json::json!({ "file": name(path), "bytes": bytes.len() }), next))
+    Ok(Reply::words(
+        page,
+        serde_json::json!({ "file": path.display().to_string(), "bytes": bytes.len() }),
+        next,
+    ))
 }

@@ -49,7 +49,7 @@ impl Args {
         let text = report.render(Format::Text);
         files::write(&[(&self.report, text.as_bytes()), (&self.out, state.as_bytes())])?;
 
-        let (out, written) = (files::name(&self.out), files::name(&self.report));
+        let (out, written) = (self.out.display().to_string(), self.report.display());
         let mut page = cx.console.page();
         match cx.console.format() {
             Format::Text => page.laid_out(&text),

@@ -28,6 +28,11 @@ impl CounterKind {
     pub fn fights(self) -> bool {
         matches!(self, Self::Infantry | Self::Cavalry | Self::Artillery)
     }
+
+    /// Whether it is a leader or a headquarters, and so takes up no room.
+    pub fn is_staff(self) -> bool {
+        matches!(self, Self::Leader | Self::Hq)
+    }
 }
 
 /// One unit as a player sees it.

@@ -38,6 +38,16 @@ pub enum Target {
     Hex(Hex),
 }
 
+impl Target {
+    /// Its hexes, given those that each unit stands in.
+    pub fn hexes<I: Iterator<Item = Hex>>(self, of: impl FnOnce(UnitId) -> I) -> Vec<Hex> {
+        match self {
+            Target::Hex(hex) => vec![hex],
+            Target::Unit(unit) => of(unit).collect(),
+        }
+    }
+}
+
 /// What an instruction says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Precept {

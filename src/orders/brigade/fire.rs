@@ -1,7 +1,6 @@
 //! Which standing orders a turn must show, and whether its orders to fire can be carried out.
 
 use super::statement::covered;
-use crate::board::Hex;
 pub use crate::orders::standing::Standing;
 use crate::orders::standing::{no_aim, same_matter};
 use crate::rules::Refusal;
@@ -62,10 +61,7 @@ pub fn check_aim(rehearsal: &Rehearsal<'_>, instruction: &Instruction) -> Result
 /// Why a unit cannot fire on a target; none if it can.
 fn hindrance(field: &Field<'_>, unit: UnitId, target: Target) -> Option<String> {
     let enemy = field.card(unit).side.opponent();
-    let mut hexes: Vec<Hex> = match target {
-        Target::Hex(hex) => vec![hex],
-        Target::Unit(unit) => field[unit].hexes().collect(),
-    };
+    let mut hexes = target.hexes(|unit| field[unit].hexes());
     if hexes.iter().any(|hex| field.can_snipe(unit, *hex)) {
         return None;
     }

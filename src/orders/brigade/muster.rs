@@ -54,9 +54,7 @@ pub fn formation_of(field: &Field<'_>, scope: Scope) -> Option<FormationId> {
     match scope {
         Scope::Formation(formation) => Some(formation),
         Scope::Unit(unit) => match field.card(unit) {
-            card if matches!(card.kind, CounterKind::Leader | CounterKind::Hq) => {
-                Some(card.formation)
-            }
+            card if card.kind.is_staff() => Some(card.formation),
             card => card.alone,
         },
         Scope::All | Scope::Arm(_) => None,

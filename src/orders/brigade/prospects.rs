@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::rules::brigade::{Action, Doctrine, Field, March, Order, Rehearsal, UnitId};
-use crate::side::Side;
+use crate::rules::brigade::{Action, Doctrine, March, Order, Rehearsal, Volley};
 use crate::view::brigade::odds::Prospect;
 use crate::view::brigade::words::section;
 use crate::view::{Entry, Section};
@@ -13,29 +12,22 @@ pub fn prospects(rehearsal: &Rehearsal<'_>) -> Vec<Section> {
     if field.position().phase.is_deployment() || rehearsal.is_paused() {
         return Vec::new();
     }
-    let (mut doctrine, mut resting, mut assaults) =
-        (Doctrine::default(), BTreeSet::new(), Vec::new());
-    for (_, order) in rehearsal.orders() {
-        match order {
-            Order::Doctrine(instruction) => doctrine.add(instruction.clone()),
-            Order::March(march) if march.actions.contains(&Action::Recover) => {
-                resting.extend(&march.units);
-            }
-            Order::March(march) => assaults.extend(assault(rehearsal, march)),
-            _ => {}
-        }
-    }
+    let assaults = rehearsal.orders().filter_map(|(_, order)| match order {
+        Order::March(march) => assault(rehearsal, march),
+        _ => None,
+    });
+    let assaults: Vec<_> = assaults.collect();
+    let fire = |volleys: Vec<Volley>| {
+        volleys.iter().map(|volley| Prospect::of_fire(field, volley).entry()).collect()
+    };
     let unless = if assaults.is_empty() { "" } else { ", if the assaults fail" };
     let sections = [
         section("Assaults, each against the enemy as he stands", assaults),
         section(
             format!("Enemy fire{unless}, as he fires by default"),
-            fire(field, side.opponent(), &Doctrine::default(), &BTreeSet::new()),
+            fire(field.likely_volleys(side.opponent(), &Doctrine::default(), &BTreeSet::new())),
         ),
-        section(
-            format!("Your fire{unless}, before any losses"),
-            fire(field, side, &doctrine, &resting),
-        ),
+        section(format!("Your fire{unless}, before any losses"), fire(rehearsal.own_volleys())),
     ];
     sections.into_iter().filter(|section| !section.entries.is_empty()).collect()
 }
@@ -56,14 +48,4 @@ fn assault(rehearsal: &Rehearsal<'_>, march: &March) -> Option<Entry> {
     };
     field.holder(hex)?;
     Some(Prospect::of_assault(&field, &march.units, from, way).entry())
-}
-
-fn fire(
-    field: &Field<'_>,
-    side: Side,
-    doctrine: &Doctrine,
-    resting: &BTreeSet<UnitId>,
-) -> Vec<Entry> {
-    let volleys = field.likely_volleys(side, doctrine, resting);
-    volleys.iter().map(|volley| Prospect::of_fire(field, volley).entry()).collect()
 }

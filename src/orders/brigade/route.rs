@@ -4,7 +4,7 @@ use super::statement::Step;
 use crate::board::{Direction, Hex, Reach};
 use crate::fraction::Mp;
 use crate::rules::brigade::{Action, Field, Form, Job, Target, UnitId};
-use crate::rules::{CounterKind, Refusal, refuse};
+use crate::rules::{Refusal, refuse};
 
 /// Units that move together, as far as their line has been worked out.
 struct Party<'f, 'a> {
@@ -107,8 +107,7 @@ impl Party<'_, '_> {
     /// What a step costs the slowest of them; none if any is barred.
     fn toll(&self, from: Hex, way: Direction) -> Option<u32> {
         let field = self.field;
-        let fills_road =
-            |unit: UnitId| !matches!(field.card(unit).kind, CounterKind::Leader | CounterKind::Hq);
+        let fills_road = |unit: UnitId| !field.card(unit).kind.is_staff();
         let crowded = self.units.iter().filter(|(unit, _)| fills_road(*unit)).count() > 1;
         self.units.iter().try_fold(0, |most, &(unit, form)| {
             let toll = field.stride(unit, form, from, way, crowded && fills_road(unit)).ok()?;
@@ -260,15 +259,8 @@ impl Party<'_, '_> {
         Ok(())
     }
 
-    fn hexes_of(&self, target: Target) -> Vec<Hex> {
-        match target {
-            Target::Hex(hex) => vec![hex],
-            Target::Unit(unit) => self.field[unit].hexes().collect(),
-        }
-    }
-
     fn nearest_of(&self, target: Target) -> Result<Hex, Refusal> {
-        let hexes = self.hexes_of(target).into_iter();
+        let hexes = target.hexes(|unit| self.field[unit].hexes()).into_iter();
         let nearest = hexes.min_by_key(|hex| self.here.map(|here| here.distance(*hex)));
         nearest.ok_or_else(|| refuse("7.1", "that unit would have been driven off", "name a hex"))
     }
@@ -292,7 +284,7 @@ impl Party<'_, '_> {
             let from = self.set_out(goal)?;
             let reach = self.reach(from, |_| false);
             let units: Vec<_> = self.units.iter().map(|(unit, _)| *unit).collect();
-            let hexes = self.hexes_of(target);
+            let hexes = target.hexes(|unit| self.field[unit].hexes());
             let ways = hexes.iter().flat_map(|hex| Direction::ALL.map(|way| (*hex, way)));
             let approaches = ways.filter_map(|(hex, way)| {
                 let (beside, &(unit, form)) = (hex.step(way.opposite()), self.units.first()?);

@@ -35,13 +35,6 @@ pub enum Way {
     Toward { goal: Hex, by_road: bool },
 }
 
-fn hexes_of(field: &Field<'_>, target: Target) -> Vec<Hex> {
-    match target {
-        Target::Hex(hex) => vec![hex],
-        Target::Unit(unit) => field[unit].hexes().collect(),
-    }
-}
-
 /// The order that carries out an errand; none if it comes to standing still. Where no legal path
 /// exists it takes the likeliest, so that the rules can say what is wrong with it.
 pub fn plot(field: &Field<'_>, unit: UnitId, errand: &Errand) -> Result<Option<March>, Refusal> {
@@ -87,9 +80,10 @@ pub fn facing(field: &Field<'_>, march: &March, asked: Option<Facing>) -> Option
     let form = march.after.or(march.before).or(state.form);
     let toward = match asked {
         Some(Facing::Side(way)) => return Some(way),
-        Some(Facing::Toward(target)) => {
-            hexes_of(field, target).into_iter().min_by_key(|hex| end.distance(*hex))
-        }
+        Some(Facing::Toward(target)) => target
+            .hexes(|unit| field[unit].hexes())
+            .into_iter()
+            .min_by_key(|hex| end.distance(*hex)),
         None => {
             let fights = form.is_some_and(|form| !matches!(form, Form::March | Form::Limbered));
             let stirs =
@@ -205,7 +199,7 @@ fn strike(
     target: Target,
     fixed: bool,
 ) -> Result<(), Refusal> {
-    let (unit, hexes) = (march.unit, hexes_of(field, target));
+    let (unit, hexes) = (march.unit, target.hexes(|unit| field[unit].hexes()));
     let end = march.path.last().copied().or(field[unit].hex);
     let nearest = hexes.iter().copied().min_by_key(|hex| end.map(|end| end.distance(*hex)));
     march.charge = nearest;

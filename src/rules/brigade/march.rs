@@ -5,7 +5,6 @@ use super::refuse;
 use super::{Action, Event, Form, March, Play, Refusal, State, Status, Strain, Toll, UnitId};
 use crate::board::{Direction, Hex};
 use crate::fraction::Mp;
-use crate::rules::CounterKind;
 
 /// How far a line has got.
 pub(super) struct Progress {
@@ -277,9 +276,7 @@ impl Play<'_> {
                 let cause = format!("{name} may go {most} hexes from {entry} as it enters");
                 return Err(refuse("3.7", cause, "stop sooner").marking(to, ""));
             }
-            let on_road = |unit: &&UnitId| {
-                !matches!(field.card(**unit).kind, CounterKind::Leader | CounterKind::Hq)
-            };
+            let on_road = |unit: &&UnitId| !field.card(**unit).kind.is_staff();
             let crowded = progress.units.iter().filter(on_road).count() > 1;
             let tolls = progress.units.iter().map(|&unit| {
                 let stride = field.stride(

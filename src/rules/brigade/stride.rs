@@ -45,8 +45,7 @@ impl<'a> Field<'a> {
 
     /// Whether troops, guns or a wagon other than this unit fill the road through a hex.
     fn road_is_taken(&self, unit: UnitId, hex: Hex) -> bool {
-        let fills =
-            |unit: UnitId| !matches!(self.card(unit).kind, CounterKind::Leader | CounterKind::Hq);
+        let fills = |unit: UnitId| !self.card(unit).kind.is_staff();
         let side = self.card(unit).side;
         let mut others = self.stack(hex).iter().filter(|other| **other != unit);
         fills(unit) && others.any(|other| fills(*other) && self.card(*other).side == side)

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::{Action, Order, Rehearsal};
 use super::{Doctrine, Field, Firer, Occasion, Play, Shot, Target, UnitId, Volley};
 use crate::board::Hex;
 use crate::fraction::FirePoints;
@@ -139,6 +140,23 @@ impl Field<'_> {
         let mut volleys: Vec<_> = std::iter::from_fn(|| phase.next_volley(self)).collect();
         volleys.sort_by_key(|volley| volley.target.hex);
         volleys
+    }
+}
+
+impl Rehearsal<'_> {
+    /// The mover's fire as his lines direct it. Those who recover stragglers take no part.
+    pub fn own_volleys(&self) -> Vec<Volley> {
+        let (mut doctrine, mut resting) = (Doctrine::default(), BTreeSet::new());
+        for (_, order) in self.orders() {
+            match order {
+                Order::Doctrine(instruction) => doctrine.add(instruction.clone()),
+                Order::March(march) if march.actions.contains(&Action::Recover) => {
+                    resting.extend(&march.units);
+                }
+                _ => {}
+            }
+        }
+        self.field().likely_volleys(self.before.position().side, &doctrine, &resting)
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::words::distinct;
 use crate::board::{CrossingKind, Hex, Obstacle};
 use crate::rules::Orders;
-use crate::rules::brigade::{Action, Battle, Doctrine, Event, Field, Occasion, Order, Position};
-use crate::rules::brigade::{Rehearsal, UnitId, Volley};
+use crate::rules::brigade::{Battle, Event, Field, Occasion, Position};
+use crate::rules::brigade::{Rehearsal, UnitId};
 use crate::side::Side;
 use crate::view::{Arrow, ArrowKind, Barrier, Illustrator, Objective, Played, Scene};
 use crate::view::{Zone, ZoneKind};
@@ -39,7 +39,7 @@ impl Illustrator for Battle {
             Arrow { kind: ArrowKind::Plan, side, path }
         });
         let fires = !position.phase.is_deployment() && !rehearsal.is_paused();
-        let volleys = fires.then(|| own_volleys(&rehearsal));
+        let volleys = fires.then(|| rehearsal.own_volleys());
         let shots = volleys.into_iter().flatten().flat_map(|volley| {
             let to = volley.target.hex;
             let fire = move |from| Arrow { kind: ArrowKind::Fire, side, path: vec![from, to] };
@@ -125,21 +125,6 @@ fn arrows(battle: &Battle, event: &Event, moves: ArrowKind) -> Vec<Arrow> {
         _ => None,
     };
     found.into_iter().collect()
-}
-
-/// The mover's fire as his draft directs it. Those who recover stragglers take no part.
-fn own_volleys(rehearsal: &Rehearsal<'_>) -> Vec<Volley> {
-    let (mut doctrine, mut resting) = (Doctrine::default(), BTreeSet::new());
-    for (_, order) in rehearsal.orders() {
-        match order {
-            Order::Doctrine(instruction) => doctrine.add(instruction.clone()),
-            Order::March(march) if march.actions.contains(&Action::Recover) => {
-                resting.extend(&march.units);
-            }
-            _ => {}
-        }
-    }
-    rehearsal.field().likely_volleys(rehearsal.before.position().side, &doctrine, &resting)
 }
 
 /// The fields of fire and command radii of the units that a draft gives a move; if it gives none,

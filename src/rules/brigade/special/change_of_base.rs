@@ -8,7 +8,6 @@ use crate::board::{Board, Hex};
 use crate::dice::Dice;
 use crate::fault::{Fault, Within, require};
 use crate::fraction::Mp;
-use crate::rules::CounterKind;
 use crate::rules::brigade::{
     Claim, Field, Form, FormationId, HiddenTrain, Ledger, Phase, Play, Refusal, Roster, Secret,
     State, Status, UnitId,
@@ -172,7 +171,7 @@ impl Special for ChangeOfBase {
             let strays = gap(to) > Some(1) && gap(to) >= field[unit].hex.and_then(gap);
             return strays.then(|| "it must stay with the trains".to_owned());
         }
-        let fills = !matches!(card.kind, CounterKind::Leader | CounterKind::Hq)
+        let fills = !card.kind.is_staff()
             && self.standing(field).any(|train| super::trains::fills(field, train, to));
         fills.then(|| "a train fills the road there".to_owned())
     }

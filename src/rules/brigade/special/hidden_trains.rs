@@ -13,7 +13,7 @@ use crate::limits;
 use crate::rules::brigade::{
     Claim, Field, FormationId, Goal, HiddenTrain, Ledger, Refusal, Rehearsal, UnitId, refuse,
 };
-use crate::rules::{At, CounterKind, Mistake};
+use crate::rules::{At, Mistake};
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -136,7 +136,7 @@ impl Ledger {
             self.trains.iter().any(|train| !train.left && fills(field, train.hex, **hex))
         };
         let is_excused = |unit: UnitId| {
-            matches!(field.card(unit).kind, CounterKind::Leader | CounterKind::Hq)
+            field.card(unit).kind.is_staff()
                 || field.command_of(unit).is_some_and(|command| {
                     field.headquarters(command) == Some(unit)
                         || self.duty(field, command).goal == Goal::PullBack

@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use super::change_of_base::ChangeOfBase;
 use crate::board::{CrossingKind, Direction, Hex, Reach, RoadKind};
 use crate::fraction::Mp;
-use crate::rules::CounterKind;
 use crate::rules::brigade::{Action, Field, Ledger, March, Order, Rehearsal, Toll, UnitId};
 
 /// What a side knows of its own change of base.
@@ -46,7 +45,7 @@ impl Field<'_> {
     /// Whether a unit keeps a train out of its hex.
     pub fn blocks_trains(&self, unit: UnitId) -> bool {
         let card = self.card(unit);
-        !matches!(card.kind, CounterKind::Leader | CounterKind::Hq)
+        !card.kind.is_staff()
             && !card.train
             && self.baggage().is_some_and(|(_, base)| base.guard != Some(unit))
     }
