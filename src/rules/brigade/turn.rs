@@ -47,7 +47,7 @@ impl Play<'_> {
         let possible = match claim {
             Claim::Goal(_) => !field.is_command(formation),
             Claim::Attach(_, whole) => field.battle.roster.may_join(formation, whole),
-            Claim::LooseCannon(_) => card.leader.is_some(),
+            Claim::LooseCannon(_) => field.receiver(formation).is_some(),
             _ => false,
         };
         if card.side != field.position.side || card.level == Level::Army || !possible {
