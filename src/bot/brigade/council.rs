@@ -2,7 +2,7 @@
 
 use super::prices::Prices;
 use super::survey::{FRONT, NEIGHBOURHOOD, Prize, ZONE, freshness, heart, is_outmatched, is_spent};
-use super::survey::{power_between, power_near, power_of, power_of_side, scaled};
+use super::survey::{gap_of, power_between, power_near, power_of, power_of_side, scaled};
 use super::withdrawal::Withdrawal;
 use crate::board::{Direction, Hex};
 use crate::rules::brigade::{Field, FormationId, Ledger, Status, Task};
@@ -205,22 +205,17 @@ impl<'c, 'a> Council<'c, 'a> {
         };
         let aside =
             |hex: Hex| self.heart.filter(|_| it.large).map_or(0, |heart| 2 * heart.distance(hex));
-        let appeal = |prize: &Prize| {
-            prize.worth * 1_000 / (it.here.distance(prize.hex) + aside(prize.hex) + 10)
-        };
+        let appeal = |prize: &Prize| prize.appeal(it.here.distance(prize.hex) + aside(prize.hex));
         let prizes = self.prizes.iter().enumerate().filter(|(_, prize)| useful(prize));
         let (number, prize) = prizes.max_by_key(|(_, prize)| appeal(prize))?;
-        let task = match prize.ours {
-            true => Task::Defend { at: prize.hex, within: scaled(field, ZONE) },
-            false => Task::Attack { to: prize.hex, via: Vec::new() },
-        };
+        let task = prize.task(scaled(field, ZONE));
         (self.ledger.task(field, command) != Some(&task)).then_some((number, task))
     }
 
     fn candidate(&self, command: FormationId) -> Option<Candidate> {
         let field = self.field;
         let (here, power) = (field.headquarters_hex(command)?, power_of(field, command));
-        let gap = field.followers(command).map(|unit| field.gap_to_enemy(unit)).min()?;
+        let gap = gap_of(field, command)?;
         let holding = matches!(self.ledger.task(field, command), Some(Task::Defend { .. }));
         let (about, front) = (scaled(field, NEIGHBOURHOOD), scaled(field, FRONT));
         let guards =

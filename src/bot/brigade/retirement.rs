@@ -33,9 +33,6 @@ const AMBUSH: u32 = 20;
 /// The hexes of road in front of a train that it will want in this turn or the next.
 const AHEAD: usize = 7;
 
-/// A train halts this far from the enemy.
-const HALT: u32 = 2;
-
 /// The rear guard stands this far behind the last train.
 const REAR_GUARD: u32 = 20;
 
@@ -95,7 +92,7 @@ impl<'c, 'a> Retirement<'c, 'a> {
         let last = way.trains.iter().max_by_key(|hex| way.range(**hex));
         let road = field.road_ahead(way, usize::MAX).into_iter();
         let exposed = road.map(|hex| (field.enemy_distance(side, hex), hex)).min();
-        let exposed = exposed.map(|(gap, hex)| prize(hex, AMBUSH, gap > HALT));
+        let exposed = exposed.map(|(gap, hex)| prize(hex, AMBUSH, gap > WayOut::HALT));
         last.map(|hex| prize(*hex, RAID, true)).into_iter().chain(exposed).collect()
     }
 
@@ -126,12 +123,7 @@ impl<'c, 'a> Retirement<'c, 'a> {
         if let Some(number) =
             prizes.iter().rposition(unguarded).filter(|_| !is_spent(field, command))
         {
-            let Prize { hex, ours, .. } = prizes[number];
-            let task = match ours {
-                true => Task::Defend { at: hex, within: ZONE },
-                false => Task::Attack { to: hex, via: Vec::new() },
-            };
-            return Some((number, task));
+            return Some((number, prizes[number].task(ZONE)));
         }
         let outmatched =
             field.is_night() && field.is_timid(command) && is_outmatched(field, here, FRONT);
@@ -150,7 +142,7 @@ impl<'c, 'a> Retirement<'c, 'a> {
                 .filter(|(_, prize)| outmatched && prize.worth > 0)
                 .min_by_key(|(_, prize)| here.distance(prize.hex)),
         }?;
-        Some((number, Task::Defend { at: prize.hex, within: ZONE }))
+        Some((number, prize.task(ZONE)))
     }
 
     /// The command that follows the trains off the map, as brigades there make them count.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::board::Hex;
-use crate::rules::brigade::{Field, FormationId, State, Status, UnitId};
+use crate::rules::brigade::{Field, FormationId, State, Status, Task, UnitId};
 use crate::side::Side;
 
 /// Troops within this range of a hex count in the fight for it.
@@ -45,6 +45,19 @@ pub(super) enum PrizeKind {
 impl Prize {
     pub fn is_ground(&self) -> bool {
         self.kind == PrizeKind::Ground
+    }
+
+    /// How strongly it draws troops who have so far to go.
+    pub fn appeal(&self, range: u32) -> u32 {
+        self.worth * 1_000 / (range + 10)
+    }
+
+    /// The order to take it, or to hold it `within` that range if it is ours.
+    pub fn task(&self, within: u32) -> Task {
+        match self.ours {
+            true => Task::Defend { at: self.hex, within },
+            false => Task::Attack { to: self.hex, via: Vec::new() },
+        }
     }
 }
 
@@ -121,13 +134,16 @@ pub(super) fn likely_goal(field: &Field<'_>, from: Hex) -> Option<Hex> {
     let prizes = prizes(field, field.position().side, &[])
         .into_iter()
         .filter(|prize| prize.is_ground() || !prize.ours);
-    prizes
-        .max_by_key(|prize| prize.worth * 1_000 / (from.distance(prize.hex) + 10))
-        .map(|prize| prize.hex)
+    prizes.max_by_key(|prize| prize.appeal(from.distance(prize.hex))).map(|prize| prize.hex)
 }
 
 pub(super) fn power_of(field: &Field<'_>, command: FormationId) -> u32 {
     field.followers(command).map(|unit| power(field, unit)).sum()
+}
+
+/// The range from a command's foremost unit to the enemy.
+pub(super) fn gap_of(field: &Field<'_>, command: FormationId) -> Option<u32> {
+    field.followers(command).map(|unit| field.gap_to_enemy(unit)).min()
 }
 
 /// The share of a command's troops that can still be counted on, in percent. Its guns are left out:

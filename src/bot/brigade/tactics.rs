@@ -10,7 +10,7 @@ use crate::board::Hex;
 use crate::orders::brigade::manoeuvre::{Manoeuvre, Pace, Posture, Ways, most_central};
 use crate::rules::CounterKind;
 use crate::rules::brigade::{Action, Duty, Field, FormationId, Goal, Ledger, Level, March, Order};
-use crate::rules::brigade::{Rehearsal, Scope, State, Status, Task, UnitId};
+use crate::rules::brigade::{Rehearsal, State, Status, Task, UnitId};
 
 /// Within this range of the enemy a command fights; beyond it, it marches.
 const CONTACT: u32 = 6;
@@ -51,10 +51,6 @@ pub(super) fn fight<'a>(
     }
 }
 
-fn heading_for(who: FormationId, to: Hex, pace: Pace) -> Manoeuvre {
-    Manoeuvre { who: Scope::Formation(who), to, via: Vec::new(), facing: None, pace }
-}
-
 /// An army's commander keeps near his busiest command, so that his orders arrive soon.
 fn follow_the_troops(
     rehearsal: &mut Rehearsal<'_>,
@@ -70,7 +66,7 @@ fn follow_the_troops(
         (ledger.duty(field, *command).attacking, gap <= Some(scaled(field, 2 * CONTACT)), strength)
     });
     let Some(to) = busiest.and_then(|command| field.headquarters_hex(command)) else { return };
-    let manoeuvre = heading_for(army, to, Pace::March);
+    let manoeuvre = Manoeuvre::of(army, to, Pace::March);
     let units = manoeuvre.units(field);
     let content = |unit: &UnitId| {
         let near = field[*unit].hex.is_some_and(|hex| hex.distance(to) <= scaled(field, STRIKE));
@@ -211,7 +207,7 @@ impl<'c, 'a> Command<'c, 'a> {
         };
         let moving = !points.is_empty();
         let to = points.pop().unwrap_or(from);
-        Some((Manoeuvre { via: points, ..heading_for(formation, to, Pace::Advance) }, moving))
+        Some((Manoeuvre { via: points, ..Manoeuvre::of(formation, to, Pace::Advance) }, moving))
     }
 
     /// Whether its order takes it away to a hex that is clear of the enemy, and not to a fight.

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use super::prices::Prices;
 use super::survey::{FRONT, NEIGHBOURHOOD, Prize, ZONE, is_spent, power_near};
-use super::survey::{power_between, power_of, scaled, turns_left};
+use super::survey::{gap_of, power_between, power_of, scaled, turns_left};
 use crate::board::Hex;
 use crate::fraction::Vp;
 use crate::orders::brigade::manoeuvre::{Manoeuvre, Pace, Ways};
-use crate::rules::brigade::{Field, FormationId, March, Order, Rehearsal, Scope, Task, UnitId};
+use crate::rules::brigade::{Field, FormationId, March, Order, Rehearsal, Task, UnitId};
 
 /// With fewer turns left, a command would lose more in breaking off than it could get back.
 const WORTH_WHILE: usize = 4;
@@ -27,10 +27,6 @@ pub(super) struct Withdrawal<'c, 'a> {
 }
 
 impl Withdrawal<'_, '_> {
-    fn gap(&self, command: FormationId) -> Option<u32> {
-        self.field.followers(command).map(|unit| self.field.gap_to_enemy(unit)).min()
-    }
-
     /// Whether a command has more to lose where it is than the ground there is worth.
     fn is_wanted(&self, command: FormationId, here: Hex, prizes: &[Prize]) -> bool {
         let field = self.field;
@@ -50,7 +46,7 @@ impl Withdrawal<'_, '_> {
     pub fn task_for(&self, command: FormationId, prizes: &[Prize]) -> Option<Task> {
         let (field, here) = (self.field, self.field.headquarters_hex(command)?);
         let rest = field.battle.tables.recovery.enemy_distance.min(FRONT);
-        let wanted = self.gap(command)? < rest
+        let wanted = gap_of(field, command)? < rest
             && turns_left(field) >= WORTH_WHILE
             && self.is_wanted(command, here, prizes);
         let clear = rest + scaled(field, ZONE);
@@ -85,16 +81,17 @@ impl Withdrawal<'_, '_> {
         let mut flights: Vec<_> =
             commands.filter_map(|command| Some((command, self.emergency(command)?))).collect();
         flights.retain(|(command, _)| rehearsal.add(Order::Retreat(*command)).is_ok());
-        let go =
-            |(command, flight): (FormationId, March)| {
-                rehearsal.add(Order::March(flight)).ok();
-                if let Some(to) = rehearsal.field().headquarters_hex(command) {
-                    let who = Scope::Formation(command);
-                    Manoeuvre { who, to, via: Vec::new(), facing: None, pace: Pace::March }
-                        .carry_out(rehearsal, None, &BTreeSet::new());
-                }
-                command
-            };
+        let go = |(command, flight): (FormationId, March)| {
+            rehearsal.add(Order::March(flight)).ok();
+            if let Some(to) = rehearsal.field().headquarters_hex(command) {
+                Manoeuvre::of(command, to, Pace::March).carry_out(
+                    rehearsal,
+                    None,
+                    &BTreeSet::new(),
+                );
+            }
+            command
+        };
         flights.into_iter().map(go).collect()
     }
 
@@ -102,10 +99,10 @@ impl Withdrawal<'_, '_> {
     /// lose more stragglers by such a retreat than they save.
     fn emergency(&self, command: FormationId) -> Option<March> {
         let (field, here) = (self.field, self.field.headquarters_hex(command)?);
-        let foes = power_near(field, field.position().side.opponent(), here, NEIGHBOURHOOD);
+        let foes = || power_near(field, field.position().side.opponent(), here, NEIGHBOURHOOD);
         let beset = self.prices.is_shy(field, command)
-            && self.gap(command)? <= scaled(field, 2)
-            && 2 * foes > power_of(field, command);
+            && gap_of(field, command)? <= scaled(field, 2)
+            && 2 * foes() > power_of(field, command);
         beset.then(|| self.flight(command, here))?
     }
 

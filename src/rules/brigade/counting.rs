@@ -3,7 +3,6 @@
 use super::scenario::{Filter, Holding, Measure};
 use super::{Count, Field, Outcome, Play, Status, UnitId};
 use crate::fraction::Vp;
-use crate::side::Side;
 
 impl<'a> Field<'a> {
     /// The value of each count of the scenario, in its order.
@@ -17,8 +16,8 @@ impl<'a> Field<'a> {
             matches!(&count.measure, Measure::Fallen(posts, names) if posts.contains(&leader)
                 && (names.is_empty() || names.iter().any(|name| name == self.name(leader))))
         };
-        let enemy = usize::from(self.card(leader).side == Side::Union);
-        self.battle.counts.iter().filter(wants_him).map(|count| count.worth[enemy]).sum()
+        let enemy = self.card(leader).side.opponent();
+        self.battle.counts.iter().filter(wants_him).map(|count| count.worth_to(enemy)).sum()
     }
 
     /// At the end of a player-turn, a count with a deadline takes its value now if that is better.

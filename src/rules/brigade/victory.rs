@@ -61,7 +61,7 @@ impl Field<'_> {
             }
         }
         for (count, &value) in battle.counts.iter().zip(counts) {
-            let each = count.worth[usize::from(side != Side::Union)];
+            let each = count.worth_to(side);
             let reason = match value {
                 1 => count.title.clone(),
                 _ => format!("{}: {value}", count.title),

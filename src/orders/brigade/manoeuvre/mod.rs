@@ -18,7 +18,9 @@ pub use ways::{End, Ways};
 
 use crate::board::{Direction, Hex};
 use crate::rules::CounterKind;
-use crate::rules::brigade::{Field, Form, Ledger, March, Rehearsal, Scope, State, Status, UnitId};
+use crate::rules::brigade::{
+    Field, Form, FormationId, Ledger, March, Rehearsal, Scope, State, Status, UnitId,
+};
 
 /// How troops cover the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,6 +57,11 @@ pub struct Manoeuvre {
 }
 
 impl Manoeuvre {
+    /// A formation's, with no points on the way and no facing.
+    pub fn of(who: FormationId, to: Hex, pace: Pace) -> Manoeuvre {
+        Manoeuvre { who: Scope::Formation(who), to, via: Vec::new(), facing: None, pace }
+    }
+
     /// Its units on the map or at its edge. A formation leaves behind those that have routed, and
     /// those parts of it that follow orders of their own.
     pub fn units(&self, field: &Field<'_>) -> Vec<UnitId> {

@@ -38,6 +38,13 @@ pub struct Count {
     pub(in crate::rules::brigade) by: Option<Time>,
 }
 
+impl Count {
+    /// The points that a side has for each one counted.
+    pub fn worth_to(&self, side: Side) -> Vp {
+        self.worth[usize::from(side != Side::Union)]
+    }
+}
+
 /// What a [`Count`] counts.
 #[derive(Clone, Debug)]
 pub(in crate::rules::brigade) enum Measure {

@@ -18,6 +18,9 @@ pub struct WayOut {
 }
 
 impl WayOut {
+    /// A train that marches by itself enters no hex this near to the enemy.
+    pub const HALT: u32 = 2;
+
     /// How far a hex is from the nearest exit.
     pub fn range(&self, hex: Hex) -> u32 {
         self.exits.iter().map(|exit| exit.distance(hex)).min().unwrap_or(0)
@@ -152,7 +155,7 @@ impl ChangeOfBase {
         for to in path {
             let here = march.last().copied().unwrap_or(from);
             let affordable = march.is_empty() || roads.cost(to) <= Some(self.allowance.0);
-            let clear = field.enemy_distance(self.side, to) > 2
+            let clear = field.enemy_distance(self.side, to) > WayOut::HALT
                 && field.stack(to).iter().all(|unit| field.card(*unit).side == self.side);
             if !affordable
                 || !clear
