@@ -72,7 +72,12 @@ impl From<Proof> for Error {
 
 fn list_mistakes(mistakes: &[Mistake]) -> String {
     let told = mistakes.iter().map(|mistake| {
-        excerpt(&format!("{} (rule {}); {}", mistake.cause, mistake.rule, mistake.remedy))
+        excerpt(&format!(
+            "{} ({}); {}",
+            mistake.cause,
+            crate::rules::citation(mistake.rule),
+            mistake.remedy
+        ))
     });
     told.collect::<Vec<_>>().join(". ")
 }

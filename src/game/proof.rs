@@ -124,5 +124,5 @@ pub(super) fn first_mistake(mistakes: &[Mistake], orders: &Orders) -> String {
     };
     let order = line.map(|(kind, line)| format!("the {kind} \"{}\"", excerpt(line)));
     let order = order.unwrap_or_else(|| "the turn".into());
-    format!("{order} breaks rule {}: {}", mistake.rule, excerpt(&mistake.cause))
+    format!("{order} breaks {}: {}", crate::rules::citation(mistake.rule), excerpt(&mistake.cause))
 }

@@ -12,7 +12,7 @@ const LEAD: usize = 60;
 /// The mistake as lines of text, each ending with a line feed.
 pub fn render(mistake: &QuotedMistake) -> String {
     let place = mistake.quote.as_ref().map(|quote| format!("{}:{}: ", quote.file, quote.line));
-    let rule = mistake.rule.map(|rule| format!(" (rule {rule})"));
+    let rule = mistake.rule.map(|rule| format!(" ({})", crate::rules::citation(rule)));
     let head = [place, Some(mistake.cause.clone()), rule].into_iter().flatten();
     let mut lines = vec![plain(&head.collect::<String>())];
     lines.extend(mistake.quote.iter().flat_map(quotation));

@@ -1,7 +1,5 @@
 //! Orders on fire and retreat, and those that stand from turn to turn, whatever the rules.
 
-use std::mem::discriminant;
-
 use super::subjects::{goes_along, with_his_men};
 use crate::names::kind_words;
 use crate::rules::{
@@ -38,7 +36,7 @@ impl Standing {
 }
 
 pub fn same_matter(one: &Instruction, other: &Instruction) -> bool {
-    one.scope == other.scope && discriminant(&one.precept) == discriminant(&other.precept)
+    one.scope == other.scope && one.precept.is_on_same_matter(&other.precept)
 }
 
 /// Each precept for each of a line's subjects. A leader stands for his men, unless he only goes
@@ -71,6 +69,12 @@ fn spell(field: &impl Lineup, precept: &Precept) -> String {
         }
         Precept::Keep(rounds) => format!("keep {rounds} ammo"),
         Precept::Retreat(hex) => format!("retreat toward {}", field.map().label(*hex)),
+        Precept::Choose(choice, true) => choice.name().to_owned(),
+        Precept::Choose(choice, false) => format!("never {}", choice.name()),
+        Precept::Toward(heading, hex) => {
+            format!("{} toward {}", heading.name(), field.map().label(*hex))
+        }
+        Precept::Face(side) => format!("reface {side}"),
         Precept::Fire(targets, only) => {
             let names: Vec<_> = targets.iter().map(|target| name(field, *target)).collect();
             format!("fire {} {}", names.join(" else "), if *only { "only" } else { "else nearest" })

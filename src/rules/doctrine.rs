@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::words::{Words, read_strictly};
 use super::{Card, Chain, CounterKind, FormationId, Roster, Setting, UnitId};
-use crate::hexmap::Hex;
+use crate::hexmap::{Direction, Hex};
 use crate::limits;
 
 /// The arms as the grammar names them.
@@ -61,6 +61,114 @@ pub enum Precept {
     Retreat(Hex),
     /// `fire TARGET... [only]`: the first of these that can be hit; with `only`, no other.
     Fire(Vec<Target>, bool),
+    /// `CHOICE yes` or `CHOICE no`.
+    Choose(Choice, bool),
+    /// `HEADING HEX`.
+    Toward(Heading, Hex),
+    /// `face SIDE`: after a retreat or a close combat.
+    Face(Direction),
+}
+
+impl Precept {
+    /// Whether the one takes the other's place.
+    pub fn is_on_same_matter(&self, other: &Precept) -> bool {
+        match (self, other) {
+            (Precept::Choose(one, _), Precept::Choose(other, _)) => one == other,
+            (Precept::Toward(one, _), Precept::Toward(other, _)) => one == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+}
+
+/// What the brigade rules let a player do or not, at a moment when he cannot be asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// Its volley comes before the others of its side.
+    FireFirst,
+    /// Guns fire on the guns in a stack, and not on its top unit.
+    CounterBattery,
+    /// It fires on those who change formation, unlimber or retreat before it.
+    React,
+    /// A column forms line, and riders dismount, once they have been fired on.
+    FormLine,
+    /// It ignores a result of "back 1" where it may.
+    StandFast,
+    /// It makes way for friends who retreat through it, and does not join them.
+    MakeWay,
+    /// It goes to the top of its stack after a close combat.
+    TakeTop,
+    /// A headquarters or wagon goes along with a retreat, and so do guns under a line that is
+    /// dragged back.
+    GoAlong,
+    /// Of leaders of one rank, he counts as the senior.
+    Senior,
+}
+
+impl Choice {
+    /// Each with its word in the grammar.
+    pub const ALL: [(Choice, &str); 9] = [
+        (Self::FireFirst, "fire-first"),
+        (Self::CounterBattery, "counter-battery"),
+        (Self::React, "react"),
+        (Self::FormLine, "form-line"),
+        (Self::StandFast, "stand-fast"),
+        (Self::MakeWay, "make-way"),
+        (Self::TakeTop, "take-top"),
+        (Self::GoAlong, "go-along"),
+        (Self::Senior, "senior"),
+    ];
+
+    /// Its word in the grammar.
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+}
+
+/// A choice of ground that the brigade rules leave to a player who cannot be asked. Of the hexes
+/// that the rules allow, the one nearest the hex that he names is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heading {
+    /// The hexes that a shrinking line keeps.
+    Shrink,
+    /// Where an overrun leader or headquarters goes, and where a replacement appears.
+    Refuge,
+    /// Where the enemy's loose cannon is sent.
+    Cannon,
+    /// Where the enemy's troops are pushed when their attack has stopped.
+    Push,
+}
+
+impl Heading {
+    /// Each with its word in the grammar.
+    pub const ALL: [(Heading, &str); 4] = [
+        (Self::Shrink, "shrink"),
+        (Self::Refuge, "refuge"),
+        (Self::Cannon, "loose-cannon"),
+        (Self::Push, "push"),
+    ];
+
+    /// Its word in the grammar.
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+}
+
+/// The precepts that only some rules have, given the first word.
+fn read_choice(
+    word: &str,
+    words: &mut Words<'_>,
+    battle: &impl Setting,
+) -> Result<Precept, String> {
+    let choice = Choice::ALL.into_iter().find(|(_, name)| *name == word);
+    let heading = Heading::ALL.into_iter().find(|(_, name)| *name == word);
+    match (battle.offers_choices(), choice, heading) {
+        (true, Some((choice, _)), _) => {
+            Ok(Precept::Choose(choice, words.next("yes or no")? == "yes"))
+        }
+        (true, _, Some((heading, _))) => Ok(Precept::Toward(heading, words.hex(battle.board())?)),
+        (true, ..) if word == "face" => Ok(Precept::Face(words.next("a hexside")?.parse()?)),
+        _ => Err(format!("`{word}` is no standing order")),
+    }
 }
 
 /// One standing order: `SCOPE PRECEPT`.
@@ -115,7 +223,7 @@ impl Instruction {
                 }
                 Precept::Fire(targets, words.skip("only"))
             }
-            other => return Err(format!("`{other}` is no standing order")),
+            other => read_choice(other, words, battle)?,
         };
         Ok(Instruction { scope, precept })
     }
@@ -133,6 +241,11 @@ impl Instruction {
             Precept::Prefer(arm) => format!("{scope} prefer {}", arm.map_or("nearest", arm_name)),
             Precept::Keep(rounds) => format!("{scope} keep {rounds}"),
             Precept::Retreat(hex) => format!("{scope} retreat {hex}"),
+            Precept::Choose(choice, yes) => {
+                format!("{scope} {} {}", choice.name(), if *yes { "yes" } else { "no" })
+            }
+            Precept::Toward(heading, hex) => format!("{scope} {} {hex}", heading.name()),
+            Precept::Face(side) => format!("{scope} face {side}"),
             Precept::Fire(targets, only) => {
                 let targets = targets.iter().map(|target| match target {
                     Target::Unit(unit) => format!(" {}", roster[*unit].id()),
@@ -167,7 +280,7 @@ impl Doctrine {
     /// Adds an instruction, in place of an earlier one on the same matter for the same units.
     pub fn add(&mut self, Instruction { scope, precept }: Instruction) {
         let precepts = self.0.entry(scope).or_default();
-        precepts.retain(|old| std::mem::discriminant(old) != std::mem::discriminant(&precept));
+        precepts.retain(|old| !old.is_on_same_matter(&precept));
         precepts.push(precept);
     }
 
@@ -207,6 +320,30 @@ impl Doctrine {
     pub fn rear(&self, field: &impl Chain, unit: UnitId) -> Option<Hex> {
         self.find(field, unit, |precept| match precept {
             Precept::Retreat(hex) => Some(*hex),
+            _ => None,
+        })
+    }
+
+    /// What it is told of that choice.
+    pub fn chooses(&self, field: &impl Chain, unit: UnitId, choice: Choice) -> Option<bool> {
+        self.find(field, unit, |precept| match precept {
+            Precept::Choose(matter, yes) if *matter == choice => Some(*yes),
+            _ => None,
+        })
+    }
+
+    /// The hex that it is given for that purpose.
+    pub fn heading(&self, field: &impl Chain, unit: UnitId, heading: Heading) -> Option<Hex> {
+        self.find(field, unit, |precept| match precept {
+            Precept::Toward(matter, hex) if *matter == heading => Some(*hex),
+            _ => None,
+        })
+    }
+
+    /// The way that it is told to face after a retreat or a close combat.
+    pub fn facing(&self, field: &impl Chain, unit: UnitId) -> Option<Direction> {
+        self.find(field, unit, |precept| match precept {
+            Precept::Face(side) => Some(*side),
             _ => None,
         })
     }

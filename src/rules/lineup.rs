@@ -6,6 +6,11 @@ use crate::side::Side;
 
 /// The map and the armies against which a strict line is read.
 pub trait Setting {
+    /// Whether its rules have the choices that [`Precept`](super::Precept)'s last three kinds make.
+    fn offers_choices(&self) -> bool {
+        false
+    }
+
     /// The map.
     fn board(&self) -> &Board;
 

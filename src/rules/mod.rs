@@ -21,7 +21,7 @@ use crate::side::Side;
 
 pub use crate::scenario::Score;
 pub use counter::{Counter, CounterKind};
-pub use doctrine::{Doctrine, Instruction, Precept, Scope, Target};
+pub use doctrine::{Choice, Doctrine, Heading, Instruction, Precept, Scope, Target};
 pub use lineup::{Badge, Chain, Lineup, Setting};
 pub use modifier::{Modifier, Modifiers};
 pub use revision::Revision;
@@ -58,7 +58,7 @@ pub enum At {
 pub struct Mistake {
     /// The line at fault.
     pub at: At,
-    /// The rule's number in the manual, such as `4.2`.
+    /// The rule's number in the rulebook or the manual, such as `4.2`.
     pub rule: &'static str,
     /// What is wrong. It may quote the order, so it is untrusted text.
     pub cause: String,
@@ -75,6 +75,16 @@ pub fn refuse(
     remedy: impl Into<String>,
 ) -> Box<Mistake> {
     Box::new(Mistake { at: At::Turn, rule, cause: cause.into(), remedy: remedy.into(), mark: None })
+}
+
+/// A mistake's rule in words: `rule 4.2`, `ruling 3` for `R3`, `page 26` or `booklet rule`.
+pub fn citation(rule: &str) -> String {
+    match rule.strip_prefix('R') {
+        Some(number) => format!("ruling {number}"),
+        None if rule.starts_with("page ") => rule.to_owned(),
+        None if rule.starts_with(char::is_lowercase) => format!("{rule} rule"),
+        None => format!("rule {rule}"),
+    }
 }
 
 impl Mistake {

@@ -9,6 +9,8 @@ pub struct Modifier {
     pub label: Cow<'static, str>,
     /// The amount.
     pub value: i32,
+    /// The section or page of the rulebook that gives it, if one does.
+    pub rule: Option<&'static str>,
 }
 
 /// The modifiers that apply to something.
@@ -20,7 +22,7 @@ impl Modifiers {
     pub fn add(&mut self, label: impl Into<Cow<'static, str>>, value: impl Into<i32>) {
         let value = value.into();
         if value != 0 {
-            self.0.push(Modifier { label: label.into(), value });
+            self.0.push(Modifier { label: label.into(), value, rule: None });
         }
     }
 
@@ -28,6 +30,19 @@ impl Modifiers {
     pub fn add_once(&mut self, causes: &[(bool, &'static str)], value: i8) {
         if let Some((_, label)) = causes.iter().find(|(holds, _)| *holds) {
             self.add(*label, value);
+        }
+    }
+
+    /// Adds what one of the rulebook's sections gives: the first of these causes that holds.
+    pub fn add_by(
+        &mut self,
+        rule: &'static str,
+        causes: &[(bool, &'static str)],
+        value: impl Into<i32>,
+    ) {
+        let (cause, value) = (causes.iter().find(|(holds, _)| *holds), value.into());
+        if let Some(&(_, label)) = cause.filter(|_| value != 0) {
+            self.0.push(Modifier { label: label.into(), value, rule: Some(rule) });
         }
     }
 

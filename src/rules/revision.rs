@@ -10,6 +10,9 @@ impl Revision {
     /// The one that a rule set is first released with.
     pub const FIRST: Revision = Revision(NonZeroU32::MIN);
 
+    /// The one after it.
+    pub const SECOND: Revision = Revision(NonZeroU32::MIN.saturating_add(1));
+
     /// The revision of that number; they count from 1.
     pub const fn new(number: u32) -> Option<Revision> {
         match NonZeroU32::new(number) {

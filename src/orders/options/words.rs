@@ -119,7 +119,8 @@ impl Options<'_> {
         let entries = rules.into_iter().filter_map(|(rule, mistakes)| {
             let (first, hexes) = (mistakes.first()?, count(mistakes.len(), "hex"));
             let example = if mistakes.len() > 1 { ", for example" } else { "" };
-            let words = format!("{hexes} by rule {rule}{example}: {}", first.cause);
+            let words =
+                format!("{hexes} by {}{example}: {}", crate::rules::citation(rule), first.cause);
             Some(entry(words, vec![first.remedy.clone()]))
         });
         entries.collect()

@@ -17,7 +17,7 @@ use rules::turn::{self, Event, Order, Rehearsal};
 use rules::{Battle, Field, Phase, Position, counters, special, victory};
 
 impl RuleSet for Battle {
-    const REVISION: Revision = Revision::FIRST;
+    const REVISION: Revision = Revision::SECOND;
 
     type Position = Position;
     type Event = Event;
@@ -98,7 +98,7 @@ impl RuleSet for Battle {
     }
 
     fn check(&self, position: &Position, orders: &[String]) -> Result<(), Vec<Mistake>> {
-        Rehearsal::of(self, position, orders).map(drop)
+        Rehearsal::of(self, position, orders).map(drop).map_err(|all| self.cited(all))
     }
 
     fn opens_standing(&self, position: &Position, orders: &[String]) -> bool {
@@ -134,6 +134,6 @@ impl RuleSet for Battle {
         position: &Position,
         orders: &Orders,
     ) -> Result<Ledger, Vec<Mistake>> {
-        self.write_ledger(rolled, position, orders)
+        self.write_ledger(rolled, position, orders).map_err(|all| self.cited(all))
     }
 }

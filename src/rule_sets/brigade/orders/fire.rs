@@ -56,7 +56,7 @@ pub fn check_aim(rehearsal: &Rehearsal<'_>, instruction: &Instruction) -> Result
         }
         _ => None,
     };
-    Err(no_aim("4.1", field, alone, first))
+    Err(no_aim("20.3", field, alone, first))
 }
 
 /// Why a unit cannot fire on a target; none if it can.

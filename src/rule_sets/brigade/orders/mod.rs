@@ -35,7 +35,10 @@ impl Language for Battle {
         desk: &Desk<'_, Self>,
         files: &[OrderFile],
     ) -> Result<Compiled, Vec<QuotedMistake>> {
-        compile::compile(self, desk, files)
+        compile::compile(self, desk, files).map_err(|mut mistakes| {
+            mistakes.iter_mut().for_each(|one| one.rule = one.rule.map(self.procedures().cite));
+            mistakes
+        })
     }
 
     fn prospects(&self, position: &Position, orders: &[String]) -> Vec<Section> {
@@ -49,7 +52,11 @@ impl Language for Battle {
         unit: &str,
         odds: Odds,
     ) -> Option<Options<'_>> {
-        Some(options::options(self, desk, files, self.roster.unit(unit).ok()?, odds))
+        let mut options = options::options(self, desk, files, self.roster.unit(unit).ok()?, odds);
+        for forbidden in &mut options.forbidden {
+            forbidden.mistake.rule = (self.procedures().cite)(forbidden.mistake.rule);
+        }
+        Some(options)
     }
 
     fn recite(&self, position: &Position, _: Side, standing: &[String]) -> Vec<String> {

@@ -130,7 +130,7 @@ impl<'l> Turn<'l, '_> {
                 None if any(&units, Status::Gone) => "has been destroyed".to_owned(),
                 None => "is not in this game".to_owned(),
             };
-            return Err(refuse("3.7", format!("{name} {why}"), "leave the line out"));
+            return Err(refuse("16.6", format!("{name} {why}"), "leave the line out"));
         }
         units.retain(|unit| matches!(field[*unit].status, Status::Present | Status::Ready));
         if condition.is_some() || !units.iter().all(|unit| self.rehearsal.has_moved(*unit)) {
@@ -145,7 +145,7 @@ impl<'l> Turn<'l, '_> {
         let place =
             earlier.next().map_or(String::new(), |line| format!(", on line {}", line.number));
         Err(refuse(
-            "3.1",
+            "16.1",
             format!("{name} has its move already{place}"),
             "put all that it does on one line",
         ))
@@ -160,14 +160,14 @@ impl<'l> Turn<'l, '_> {
     ) -> Result<(), Box<Mistake>> {
         if self.desk.position.phase.is_deployment() {
             return Err(refuse(
-                "1.2",
+                "1.4",
                 "this is the deployment",
                 "set a unit up with `UNIT place HEX`",
             ));
         }
         if self.rehearsal.is_paused() {
             let remedy = "give it in the step after the pause";
-            let moves = refuse("1.4", "a step that pauses has no moves", remedy);
+            let moves = refuse("R2", "a step that pauses has no moves", remedy);
             // The draft's own lines come back after the pause, so they need not be struck out.
             return if lasting && self.desk.memo.contains(&self.carried(manoeuvre)) {
                 Ok(())

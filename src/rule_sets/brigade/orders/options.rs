@@ -136,7 +136,7 @@ impl<'l, 'a> Trial<'l, 'a> {
             Some(hex) => {
                 let (name, hex) = (field.name(self.unit), field.label(hex));
                 let cause = format!("{name} would not stay in {hex}, which has none of his troops");
-                Err(refuse("8.2", cause, "move some of them there on an earlier line"))
+                Err(refuse("25.5", cause, "move some of them there on an earlier line"))
             }
         }
     }
@@ -168,7 +168,7 @@ impl Survey<'_> {
             let comes_back = !offer.path.is_empty() || (end.form == state.form && end.spent.0 > 0);
             // Room and the radius are the same by whichever way, and in whichever form, it comes.
             let is_shut =
-                |why: &Mistake| state.hex != Some(end.hex) && ["2.4", "8.1"].contains(&why.rule);
+                |why: &Mistake| state.hex != Some(end.hex) && ["12.1", "10.5a"].contains(&why.rule);
             let shut = refused.get(&end.hex).is_some_and(is_shut);
             if (state.hex == Some(end.hex) && comes_back)
                 || shut

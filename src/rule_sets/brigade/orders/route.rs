@@ -74,7 +74,7 @@ impl Found {
         if !path.iter().chain([&goal]).any(|hex| hex.to_string() == word) {
             return refusal;
         }
-        if refusal.rule != "3.1" || cost <= allowance {
+        if refusal.rule != "16.1" || cost <= allowance {
             return refusal.marking(goal, note);
         }
         let deed = if assaults { "assault" } else { "reach" };
@@ -147,12 +147,16 @@ impl Plot<'_, '_> {
     fn enter(&mut self, goal: Option<Hex>) -> Result<(), Box<Mistake>> {
         let Some(&(unit, _)) = self.party.units.first() else { return Ok(()) };
         if self.here.is_some() {
-            return Err(refuse("3.7", format!("{} is on the map already", self.name()), "move it"));
+            return Err(refuse(
+                "16.6",
+                format!("{} is on the map already", self.name()),
+                "move it",
+            ));
         }
         let entries = movement::entries(self.field, unit).into_iter();
         let entry = entries.min_by_key(|hex| goal.map(|goal| goal.distance(*hex)));
         let entry = entry.ok_or_else(|| {
-            refuse("3.7", format!("{} has no way onto the map", self.name()), "wait a turn")
+            refuse("16.6", format!("{} has no way onto the map", self.name()), "wait a turn")
         })?;
         self.act(Action::Enter(entry));
         Ok(())
@@ -208,13 +212,13 @@ impl Plot<'_, '_> {
             let cause = format!("{name} cannot enter {place}: the enemy is there");
             let remedy =
                 format!("write `assault {place}`, or `advance to {place}` to come up to it");
-            return refuse("3.6", cause, remedy).marking(goal, "");
+            return refuse("16.3a", cause, remedy).marking(goal, "");
         }
         let barred =
             |(unit, form): &(UnitId, Option<Form>)| special::bar(field, *unit, *form, goal);
         if let Some(why) = self.party.units.iter().find_map(barred) {
             let cause = format!("{name} cannot enter {place}: {why}");
-            return refuse("10.1", cause, "see the scenario's special rules").marking(goal, "");
+            return refuse("booklet", cause, "see the scenario's special rules").marking(goal, "");
         }
         let within = reach.hexes().iter().filter(|hex| reach.cost(**hex) <= Some(left));
         let nearest = within.min_by_key(|hex| hex.distance(goal)).map(|hex| field.label(*hex));
@@ -222,7 +226,7 @@ impl Plot<'_, '_> {
             "{name} has no way to {place}: the ground or the enemy's zones of control bar it"
         );
         let remedy = format!("the nearest that it can reach is {}", nearest.unwrap_or_default());
-        refuse("3.2", cause, remedy).marking(goal, "")
+        refuse("16.2", cause, remedy).marking(goal, "")
     }
 
     fn work(&mut self, job: Job) -> Result<(), Box<Mistake>> {
@@ -234,7 +238,7 @@ impl Plot<'_, '_> {
         });
         let far = far.ok_or_else(|| {
             refuse(
-                "10.1",
+                "booklet",
                 format!("{} is at no bridge or ford", self.name()),
                 "begin the turn at one end of it",
             )
@@ -246,7 +250,7 @@ impl Plot<'_, '_> {
     fn nearest_of(&self, target: Target) -> Result<Hex, Box<Mistake>> {
         let hexes = target.hexes(|unit| self.field[unit].hexes()).into_iter();
         let nearest = hexes.min_by_key(|hex| self.here.map(|here| here.distance(*hex)));
-        nearest.ok_or_else(|| refuse("7.1", "that unit would have been driven off", "name a hex"))
+        nearest.ok_or_else(|| refuse("23.0", "that unit would have been driven off", "name a hex"))
     }
 
     fn face(&mut self, target: Target) -> Result<(), Box<Mistake>> {
@@ -254,7 +258,7 @@ impl Plot<'_, '_> {
         let here = self.here.filter(|here| *here != hex).ok_or_else(|| {
             let cause =
                 format!("{} cannot face {} from where it is", self.name(), self.field.label(hex));
-            refuse("2.5", cause, "face e, se, sw, w, nw or ne").marking(hex, "")
+            refuse("13.0", cause, "face e, se, sw, w, nw or ne").marking(hex, "")
         })?;
         self.act(Action::Face(here.sides_toward(hex)[0]));
         Ok(())
@@ -279,7 +283,7 @@ impl Plot<'_, '_> {
             let (_, last, beside, hex) = best.ok_or_else(|| {
                 let cause = format!("{} cannot come up beside {}", self.name(), field.label(goal));
                 let remedy = "each hex next to it is full, barred or behind a zone of control";
-                refuse("7.1", cause, remedy).marking(goal, "")
+                refuse("23.0", cause, remedy).marking(goal, "")
             })?;
             goal = hex;
             self.follow(goal, reach.path(beside).unwrap_or_default(), Some(last));

@@ -6,7 +6,7 @@ use super::names::names;
 use crate::hexmap::{CrossingKind, Hex, Obstacle};
 use crate::rule_sets::brigade::rules::turn::{Event, Occasion, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, Position, UnitId, counters, fire, movement, radius, special, victory,
+    Battle, Field, Position, UnitId, counters, fire, movement, radius, sight, special, victory,
 };
 use crate::rules::Orders;
 use crate::side::Side;
@@ -21,7 +21,7 @@ impl Illustrator for Battle {
     }
 
     fn obstacle(&self, position: &Position, from: Hex, to: Hex) -> Option<Obstacle> {
-        fire::obstacle(&Field::new(self, position), from, to)
+        sight::obstacle(&Field::new(self, position), None, from, to)
     }
 
     fn arrows(&self, step: &Played<'_, Self>) -> Vec<Arrow> {

@@ -148,7 +148,7 @@ impl Play<'_> {
             };
             let remedy = "troops in line or mounted can, if they are not shaken or worse";
             return Err(refuse(
-                "7.1",
+                "23.0",
                 format!("{} is {why}, and cannot assault", field.name(unit)),
                 remedy,
             ));
@@ -157,7 +157,7 @@ impl Play<'_> {
         if field.holder(hex) != Some(enemy) && self.luck == Luck::Steady {
             let cause = format!("{name} has nobody to assault in {place}");
             return Err(refuse(
-                "7.1",
+                "23.0",
                 cause,
                 "name a hex with enemy troops or guns, or move there",
             )
@@ -165,7 +165,7 @@ impl Play<'_> {
         }
         if field.holder(hex) == Some(enemy.opponent()) {
             return Err(refuse(
-                "7.1",
+                "23.0",
                 format!("friends have taken {place} already"),
                 "name another hex",
             ));

@@ -1,4 +1,5 @@
-//! The brigade rules. The numbers in comments and mistakes are those of the manual's rules page.
+//! The brigade rules. The numbers in comments and mistakes are the sections of the series rulebook,
+//! version 3.2, and R1 to R10 are the rulings on the manual's rules page.
 //!
 //! [`Field`] says who is where, and each module's functions apply its own rules to that.
 
@@ -12,8 +13,12 @@ pub(super) mod field;
 pub mod fire;
 pub mod morale;
 pub mod movement;
+mod optional;
+pub(super) mod procedures;
 pub mod radius;
 pub(super) mod rally;
+mod revision_1;
+pub(super) mod sight;
 pub mod special;
 pub mod tables;
 pub mod turn;
@@ -28,4 +33,5 @@ pub use field::position::{
 pub use field::roster::{
     Customs, FormationCard, FormationId, Level, Morale, Roster, UnitCard, UnitId,
 };
+pub use optional::Optional;
 pub use tables::Tables;

@@ -16,8 +16,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::rules::battle::{Count, LossTable, Objective, Outcome, Variant};
+use super::rules::procedures::Procedures;
 use super::rules::special::{SpecialFile, SpecialRule};
-use super::rules::{Battle, Officer, Roster, Tables};
+use super::rules::{Battle, Officer, Optional, Roster, Tables};
 use crate::arrange::Gather;
 use crate::fault::{self, Fault, Within, each, require};
 use crate::fraction::Vp;
@@ -215,6 +216,7 @@ impl ScenarioFile {
     fn specials(
         &self,
         chosen: &[String],
+        titles: &BTreeMap<String, String>,
         board: &Board,
         roster: &Roster,
     ) -> Result<Vec<SpecialRule>, Fault> {
@@ -223,7 +225,8 @@ impl ScenarioFile {
         let offered = self.options()?;
         let mut names: Vec<&String> = self.special_rules.iter().collect();
         for choice in chosen {
-            let option = named("option", &offered, choice)?;
+            named("option", titles, choice)?;
+            let Some(option) = offered.get(choice) else { continue };
             names.retain(|name| !option.drops.contains(name));
             names.extend(option.adds.iter().take(limits::SCENARIO_RULES));
         }
@@ -270,6 +273,9 @@ impl Battle {
         let file: ScenarioFile = fault::read(scenario)?;
         file.check_bounds()?;
         file.tables.check().within("tables")?;
+        let procedures = Procedures::of(revision);
+        let series = Optional::ALL.into_iter().filter(|_| procedures.offers_choices);
+        let optional = series.clone().filter(|(_, name, _)| options.iter().any(|one| one == name));
         let mut board = file.map.build().within("map")?;
         file.move_entries(&mut board)?;
         let fence = file.in_play.as_ref().map(|area| board.parse_area(area));
@@ -278,6 +284,9 @@ impl Battle {
         let variants = file.variants("variants", &file.variants, &roster)?;
         let variants: BTreeMap<_, _> = file.variants.iter().cloned().zip(variants).gather();
         let offered = file.options()?;
+        let titles = series.map(|(_, name, title)| (name.to_owned(), title.to_owned()));
+        let own = offered.iter().map(|(name, option)| (name.clone(), option.title.clone()));
+        let titles: BTreeMap<_, _> = titles.chain(own).gather();
         let is_variable =
             offered.iter().any(|(name, option)| option.variable_arrivals && options.contains(name));
         let forces = file.forces(&board, &roster, &variants, is_variable)?;
@@ -295,18 +304,17 @@ impl Battle {
         let gun_chiefs = roster.formations().filter(|chief| roster[*chief].masses_guns.is_some());
         let mut battle = Battle {
             revision,
+            procedures,
+            optional: optional.map(|(rule, ..)| rule).collect(),
             track: file.tables.turns.track(file.first_turn, file.last_turn, file.first_player)?,
             losses: losses.transpose().within("losses")?.cloned().unwrap_or_default(),
             losses_before: file.losses_before(&roster)?,
-            specials: file.specials(options, &board, &roster)?,
+            specials: file.specials(options, &titles, &board, &roster)?,
             given,
             attached,
             assigned,
             bridges_down,
-            options: offered
-                .into_iter()
-                .map(|(name, option)| (name, option.title.clone()))
-                .gather(),
+            options: titles,
             levels: VictoryLevels::new(file.levels).within("levels")?,
             sources: vec![
                 ("Scenario", sources),

@@ -6,7 +6,7 @@ use super::line::frontage;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::movement::{self, End};
 use crate::rule_sets::brigade::rules::turn::Action;
-use crate::rule_sets::brigade::rules::{Field, Form, UnitId, fire, special};
+use crate::rule_sets::brigade::rules::{Field, Form, UnitId, fire, sight, special};
 use crate::rules::CounterKind;
 
 /// Faults of a place, in quarter movement points: what a unit would go out of its way to avoid each.
@@ -91,7 +91,7 @@ impl<'f, 'a> Posture<'f, 'a> {
     fn has_target(&self, from: Hex) -> bool {
         let range = self.field.battle.tables.fire.usual_gun_range;
         let mut near = self.enemies.iter().filter(|enemy| from.distance(**enemy) <= range);
-        near.any(|enemy| fire::obstacle(self.field, from, *enemy).is_none())
+        near.any(|enemy| sight::obstacle(self.field, None, from, *enemy).is_none())
     }
 
     /// The facing that has most of the enemy, and the nearest of him, to the front of a hex; none

@@ -13,12 +13,13 @@ pub use goals::{LossStep, LossTable, Objective};
 
 use super::command::Plan;
 use super::movement::KnownRides;
+use super::procedures::Procedures;
 use super::special::SpecialRule;
-use super::{FormationId, Officer, Roster, Tables, UnitId};
+use super::{FormationId, Officer, Optional, Roster, Tables, UnitId};
 use crate::fraction::Vp;
 use crate::hexmap::{Board, Direction, Hex};
 use crate::provenance::Provenance;
-use crate::rules::{Card, Revision, Setting};
+use crate::rules::{Card, Mistake, Revision, Setting};
 use crate::scenario::{TurnTrack, VictoryLevels};
 use crate::side::Side;
 
@@ -29,6 +30,9 @@ pub const UNLIMITED_ROUNDS: u16 = u16::MAX;
 pub struct Battle {
     /// The revision of the rules that the game is played under.
     pub revision: Revision,
+    pub(in crate::rule_sets::brigade) procedures: &'static Procedures,
+    /// The rulebook's optional rules that are played.
+    pub(crate) optional: Vec<Optional>,
     /// Such as `champion-hill/5.1`.
     pub id: String,
     /// Its title.
@@ -88,6 +92,12 @@ pub struct Battle {
 }
 
 impl Battle {
+    /// These mistakes, with their rules numbered as the manual of this game's revision does.
+    pub(crate) fn cited(&self, mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
+        mistakes.iter_mut().for_each(|mistake| mistake.rule = (self.procedures.cite)(mistake.rule));
+        mistakes
+    }
+
     /// The casualties and stragglers that a unit of a force begins with.
     pub(crate) fn starting_losses(&self, unit: UnitId, force: &Force) -> (u16, u16) {
         let full = self.roster[unit].strength;
@@ -107,6 +117,10 @@ impl Battle {
 }
 
 impl Setting for Battle {
+    fn offers_choices(&self) -> bool {
+        self.procedures.offers_choices
+    }
+
     fn board(&self) -> &Board {
         &self.board
     }

@@ -306,7 +306,7 @@ impl Writing<'_, '_> {
             }
             _ if position.phase == Phase::Resumed => {
                 return Err(refuse(
-                    "1.4",
+                    "R2",
                     "the command phase ended with the pause",
                     "write this order next turn",
                 ));

@@ -22,14 +22,18 @@ impl Play<'_> {
         let offered: Vec<_> = offered.map(|(name, _)| name.as_str()).collect();
         if position.resumes.is_some() || !self.moved.is_empty() {
             let remedy = "choose variants in a new game's deployment, before any unit is placed";
-            return Err(refuse("1.3", "it is too late to choose a variant", remedy));
+            return Err(refuse("variant", "it is too late to choose a variant", remedy));
         }
         if !offered.contains(&name) {
             let remedy = match offered.is_empty() {
                 true => "your side has none left to choose".to_owned(),
                 false => format!("you may choose {}", offered.join(", ")),
             };
-            return Err(refuse("1.3", format!("`{name}` is not a variant open to you"), remedy));
+            return Err(refuse(
+                "variant",
+                format!("`{name}` is not a variant open to you"),
+                remedy,
+            ));
         }
         set_up::take_variant(&mut self.field, name);
         self.events.push(Event::VariantChosen(name.to_owned()));
@@ -66,7 +70,7 @@ impl Play<'_> {
         let name = field.name(unit).to_owned();
         if field.position.resumes.is_some() {
             return Err(refuse(
-                "1.2",
+                "1.4",
                 "this game continues another, so its units are in place",
                 "leave the line out",
             ));
@@ -77,7 +81,7 @@ impl Play<'_> {
         {
             let cause = format!("{name} is not one of yours that is still to be set up");
             return Err(refuse(
-                "1.2",
+                "1.4",
                 cause,
                 "give each of your units on the map one line at most",
             ));
@@ -105,7 +109,7 @@ impl Play<'_> {
                     let remedy = "a deployment places a unit, forms it unless the scenario does, \
                                   faces it and extends it";
                     return Err(refuse(
-                        "1.2",
+                        "1.4",
                         format!("{name} cannot do that at deployment"),
                         remedy,
                     ));

@@ -303,7 +303,7 @@ fn can_stand(field: &Field<'_>, unit: UnitId, hex: Hex) -> Result<(), Box<Mistak
     if !passable || field.stack(hex).iter().any(|other| field.card(*other).side != card.side) {
         let (name, place) = (field.name(unit), field.label(hex));
         let cause = format!("{name} cannot stand in {place}: the ground or the enemy bars it");
-        return Err(refuse("1.2", cause, "choose another hex").marking(hex, ""));
+        return Err(refuse("1.4", cause, "choose another hex").marking(hex, ""));
     }
     let strength = if field[unit].hex == Some(hex) {
         field.strength_in(unit, hex)
@@ -373,11 +373,11 @@ fn check_place(field: &Field<'_>, unit: UnitId, force: &Force) -> Result<(), Box
         ),
     };
     if !allowed {
-        return Err(refuse("1.2", format!("{name} cannot set up like that"), remedy));
+        return Err(refuse("1.4", format!("{name} cannot set up like that"), remedy));
     }
     if !state.hexes().all(|hex| is_clear_of_enemy(field, force, hex)) {
         let remedy = format!("keep it {} hexes or more from him", force.clear_of_enemy);
-        return Err(refuse("1.2", format!("{name} is too near the enemy"), remedy));
+        return Err(refuse("1.4", format!("{name} is too near the enemy"), remedy));
     }
     state.hex.map_or(Ok(()), |hex| can_stand(field, unit, hex))?;
     if state.extension.is_empty() {

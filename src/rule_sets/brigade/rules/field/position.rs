@@ -271,6 +271,9 @@ pub struct Formation {
     /// Whether it has lost a leader.
     #[serde(skip_serializing_if = "is_default")]
     pub leader_fallen: bool,
+    /// Whether its headquarters has been overrun since its last player-turn (10.0c).
+    #[serde(skip_serializing_if = "is_default")]
+    pub overrun: bool,
     /// Whether the opponent may write its next order.
     #[serde(skip_serializing_if = "is_default")]
     pub loose_cannon: bool,

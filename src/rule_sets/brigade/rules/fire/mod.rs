@@ -15,7 +15,7 @@ pub(crate) use targeting::{all_firers, choose_target, has_shot};
 pub use volley::{Body, Firer, NoShot, Shot, Volley, rounds};
 pub(crate) use volley::{
     body, check_sight, firers, firers_among, is_entrenched, is_flanked, is_sunken, longest_range,
-    obstacle, shelter_name, shot, shot_at_range, struck_from, volley,
+    shelter_name, shot, shot_at_range, struck_from, volley,
 };
 
 use std::collections::BTreeSet;

@@ -4,7 +4,7 @@ use super::cover::{self, Cover, cover};
 use crate::fraction::FirePoints;
 use crate::hexmap::{FeatureKind, Hex, Obstacle};
 use crate::rule_sets::brigade::rules::turn::Modifiers;
-use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, special};
+use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, sight, special};
 use crate::side::Side;
 
 /// The part of a unit that may fire out of one hex.
@@ -148,12 +148,6 @@ pub(crate) fn longest_range(field: &Field<'_>, unit: UnitId) -> u32 {
     field.card(unit).weapon.len().saturating_sub(1) as u32
 }
 
-/// Rule 4.7: what hides one hex from another, by day.
-pub(crate) fn obstacle(field: &Field<'_>, from: Hex, to: Hex) -> Option<Obstacle> {
-    let orchards = field.battle.tables.fire.orchards_ignored;
-    field.battle.board.obstacle_beyond(orchards, from, to, |hex| field.holder(hex).is_some())
-}
-
 /// Rules 4.2 and 4.3: a firer's points at a range, whatever lies between.
 pub(crate) fn shot_at_range(field: &Field<'_>, firer: Firer, range: u32) -> Result<Shot, NoShot> {
     let card = field.card(firer.unit);
@@ -190,13 +184,9 @@ pub(crate) fn check_sight(
     if cover::is_hemmed_in(field, from, target) {
         return Err(NoShot::InCut);
     }
-    if range > field.battle.tables.fire.night_sight && field.is_night() {
-        return Err(NoShot::Dark);
-    }
-    if special::visibility(field).is_some_and(|sight| range > sight) {
-        return Err(NoShot::Weather);
-    }
-    obstacle(field, from, target).map_or(Ok(()), |obstacle| Err(NoShot::Hidden(obstacle)))
+    sight::check_visibility(field, range)?;
+    sight::obstacle(field, Some(field.card(unit).side), from, target)
+        .map_or(Ok(()), |obstacle| Err(NoShot::Hidden(obstacle)))
 }
 
 /// Rule 2.5: whether a unit in one hex is struck in the flank from another. A line through a

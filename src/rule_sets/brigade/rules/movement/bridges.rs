@@ -71,7 +71,7 @@ fn check_job<'a>(
 ) -> Result<&'a Crossing, Box<Mistake>> {
     let refused = |why: String, remedy: &str| {
         let cause = format!("{} cannot {} a bridge: {why}", field.name(unit), job.name());
-        Err(refuse("10.1", cause, remedy).marking(far, ""))
+        Err(refuse("booklet", cause, remedy).marking(far, ""))
     };
     let Some((_, terms)) = special::bridging(field) else {
         return refused("this scenario has no such rule".into(), "leave it out");
@@ -109,7 +109,7 @@ impl Play<'_> {
                 "{} can work on a bridge only before it moves",
                 self.field.name(progress.first())
             );
-            return Err(refuse("10.1", cause, "put that first on the line, and only once"));
+            return Err(refuse("booklet", cause, "put that first on the line, and only once"));
         }
         for &unit in &progress.units {
             check_job(&self.field, unit, job, far)?;

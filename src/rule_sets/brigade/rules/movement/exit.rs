@@ -22,7 +22,7 @@ fn check_exit<'a>(
     let refused = |why: &str, remedy: &str| {
         let cause =
             format!("{} cannot leave the map at {}: {why}", field.name(unit), field.label(hex));
-        Err(refuse("10.1", cause, remedy))
+        Err(refuse("booklet", cause, remedy))
     };
     match special::exit(field, unit, hex) {
         None => refused("that is no exit for it", "see the scenario's special rules"),

@@ -84,7 +84,7 @@ impl Play<'_> {
                 None => "it has no formations".to_owned(),
             };
             return Err(refuse(
-                "2.3",
+                "11.1",
                 format!("`{}` is no formation for {}", form.name(), field.name(unit)),
                 remedy,
             ));
@@ -145,7 +145,7 @@ impl Play<'_> {
         progress: &mut Progress,
         direction: Direction,
     ) -> Result<(), Box<Mistake>> {
-        let fighters = self.fighters_of(progress, "2.5", "has no facing")?;
+        let fighters = self.fighters_of(progress, "13.0", "has no facing")?;
         for unit in fighters {
             self.turn_to(unit, direction);
         }
@@ -247,7 +247,7 @@ impl Play<'_> {
 
     /// Rule 2.4.
     pub(crate) fn take_top(&mut self, progress: &Progress) -> Result<(), Box<Mistake>> {
-        for unit in self.fighters_of(progress, "2.4", "has no place in a stack")?.into_iter().rev()
+        for unit in self.fighters_of(progress, "12.1", "has no place in a stack")?.into_iter().rev()
         {
             let field = &self.field;
             let others = field[unit]

@@ -105,20 +105,20 @@ impl Play<'_> {
     fn begin(&self, march: &March) -> Result<Progress, Box<Mistake>> {
         let field = &self.field;
         let Some(&first) = march.units.first() else {
-            return Err(refuse("3.1", "the line names no unit", "name one"));
+            return Err(refuse("16.1", "the line names no unit", "name one"));
         };
         for (place, &unit) in march.units.iter().enumerate() {
             let name = field.name(unit);
             if field.card(unit).side != field.position.side {
                 return Err(refuse(
-                    "3.1",
+                    "16.1",
                     format!("{name} is the other side's"),
                     "order your own units",
                 ));
             }
             if self.moved.contains(&unit) || march.units[..place].contains(&unit) {
                 let remedy = "put all that a unit does on one line";
-                return Err(refuse("3.1", format!("{name} has moved already"), remedy));
+                return Err(refuse("16.1", format!("{name} has moved already"), remedy));
             }
             if !matches!(field[unit].status, Status::Present | Status::Ready) {
                 let why = match field[unit].status {
@@ -127,11 +127,11 @@ impl Play<'_> {
                     Status::Exited => "has left the map",
                     _ => "is not in this game",
                 };
-                return Err(refuse("3.7", format!("{name} {why}"), "leave it out of the orders"));
+                return Err(refuse("16.6", format!("{name} {why}"), "leave it out of the orders"));
             }
             if field[unit].hex != field[first].hex {
                 let cause = format!("{name} is not in the same hex as {}", field.name(first));
-                return Err(refuse("3.1", cause, "give each a line of its own"));
+                return Err(refuse("16.1", cause, "give each a line of its own"));
             }
         }
         Ok(Progress {
@@ -174,7 +174,7 @@ impl Play<'_> {
                 Action::Join => self.join(progress),
                 Action::Recover => self.mark_for_recovery(progress),
                 Action::Place(_) => {
-                    Err(refuse("1.2", "the deployment is over", "move the unit instead"))
+                    Err(refuse("1.4", "the deployment is over", "move the unit instead"))
                 }
                 Action::Bridge(job, hex) => self.work_on_bridge(march, progress, *job, *hex),
                 Action::Force | Action::Assault(_) | Action::Exit => Ok(()),
@@ -214,7 +214,7 @@ impl Play<'_> {
             .any(|action| matches!(action, Action::Assault(_) | Action::Join | Action::Exit))
         {
             let cause = format!("{name} can do nothing after an assault, a joining or an exit");
-            return Err(refuse("3.1", cause, "put that last on the line"));
+            return Err(refuse("16.1", cause, "put that last on the line"));
         }
         if actions.contains(&Action::Join) && march.units.len() > 1 {
             let cause = format!("{name} cannot join its unit while it moves with others");
@@ -232,7 +232,7 @@ impl Play<'_> {
                 .map(|hex| self.field.label(*hex))
                 .collect();
             let remedy = format!("enter at {} first", entries.join(" or "));
-            return Err(refuse("3.7", format!("{name} is not on the map yet"), remedy));
+            return Err(refuse("16.6", format!("{name} is not on the map yet"), remedy));
         }
         Ok(())
     }
@@ -244,7 +244,7 @@ impl Play<'_> {
             let (name, entries) = (field.name(unit), step::entries(field, unit));
             if progress.here().is_some() {
                 return Err(refuse(
-                    "3.7",
+                    "16.6",
                     format!("{name} is on the map already"),
                     "move it instead",
                 ));
@@ -256,7 +256,7 @@ impl Play<'_> {
                     false => format!("enter at {}", entries.join(" or ")),
                 };
                 let cause = format!("{name} cannot enter the map at {}", field.label(hex));
-                return Err(refuse("3.7", cause, remedy).marking(hex, ""));
+                return Err(refuse("16.6", cause, remedy).marking(hex, ""));
             }
             tolls.push(
                 step::entry_toll(field, unit, field[unit].form, hex)
@@ -275,7 +275,7 @@ impl Play<'_> {
                 let (name, here) = (field.name(progress.first()), field.label(from));
                 let cause = format!("{name} must stop in {here}, an enemy zone of control");
                 return Err(refuse(
-                    "2.6",
+                    "14.1",
                     cause,
                     format!("end the move in {here}, or assault from it"),
                 )
@@ -304,7 +304,7 @@ impl Play<'_> {
                 field.name(progress.first()),
                 field.label(to)
             );
-            refuse("3.1", cause, "list every hex of the path").marking(to, "")
+            refuse("16.1", cause, "list every hex of the path").marking(to, "")
         })
     }
 
@@ -332,7 +332,7 @@ impl Play<'_> {
                         "it can stay where it is, or move without changing formation".to_owned()
                     }
                 };
-                return Err(refuse("3.1", cause, remedy).marking(to, toll.describe()));
+                return Err(refuse("16.1", cause, remedy).marking(to, toll.describe()));
             }
         }
         progress.hurried |= progress.spent.iter().any(|spent| spent.0 > 0);

@@ -56,7 +56,7 @@ impl<'f, 'a> Party<'f, 'a> {
         let Some(((entry, most), &(first, _))) = broken else { return Ok(()) };
         let (name, entry) = (self.field.name(first), self.field.label(entry));
         let cause = format!("{name} may go {most} hexes from {entry} as it enters");
-        Err(refuse("3.7", cause, "stop sooner").marking(to, ""))
+        Err(refuse("16.6", cause, "stop sooner").marking(to, ""))
     }
 
     fn strays_in(&self, hex: Hex) -> bool {

@@ -221,20 +221,20 @@ pub(crate) fn barred(field: &Field<'_>, unit: UnitId, to: Hex, barrier: Barrier)
     let (name, hex) = (field.name(unit), field.label(to));
     let (rule, why, remedy) = match barrier {
         Barrier::Ground(what @ ("creek" | "river")) => {
-            ("3.2", format!("a {what} is in the way"), "cross at a bridge or a ford")
+            ("16.2", format!("a {what} is in the way"), "cross at a bridge or a ford")
         }
         Barrier::Ground(what) => {
-            ("3.2", format!("the {what} is barred to it"), "go round, or by a road")
+            ("16.2", format!("the {what} is barred to it"), "go round, or by a road")
         }
-        Barrier::Enemy => ("3.6", "the enemy is there".into(), "stop beside it, or assault it"),
-        Barrier::Unlimbered => ("2.3", "unlimbered guns do not move".into(), "limber first"),
-        Barrier::OffRoad => ("3.3", "an army's train keeps to the roads".into(), "follow a road"),
+        Barrier::Enemy => ("16.3a", "the enemy is there".into(), "stop beside it, or assault it"),
+        Barrier::Unlimbered => ("11.1", "unlimbered guns do not move".into(), "limber first"),
+        Barrier::OffRoad => ("28.3a", "an army's train keeps to the roads".into(), "follow a road"),
         Barrier::ZoneToZone => (
-            "2.6",
+            "14.1",
             "that is a step from one enemy zone of control into another".into(),
             "step back out of the zone first, or assault",
         ),
-        Barrier::Special(reason) => ("10.1", reason, "see the scenario's special rules"),
+        Barrier::Special(reason) => ("booklet", reason, "see the scenario's special rules"),
     };
     refuse(rule, format!("{name} cannot enter {hex}: {why}"), remedy).marking(to, "")
 }
@@ -242,7 +242,7 @@ pub(crate) fn barred(field: &Field<'_>, unit: UnitId, to: Hex, barrier: Barrier)
 pub(crate) fn overstacked(field: &Field<'_>, unit: UnitId, hex: Hex) -> Box<Mistake> {
     if special::is_midstream(field, hex) {
         let cause = format!("{} cannot stop in the ford at {}", field.name(unit), field.label(hex));
-        return refuse("10.1", cause, "cross from bank to bank in one move").marking(hex, "");
+        return refuse("booklet", cause, "cross from bank to bank in one move").marking(hex, "");
     }
     let limits = &field.battle.tables.stacking;
     let there: Vec<_> =
@@ -256,5 +256,5 @@ pub(crate) fn overstacked(field: &Field<'_>, unit: UnitId, hex: Hex) -> Box<Mist
     };
     let remedy =
         format!("a hex holds {room}: stop elsewhere, or move the others on an earlier line");
-    refuse("2.4", cause, remedy).marking(hex, "")
+    refuse("12.1", cause, remedy).marking(hex, "")
 }

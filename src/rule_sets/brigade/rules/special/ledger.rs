@@ -58,7 +58,7 @@ pub(crate) fn vet_plan(
     formation: FormationId,
     plan: &Plan,
 ) -> Result<(), Box<Mistake>> {
-    let refused = |why: String| Err(refuse("10.1", why, "see the scenario's special rules"));
+    let refused = |why: String| Err(refuse("booklet", why, "see the scenario's special rules"));
     for stage in &plan.0 {
         if let Task::Leave { to, .. } = stage.task
             && field.headquarters(formation).and_then(|hq| exit(field, hq, to)).is_none()
@@ -122,7 +122,7 @@ impl Ledger {
                 true => "your side has none left".to_owned(),
                 false => format!("you may choose {}", names.join(" or ")),
             };
-            return Err(refuse("10.1", format!("`{name}` is not a choice open to you"), remedy));
+            return Err(refuse("booklet", format!("`{name}` is not a choice open to you"), remedy));
         }
         self.marks.insert(name.to_owned(), field.position.time);
         Ok(())

@@ -86,7 +86,7 @@ impl Play<'_> {
         };
         if card.side != field.position.side || card.level == Level::Army || !possible {
             return Err(refuse(
-                "8.10",
+                "R4",
                 format!("that cannot be claimed of {}", card.name),
                 "let `adjutant sign` write the claims",
             ));
@@ -114,11 +114,11 @@ impl Play<'_> {
         let (battle, card) = (field.battle, field.formation(formation));
         if card.side == field.position.side || !field.position[formation].loose_cannon {
             let cause = format!("{} is not an enemy formation led by a loose cannon", card.name);
-            return Err(refuse("8.6", cause, "leave the line out"));
+            return Err(refuse("10.2g", cause, "leave the line out"));
         }
         let sound = plan.check(formation, &battle.board, &battle.roster);
         sound.map_err(|why| {
-            refuse("8.6", why, "write an order that its own commander could give")
+            refuse("10.2g", why, "write an order that its own commander could give")
         })?;
         if plan.joins().is_some()
             || plan.leads().is_some()
@@ -126,7 +126,7 @@ impl Play<'_> {
             || plan.0.iter().any(|stage| matches!(stage.task, Task::Leave { .. }))
         {
             return Err(refuse(
-                "8.6",
+                "10.2g",
                 "a loose cannon joins nobody, leads no wing and stays on the map",
                 "use attack, move, defend, support or await",
             ));
@@ -143,7 +143,7 @@ impl Play<'_> {
         let card = field.formation(formation);
         if card.side != field.position.side || !chain::is_command(field, formation) {
             let remedy = "name one of your corps, or a division on a goal of its own";
-            return Err(refuse("8.8", format!("{} cannot retreat by itself", card.name), remedy));
+            return Err(refuse("10.4", format!("{} cannot retreat by itself", card.name), remedy));
         }
         self.events.push(Event::EmergencyRetreat(formation));
         Ok(())
@@ -256,7 +256,7 @@ fn check_instruction(
         _ => None,
     };
     if let Some(name) = stranger {
-        return Err(refuse("4.8", format!("{name} is the other side's"), "order your own units"));
+        return Err(refuse("R3", format!("{name} is the other side's"), "order your own units"));
     }
     let Precept::Fire(targets, _) = &instruction.precept else { return Ok(()) };
     for target in targets {
@@ -264,7 +264,7 @@ fn check_instruction(
             && (field.card(unit).side == side || !field.card(unit).kind.fights())
         {
             return Err(refuse(
-                "4.8",
+                "R3",
                 format!("{} is no target", field.name(unit)),
                 "name enemy troops or guns, or a hex",
             ));

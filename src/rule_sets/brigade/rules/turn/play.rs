@@ -6,7 +6,7 @@ use super::event::Event;
 use crate::dice::{Dice, Die};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, Position, UnitId};
-use crate::rules::Doctrine;
+use crate::rules::{Choice, Doctrine, Heading};
 use crate::side::Side;
 
 /// What decides the matters that dice decide.
@@ -51,6 +51,16 @@ impl<'a> Play<'a> {
             recovering: BTreeSet::new(),
             before_line: None,
         }
+    }
+
+    /// What a unit's owner has told it of a choice that he cannot be asked about.
+    pub(crate) fn chooses(&self, unit: UnitId, choice: Choice) -> Option<bool> {
+        self.doctrines.get(&self.field.card(unit).side)?.chooses(&self.field, unit, choice)
+    }
+
+    /// The hex that he has given it for that purpose.
+    pub(crate) fn heading(&self, unit: UnitId, heading: Heading) -> Option<Hex> {
+        self.doctrines.get(&self.field.card(unit).side)?.heading(&self.field, unit, heading)
     }
 
     /// One die, for a purpose that concerns a unit.

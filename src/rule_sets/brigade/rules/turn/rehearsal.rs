@@ -74,14 +74,14 @@ impl<'a> Rehearsal<'a> {
     ) -> Result<Self, Vec<Mistake>> {
         if lines.len() > limits::ORDER_LINES {
             let remedy = format!("a turn may have {} lines", limits::ORDER_LINES);
-            return Err(vec![*refuse("1.5", "the turn is too long", remedy)]);
+            return Err(vec![*refuse("R1", "the turn is too long", remedy)]);
         }
         let mut rehearsal = Rehearsal::new(battle, position);
         let mut mistakes = Vec::new();
         for (number, line) in lines.iter().enumerate() {
             rehearsal.next_line = number;
             let order = Order::read(line, battle)
-                .map_err(|why| refuse("1.5", why, "let `adjutant sign` write the line"));
+                .map_err(|why| refuse("R1", why, "let `adjutant sign` write the line"));
             if let Err(refusal) = order.and_then(|order| rehearsal.add(order)) {
                 mistakes.push(Mistake { at: At::Public(number), ..*refusal });
             }
@@ -164,36 +164,36 @@ impl<'a> Rehearsal<'a> {
         let pausable =
             || self.orders.iter().all(|order| matches!(order, Order::Claim(_) | Order::Cannon(..)));
         match order {
-            _ if phase == Phase::Over => Err(refuse("1.1", "the battle is over", "start another")),
+            _ if phase == Phase::Over => Err(refuse("8.0", "the battle is over", "start another")),
             _ if self.orders.last() == Some(&Order::Pause) => Err(refuse(
-                "1.4",
+                "R2",
                 "nothing can follow `pause`",
                 "give this order in the step after the pause",
             )),
             Order::Variant(_) if !phase.is_deployment() => {
-                Err(refuse("1.3", "variants are chosen at deployment", "leave the line out"))
+                Err(refuse("variant", "variants are chosen at deployment", "leave the line out"))
             }
             Order::Variant(_) | Order::March(_) => Ok(()),
             _ if phase.is_deployment() => Err(refuse(
-                "1.2",
+                "1.4",
                 "this is the deployment",
                 "give that order when the battle has begun",
             )),
             Order::Pause if phase == Phase::Resumed => {
-                Err(refuse("1.4", "this player-turn has had its pause", "leave the line out"))
+                Err(refuse("R2", "this player-turn has had its pause", "leave the line out"))
             }
             Order::Pause if !pausable() => Err(refuse(
-                "1.4",
+                "R2",
                 "a step that pauses has no moves or fire",
                 "give those in the step after the pause",
             )),
             Order::Claim(_) | Order::Cannon(..) | Order::Retreat(_) | Order::Assign(..)
                 if moving =>
             {
-                Err(refuse("1.1", "the command phase is over", "put this line before any move"))
+                Err(refuse("8.0", "the command phase is over", "put this line before any move"))
             }
             Order::Retreat(formation) if self.retreats().any(|(_, other)| other == *formation) => {
-                Err(refuse("8.8", "that retreat is ordered twice", "leave one line out"))
+                Err(refuse("10.4", "that retreat is ordered twice", "leave one line out"))
             }
             _ => Ok(()),
         }
@@ -205,7 +205,7 @@ impl<'a> Rehearsal<'a> {
             && !self.assaulted.contains(&hex)
         {
             let cause = format!("no earlier line assaults {}", field.label(hex));
-            return Err(refuse("1.5", cause, "put the assault first, or drop the condition")
+            return Err(refuse("R1", cause, "put the assault first, or drop the condition")
                 .marking(hex, ""));
         }
         let retreating = |unit: &&UnitId| {
@@ -215,13 +215,13 @@ impl<'a> Rehearsal<'a> {
         if let Some(unit) = march.units.iter().filter(|_| march.target().is_some()).find(retreating)
         {
             let cause = format!("{} is in an emergency retreat", field.name(*unit));
-            return Err(refuse("8.8", cause, "it may move and fire, but not assault"));
+            return Err(refuse("10.4", cause, "it may move and fire, but not assault"));
         }
         if let (None, Some(unit)) =
             (march.condition, march.units.iter().find(|unit| self.lines[1].contains_key(unit)))
         {
             let cause = format!("{} has a line under `if taken` already", field.name(*unit));
-            return Err(refuse("3.1", cause, "put this one under `if held`"));
+            return Err(refuse("16.1", cause, "put this one under `if held`"));
         }
         let fork = (march.target().is_some() && self.hopeful.is_none()).then(|| Play {
             luck: Luck::Hopeful,
@@ -359,7 +359,7 @@ impl<'a> Rehearsal<'a> {
         };
         march.target().and_then(|_| march.units.iter().find(strays)).map_or(Ok(()), |unit| {
             let cause = format!("{} is out of command radius", field.name(*unit));
-            Err(refuse("8.1", cause, "it may fire, but assaults only with its leader near"))
+            Err(refuse("10.5a", cause, "it may fire, but assaults only with its leader near"))
         })
     }
 
@@ -378,7 +378,7 @@ impl<'a> Rehearsal<'a> {
         }
         let hq = before.headquarters(formation).map_or("its HQ", |hq| before.name(hq));
         let remedy = format!("move {hq} {least} hexes or more, to end further from the enemy");
-        Err(refuse("8.8", format!("{} has not retreated far enough", card.name), remedy))
+        Err(refuse("10.4", format!("{} has not retreated far enough", card.name), remedy))
     }
 }
 
@@ -389,7 +389,7 @@ fn check_radius(field: &Field<'_>, unit: UnitId, from: Hex) -> Result<(), Box<Mi
         let (name, here) = (field.name(unit), field.label(from));
         let cause = format!("{name} must wait in {here} for the headquarters of his corps");
         let remedy = "keep a brigade with him there, or give his division an order of its own";
-        return Err(refuse("3.7", cause, remedy));
+        return Err(refuse("16.6", cause, remedy));
     }
     let link = radius::links(field, unit)
         .first()
@@ -409,5 +409,5 @@ fn check_radius(field: &Field<'_>, unit: UnitId, from: Hex) -> Result<(), Box<Mi
     let remedy = format!(
         "end within {radius} of {leader} or nearer to {there} than before, or move {leader} too"
     );
-    Err(refuse("8.1", cause, remedy).marking(here, ""))
+    Err(refuse("10.5a", cause, remedy).marking(here, ""))
 }

@@ -161,7 +161,7 @@ impl Ledger {
         if book.entrenchings >= most {
             let name = &field.formation(formation).name;
             let cause = format!("the leader of {name} has had his {most} tries at entrenching");
-            return Err(refuse("10.1", cause, "let a leader above or below him try"));
+            return Err(refuse("booklet", cause, "let a leader above or below him try"));
         }
         book.entrenchings += 1;
         Ok(())

@@ -270,7 +270,7 @@ impl Commitment {
             let remedy = "let `adjutant sign` write the claims";
             self.take_claim(rule, play, claim)
                 .then_some(())
-                .ok_or_else(|| refuse("8.10", cause, remedy))
+                .ok_or_else(|| refuse("R4", cause, remedy))
         })
     }
 

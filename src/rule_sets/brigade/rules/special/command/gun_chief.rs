@@ -201,10 +201,10 @@ impl Play<'_> {
             && in_force::<GunChief>(field).any(|(_, it)| it.assigns_freely(field, battery, to));
         let remedy =
             "write `initiative CHIEF assign BATTERY to FORMATION`, or send that as an order";
-        check_transfer(field, battery, to).map_err(|why| refuse("10.1", why, "name another"))?;
+        check_transfer(field, battery, to).map_err(|why| refuse("booklet", why, "name another"))?;
         if !free {
             let cause = format!("nobody can reassign {} without an order", field.name(battery));
-            return Err(refuse("10.1", cause, remedy));
+            return Err(refuse("booklet", cause, remedy));
         }
         self.transfer(battery, to);
         Ok(())

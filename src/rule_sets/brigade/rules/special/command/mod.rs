@@ -75,7 +75,7 @@ pub(crate) fn check_open_to_orders(
     let name = &field.formation(formation).name;
     if field.is_independent(formation) {
         let cause = format!("{name} needs no orders");
-        return Err(refuse("10.1", cause, "move its units as you like"));
+        return Err(refuse("booklet", cause, "move its units as you like"));
     }
     let deed = if own { "try initiative" } else { "be sent an order" };
     let ban = field.specials.iter().find_map(|rule| match &rule.kind {
@@ -84,7 +84,7 @@ pub(crate) fn check_open_to_orders(
         _ => None,
     });
     ban.map_or(Ok(()), |why| {
-        Err(refuse("10.1", format!("{name} cannot {deed}: {why}"), "leave the order out"))
+        Err(refuse("booklet", format!("{name} cannot {deed}: {why}"), "leave the order out"))
     })
 }
 

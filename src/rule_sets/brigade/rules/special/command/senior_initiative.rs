@@ -30,12 +30,12 @@ pub(crate) fn check_urging(
     };
     let Some(leader) = card.leader.filter(entitled) else {
         let cause = format!("the leader of {} cannot act for {}", card.name, other.name);
-        return Err(refuse("10.1", cause, "let its own leader try initiative"));
+        return Err(refuse("booklet", cause, "let its own leader try initiative"));
     };
     let there = other.leader.and_then(|junior| field[junior].hex);
     if there.is_none() || there != field[leader].hex {
         let cause = format!("{} is not with the leader of {}", field.name(leader), other.name);
-        return Err(refuse("10.1", cause, "ride to his hex, and try next turn"));
+        return Err(refuse("booklet", cause, "ride to his hex, and try next turn"));
     }
     check_open_to_orders(field, division, true)
 }

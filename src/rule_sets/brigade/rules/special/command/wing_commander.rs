@@ -78,7 +78,7 @@ impl Ledger {
             [card, other].map(|card| card.leader.and_then(|leader| field[leader].hex));
         if here.is_none() || here != there {
             let cause = format!("the wing's commander is not with the leader of {}", other.name);
-            return Err(refuse("10.1", cause, "ride to his hex, and try next turn"));
+            return Err(refuse("booklet", cause, "ride to his hex, and try next turn"));
         }
         check_open_to_orders(field, junior, true)
     }

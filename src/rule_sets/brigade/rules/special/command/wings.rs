@@ -208,7 +208,7 @@ impl Ledger {
                     card.name,
                     field.formation(head).name
                 );
-                Err(refuse("10.1", cause, "wait until the wing is made, and order that"))
+                Err(refuse("booklet", cause, "wait until the wing is made, and order that"))
             }
             None => Ok(()),
         }

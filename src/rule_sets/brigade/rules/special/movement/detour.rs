@@ -118,6 +118,6 @@ pub(crate) fn check_may_be_sent(field: &Field<'_>, plan: &Plan) -> Result<(), Bo
     let barred = in_force::<Detour>(field).find(|(_, it)| it.by_initiative && takes(it));
     barred.map_or(Ok(()), |(rule, _)| {
         let cause = format!("that cannot be ordered ({})", rule.title);
-        Err(refuse("10.1", cause, "try initiative"))
+        Err(refuse("booklet", cause, "try initiative"))
     })
 }

@@ -101,7 +101,7 @@ impl Ledger {
             base.filter(|(_, base)| only.is_none_or(|unit| base.trains.contains(&unit)))
         else {
             let remedy = "a route is for trains that have formed and are hidden; move those on the map like any unit";
-            return Err(refuse("10.1", "there is no such hidden train", remedy));
+            return Err(refuse("booklet", "there is no such hidden train", remedy));
         };
         if points.len() > limits::ROUTE_POINTS
             || !points.iter().all(|hex| base.is_road(field, *hex))
@@ -110,7 +110,7 @@ impl Ledger {
                 "name up to {} hexes, each on a road that trains can use",
                 limits::ROUTE_POINTS
             );
-            return Err(refuse("10.1", "the trains cannot take that route", remedy));
+            return Err(refuse("booklet", "the trains cannot take that route", remedy));
         }
         for (unit, train) in base.trains.iter().zip(&mut self.trains) {
             if !train.left && only.is_none_or(|only| only == *unit) {
@@ -146,7 +146,7 @@ impl Ledger {
             );
             Some(Mistake {
                 at: At::Public(moved.line),
-                ..*refuse("10.1", cause, "go round, or wait").marking(hex, "")
+                ..*refuse("booklet", cause, "go round, or wait").marking(hex, "")
             })
         });
         mistakes.collect()

@@ -1,0 +1,56 @@
+//! The rulebook's optional rules, which both players agree on before the game.
+
+use super::Battle;
+
+/// An optional rule of the series.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Optional {
+    /// 10.1f.
+    Procrastination,
+    /// Page 32.
+    Confusion,
+    /// Page 26.
+    DefensiveOrders,
+    /// Page 29.
+    AttackIntensity,
+    /// Not the rulebook's: 10.1g leaves orders to the players' honesty.
+    Override,
+
+    /// 12.2.
+    RoadSpace,
+}
+
+impl Optional {
+    /// Each with the name that `new --option` takes, and what it does.
+    pub const ALL: [(Optional, &str, &str); 6] = [
+        (
+            Self::Procrastination,
+            "procrastination",
+            "An order for over an hour ahead is read only on initiative (10.1f)",
+        ),
+        (
+            Self::Confusion,
+            "confusion",
+            "After a distorted order a command takes no other until a die shows 6 (page 32)",
+        ),
+        (
+            Self::DefensiveOrders,
+            "defensive-orders",
+            "A defence needs an order, and can fail (page 26)",
+        ),
+        (
+            Self::AttackIntensity,
+            "attack-intensity",
+            "An attack order says how hard it is pressed, from 1 to 3 (page 29)",
+        ),
+        (Self::Override, "override", "A command may depart from its order on its owner's word"),
+        (Self::RoadSpace, "road-space", "A column needs a hex of road for each B level (12.2)"),
+    ];
+}
+
+impl Battle {
+    /// Whether this game is played with that optional rule.
+    pub fn plays(&self, rule: Optional) -> bool {
+        self.optional.contains(&rule)
+    }
+}

@@ -1,0 +1,40 @@
+//! The procedures of revision 1, which was written without the rulebook. Stored games are decided
+//! by them, so they never change. Rule numbers here are those of `docs/revision-1`.
+
+mod sight;
+
+use super::procedures::Procedures;
+
+pub(super) const PROCEDURES: Procedures =
+    Procedures { cite, offers_choices: false, sight: sight::PROCEDURES };
+
+/// The numbers under which revision 1 had the rules that it shares with the rulebook. The files
+/// here cite their own numbers, and so none of those on the left.
+fn cite(rule: &'static str) -> &'static str {
+    match rule {
+        "8.0" => "1.1",
+        "1.4" => "1.2",
+        "variant" => "1.3",
+        "R2" => "1.4",
+        "R1" => "1.5",
+        "11.1" => "2.3",
+        "12.1" => "2.4",
+        "13.0" => "2.5",
+        "14.1" => "2.6",
+        "16.1" => "3.1",
+        "16.2" => "3.2",
+        "28.3a" => "3.3",
+        "16.3a" => "3.6",
+        "16.6" => "3.7",
+        "20.3" => "4.1",
+        "R3" => "4.8",
+        "23.0" => "7.1",
+        "10.5a" => "8.1",
+        "25.5" => "8.2",
+        "10.2g" => "8.6",
+        "10.4" => "8.8",
+        "R4" => "8.10",
+        "booklet" => "10.1",
+        own => own,
+    }
+}
