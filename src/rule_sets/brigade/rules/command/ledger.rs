@@ -37,6 +37,18 @@ pub struct Book {
     /// What is left of the order it follows.
     #[serde(skip_serializing_if = "is_default")]
     pub accepted: Option<Plan>,
+    /// Whether its leader has yet to touch base with that order (10.0a).
+    #[serde(skip_serializing_if = "is_default")]
+    pub unimplemented: bool,
+    /// The order that operates until he has.
+    #[serde(skip_serializing_if = "is_default")]
+    pub former: Option<Plan>,
+    /// Whether the accepted order is a loose cannon's, which ends with this turn (10.2g).
+    #[serde(skip_serializing_if = "is_default")]
+    pub for_one_turn: bool,
+    /// Whether its defence has failed, so that it must retreat in this turn (page 26).
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed_defence: bool,
     /// The order that it has put off, with the number of its delay.
     #[serde(skip_serializing_if = "is_default")]
     pub delayed: Option<(Plan, u8)>,

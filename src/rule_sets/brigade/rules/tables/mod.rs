@@ -4,16 +4,18 @@
 #![allow(missing_docs)]
 
 mod cells;
+mod command;
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 pub use cells::{FireResult, Ladder, Lowest, Reception, Row, Victor};
+pub use command::Command;
 
 use super::fire::Cover;
 use super::movement::KnownSteps;
-use super::{Level, Morale, Officer, State};
+use super::{Morale, Officer, State};
 use crate::fault::{Fault, Within, require};
 use crate::fraction::{FirePoints, Mp};
 use crate::hexmap::{FeatureKind, RoadKind, Terrain};
@@ -242,56 +244,6 @@ pub struct Assault {
     pub odds: Ladder<Row<Victor, 6>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Command {
-    pub radius: BTreeMap<Level, Mp>,
-    #[serde(default)]
-    pub least_radius: BTreeMap<Level, u8>,
-    pub points: Ladder<u8>,
-    pub cost: OrderCosts,
-    pub aide: Mp,
-    pub engaged_within: u32,
-    pub follow_within: u32,
-    pub initiative: Ladder<u8>,
-    pub loose_cannon: u32,
-    pub emergency_retreat: u32,
-    pub pull_back_turns: u8,
-    pub delays: BTreeMap<u8, u32>,
-    #[serde(default)]
-    pub second_die: BTreeMap<u8, u32>,
-    pub shifts: AcceptanceShifts,
-    pub acceptance: Ladder<Column<i8, Reception>>,
-    pub stoppage: Stoppage,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct OrderCosts {
-    pub oral: u8,
-    pub written: u8,
-    pub simple: u8,
-    pub complex: u8,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct AcceptanceShifts {
-    pub in_person: i8,
-    pub oral_by_aide: i8,
-    pub complex: i8,
-    pub has_order: i8,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Stoppage {
-    pub every_minutes: Option<u16>,
-    pub night: i8,
-    pub stress: Ladder<Ladder<u8>>,
-    pub needed: Ladder<Row<u8, 4>>,
-}
-
 impl Tables {
     /// Refuses the figures that would leave a unit in a state that cannot be, or take for ever.
     pub(crate) fn check(&self) -> Result<(), Fault> {
@@ -348,13 +300,6 @@ impl Fire {
             (from, Some(next)) if next.saturating_sub(1) <= from => from.to_string(),
             (from, Some(next)) => format!("{from}-{}", next - 1),
         }
-    }
-}
-
-impl Command {
-    /// What a die may show at most to clear a delay, and a second die too if it is a long one.
-    pub fn clears_on(&self, delay: u8) -> (u32, Option<u32>) {
-        (self.delays.get(&delay).copied().unwrap_or(1), self.second_die.get(&delay).copied())
     }
 }
 
