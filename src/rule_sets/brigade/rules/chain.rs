@@ -2,7 +2,7 @@
 
 use super::{Field, FormationId, Level, UnitId};
 
-/// Rule 8.9: whether a formation follows orders of its own, as one does that answers directly
+/// 10.5b: whether a formation follows orders of its own, as one does that answers directly
 /// to its army or is on a goal.
 pub(crate) fn is_command(field: &Field<'_>, formation: FormationId) -> bool {
     let lone = field.formation(formation).lone;

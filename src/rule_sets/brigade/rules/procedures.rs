@@ -39,6 +39,7 @@ pub(in crate::rule_sets::brigade) struct Procedures {
     /// that it leaves to a player who is not moving.
     pub offers_choices: bool,
 
+    pub radius: super::radius::Procedures,
     pub sight: super::sight::Procedures,
 }
 
@@ -47,6 +48,7 @@ impl Procedures {
         cite: |rule| rule,
         offers_choices: true,
 
+        radius: super::radius::Procedures::RULEBOOK,
         sight: super::sight::Procedures::RULEBOOK,
     };
 

@@ -10,9 +10,10 @@ use super::stance::{self, Stance};
 use super::{Duty, Goal, Ledger};
 use crate::dice::Dice;
 use crate::hexmap::{Direction, Hex};
+use crate::rule_sets::brigade::rules::revision_1;
 use crate::rule_sets::brigade::rules::turn::{Action, March, Movement, Order, Play, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Field, FormationId, State, UnitId, chain, movement, radius, special,
+    Field, FormationId, State, UnitId, chain, movement, special,
 };
 use crate::rules::{At, CounterKind, Mistake, refuse};
 
@@ -222,7 +223,7 @@ impl Inspection<'_, '_> {
             ));
         }
         let from = before[unit].hex.filter(|_| before.card(unit).is_troops())?;
-        let back = |hex: &Hex| radius::gives_ground(after, unit, from, *hex);
+        let back = |hex: &Hex| revision_1::radius::gives_ground(after, unit, from, *hex);
         let step = safe_steps(after, unit, from).filter(back).min()?;
         let remedy = format!("move it at least to {}", before.label(step));
         let mend = March::of(unit, vec![Action::Move(vec![step])]);

@@ -6,7 +6,7 @@ use std::ops::Index;
 use serde::{Deserialize, Serialize};
 
 use crate::hexmap::{Direction, Hex};
-use crate::rule_sets::brigade::rules::command::Stance;
+use crate::rule_sets::brigade::rules::command::{Setback, Stance};
 use crate::rule_sets::brigade::rules::{FormationId, Tables, UnitId};
 use crate::rules::{CounterKind, ensure, is_default};
 use crate::scenario::Time;
@@ -274,6 +274,22 @@ pub struct Formation {
     /// Whether its headquarters has been overrun since its last player-turn (10.0c).
     #[serde(skip_serializing_if = "is_default")]
     pub overrun: bool,
+    /// The enemy's troops that assaulted it or fired on it in their last player-turn, by id.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attacked_by: BTreeSet<String>,
+    /// The hexes in which its troops were attacked in that player-turn, by anything.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attacked_in: BTreeSet<Hex>,
+    /// Whether it has fought since it last began to move, distant cannonades apart (page 26).
+    #[serde(skip_serializing_if = "is_default")]
+    pub engaged: bool,
+    /// What it must do in this player-turn's movement, whatever its order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub setback: Option<Setback>,
+    /// Whether it came onto the map before its corps' headquarters, and has not been within its
+    /// radius since (10.3d).
+    #[serde(skip_serializing_if = "is_default")]
+    pub ahead: bool,
     /// Whether the opponent may write its next order.
     #[serde(skip_serializing_if = "is_default")]
     pub loose_cannon: bool,

@@ -1,12 +1,17 @@
 //! The procedures of revision 1, which was written without the rulebook. Stored games are decided
 //! by them, so they never change. Rule numbers here are those of `docs/revision-1`.
 
+pub(super) mod radius;
 mod sight;
 
 use super::procedures::Procedures;
 
-pub(super) const PROCEDURES: Procedures =
-    Procedures { cite, offers_choices: false, sight: sight::PROCEDURES };
+pub(super) const PROCEDURES: Procedures = Procedures {
+    cite,
+    offers_choices: false,
+    radius: radius::PROCEDURES,
+    sight: sight::PROCEDURES,
+};
 
 /// The numbers under which revision 1 had the rules that it shares with the rulebook. The files
 /// here cite their own numbers, and so none of those on the left.

@@ -16,6 +16,7 @@ use crate::arrange::Arrange;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::limits;
+use crate::rule_sets::brigade::rules::revision_1;
 use crate::rule_sets::brigade::rules::{
     Battle, Field, FormationId, Phase, Position, State, UnitId, chain, deployment, radius,
 };
@@ -328,7 +329,9 @@ impl<'a> Rehearsal<'a> {
                 };
                 let free = |escort: &UnitId| {
                     let ends = before[*escort].hex.zip(field[*escort].hex);
-                    ends.is_some_and(|(from, to)| radius::gives_ground(field, *escort, from, to))
+                    ends.is_some_and(|(from, to)| {
+                        revision_1::radius::gives_ground(field, *escort, from, to)
+                    })
                 };
                 let mut escorts = before.fighters(from).filter(own).filter(|escort| !free(escort));
                 escorts.find_map(|escort| Some(moves.get(&escort)?.line))
@@ -385,7 +388,7 @@ impl<'a> Rehearsal<'a> {
 /// Rule 8.1, for a unit that has moved here from that hex.
 fn check_radius(field: &Field<'_>, unit: UnitId, from: Hex) -> Result<(), Box<Mistake>> {
     let hexes: Vec<_> = field[unit].hexes().collect();
-    if radius::awaits_corps(field, unit) && hexes != [from] {
+    if revision_1::radius::awaits_corps(field, unit) && hexes != [from] {
         let (name, here) = (field.name(unit), field.label(from));
         let cause = format!("{name} must wait in {here} for the headquarters of his corps");
         let remedy = "keep a brigade with him there, or give his division an order of its own";

@@ -1,0 +1,36 @@
+//! The public record of who has attacked whom, for stoppage (10.3a), defensive orders (page 26) and
+//! counterattacks (page 28).
+
+use crate::rule_sets::brigade::rules::turn::Play;
+use crate::rule_sets::brigade::rules::{UnitId, chain};
+
+/// Notes a volley, or an assault at range 0, before its result is applied.
+pub fn note_attack(
+    play: &mut Play<'_>,
+    attackers: &[UnitId],
+    defenders: &[UnitId],
+    small_arms: bool,
+    range: u32,
+) {
+    let field = &mut play.field;
+    // Four hexes, on the brigade maps.
+    let cannonade = range >= field.battle.tables.command.engaged_within.saturating_mul(2);
+    for &unit in attackers.iter().chain(defenders).filter(|_| small_arms || !cannonade) {
+        if let Some(command) = chain::command_of(field, unit) {
+            field.position.formations[command.0].engaged = true;
+        }
+    }
+    let troops = attackers.iter().map(|unit| field.card(*unit)).filter(|card| card.is_troops());
+    let troops: Vec<_> = troops.map(|card| card.id.clone()).collect();
+    for &unit in defenders {
+        let Some(command) = chain::command_of(field, unit) else { continue };
+        let (card, hexes) = (field.card(unit), field[unit].hexes().collect::<Vec<_>>());
+        let provoked = card.side != field.position.side;
+        let state = &mut field.position.formations[command.0];
+        state.under_fire |= small_arms;
+        if provoked {
+            state.attacked_by.extend(troops.iter().cloned());
+            state.attacked_in.extend(hexes.into_iter().filter(|_| card.kind.fights()));
+        }
+    }
+}
