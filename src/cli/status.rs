@@ -22,12 +22,16 @@ use adjutant::view::count;
 /// Show the time, who owes what, the score and your own orders; or one unit, formation or hex
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  adjutant status\n  adjutant status Hovey\n  adjutant status 24.15"
+    after_help = "Examples:\n  adjutant status\n  adjutant status Hovey\n  adjutant status 24.15\n  \
+                  adjutant status --losses\n  adjutant status --losses union"
 )]
 pub struct Args {
-    /// A unit, formation or hex
+    /// A unit, formation or hex; with --losses, a formation or a side
     #[arg(value_name = "UNIT|HEX")]
     name: Vec<String>,
+    /// Show the loss chart: boxes, stragglers, fire levels and how near each unit is to its wreck
+    #[arg(long)]
+    losses: bool,
 }
 
 impl Args {
@@ -41,6 +45,13 @@ fn status<R: Rules>(args: &Args, cx: &Context, folder: GameFiles) -> Result<Repl
     let player = cx.watch::<R>(folder)?;
     let mut page = cx.console.page();
     let json = match player.game() {
+        game if args.losses => {
+            let (game, name) = (game?, args.name.join(" "));
+            let name = Some(name.trim()).filter(|name| !name.is_empty());
+            let chart = game.rules().losses(game.position(), name).map_err(|why| anyhow!(why))?;
+            chart.lay_out(&mut page);
+            chart.json()
+        }
         Err(_) if args.name.is_empty() => unjoined(&mut page, &player.files().invitation()?),
         game if args.name.is_empty() => overview(&mut page, &player, game?)?,
         game => {

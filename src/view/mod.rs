@@ -2,6 +2,7 @@
 
 pub(crate) mod inspect;
 pub mod layout;
+pub mod losses;
 pub mod map;
 mod moment;
 pub mod prospect;
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 use crate::rules::RuleSet;
 use crate::side::Side;
+use losses::LossChart;
 
 pub use moment::caption;
 pub use scene::{Arrow, ArrowKind, Barrier, Illustrator, Objective, Scene, Zone, ZoneKind};
@@ -79,6 +81,9 @@ pub trait Narrator: RuleSet {
 
     /// One unit, formation or hex, as a player typed its name.
     fn inspect(&self, position: &Self::Position, name: &str) -> Result<Answer, String>;
+
+    /// The loss chart of both armies, or of the side or formation that a player has named.
+    fn losses(&self, position: &Self::Position, name: Option<&str>) -> Result<LossChart, String>;
 
     /// A side's secret rolls and the orders in its ledger, for its owner's terminal alone.
     fn tell_secrets(

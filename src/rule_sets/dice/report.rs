@@ -2,6 +2,7 @@
 
 use super::rules::{Formula, Rolled, Rolls, Table, Throw};
 use crate::rules::RuleSet;
+use crate::view::losses::LossChart;
 use crate::view::{Account, Answer, Entry, Illustrator, Narrator, Oddsmaker, Played, Section};
 
 impl Illustrator for Rolls {}
@@ -38,6 +39,11 @@ impl Narrator for Rolls {
 
     fn inspect(&self, _: &Table, _: &str) -> Result<Answer, String> {
         Err("a dice game has no units or hexes; `adjutant report` shows its rolls".into())
+    }
+
+    fn losses(&self, _: &Table, _: Option<&str>) -> Result<LossChart, String> {
+        Err("a dice game has no units, and so no loss chart; `adjutant report` shows its rolls"
+            .into())
     }
 
     fn tell_secrets(&self, _: &Table, (): &(), _: &[()]) -> Vec<Section> {

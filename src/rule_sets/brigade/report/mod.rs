@@ -1,6 +1,7 @@
 //! The brigade rules in words and pictures.
 
 mod inspect;
+mod losses;
 mod marches;
 pub mod names;
 pub mod odds;
@@ -18,6 +19,7 @@ pub(crate) use standing::force_name;
 
 use super::rules::command::{Ledger, Secret};
 use super::rules::{Battle, Field, Position};
+use crate::view::losses::LossChart;
 use crate::view::{Account, Answer, Narrator, Played, Section};
 
 impl Narrator for Battle {
@@ -35,6 +37,10 @@ impl Narrator for Battle {
 
     fn inspect(&self, position: &Position, name: &str) -> Result<Answer, String> {
         inspect::inspect(&Field::new(self, position), name)
+    }
+
+    fn losses(&self, position: &Position, name: Option<&str>) -> Result<LossChart, String> {
+        losses::chart(&Field::new(self, position), name)
     }
 
     fn tell_secrets(&self, position: &Position, ledger: &Ledger, news: &[Secret]) -> Vec<Section> {

@@ -3,7 +3,7 @@
 use super::{Field, FormationId, Level, Status, UnitId, special};
 
 /// Whether each of a formation's parts is wrecked: its divisions, or else its brigades.
-pub(super) fn wreckage(field: &Field<'_>, formation: FormationId) -> Vec<bool> {
+pub(crate) fn wreckage(field: &Field<'_>, formation: FormationId) -> Vec<bool> {
     wreckage_by(field, formation, true)
 }
 
@@ -38,13 +38,18 @@ pub(crate) fn is_broken(field: &Field<'_>, formation: FormationId) -> bool {
 
 /// The same with stragglers counted, or without.
 pub(super) fn is_broken_by(field: &Field<'_>, formation: FormationId, stragglers: bool) -> bool {
-    let card = field.formation(formation);
-    card.wrecked_at.is_some_and(|usual| {
+    field.formation(formation).wrecked_at.is_some() && {
         let parts = wreckage_by(field, formation, stragglers);
-        let sized = card.wrecked_at_size.iter().find(|(size, _)| *size == parts.len() as u64);
-        parts.iter().filter(|wrecked| **wrecked).count() as u64
-            >= sized.map_or(usual, |size| size.1)
-    })
+        let wrecked = parts.iter().filter(|wrecked| **wrecked).count() as u64;
+        limit(field, formation, parts.len()).is_some_and(|limit| wrecked >= limit)
+    }
+}
+
+/// How many wrecked parts wreck a formation while it has so many; none if it is never wrecked.
+pub(crate) fn limit(field: &Field<'_>, formation: FormationId, parts: usize) -> Option<u64> {
+    let card = field.formation(formation);
+    let sized = card.wrecked_at_size.iter().find(|(size, _)| *size == parts as u64);
+    card.wrecked_at.map(|usual| sized.map_or(usual, |size| size.1))
 }
 
 /// What the formation is called whose wreck makes a unit's own worse.

@@ -1,6 +1,7 @@
 //! Fire and Fury in words and pictures.
 
 mod inspect;
+mod losses;
 pub mod names;
 pub(crate) mod odds;
 mod picture;
@@ -13,6 +14,7 @@ pub(crate) use story::by_formation;
 
 use super::rules::{Battle, Field, Ledger, Position};
 use crate::names::Among;
+use crate::view::losses::LossChart;
 use crate::view::{Account, Answer, Narrator, Played, Section};
 
 impl Narrator for Battle {
@@ -31,6 +33,10 @@ impl Narrator for Battle {
 
     fn inspect(&self, position: &Position, name: &str) -> Result<Answer, String> {
         inspect::inspect(&Field::new(self, position), name)
+    }
+
+    fn losses(&self, position: &Position, name: Option<&str>) -> Result<LossChart, String> {
+        losses::chart(&Field::new(self, position), name)
     }
 
     fn tell_secrets(&self, _: &Position, _: &Ledger, _: &[()]) -> Vec<Section> {
