@@ -80,6 +80,8 @@ fn main() -> Result<()> {
 }
 
 fn survey<R: Contest>(args: &Args, source: &Source) -> Result<()> {
+    let source = adjutant::rules::migration::up_to_date::<R>(source.clone());
+    source.migrated.iter().for_each(|note| eprintln!("{note}"));
     let rules =
         R::load(&source.table, &args.option, R::REVISION).map_err(|fault| source.locate(&fault))?;
     let goal = args.toward.as_ref().map(|hex| rules.board().parse(hex));

@@ -50,7 +50,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, cx: &Context) -> Result<Reply> {
-        let source = files::scenario(&self.scenario)?;
+        let source = files::scenario_to_try(&cx.console, &self.scenario)?;
         let root = self.place()?;
         under_rules!(rules_of(&source.table), demo(&self, &cx.console, &source, &root))
     }

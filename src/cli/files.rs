@@ -8,12 +8,16 @@ use adjutant::limits::{DOCUMENT_BYTES, SCENARIO_FILE_BYTES, TYPED_FILE_BYTES};
 use adjutant::orders::OrderFile;
 use adjutant::player;
 use adjutant::protocol::{Digest, StateFile};
+use adjutant::rule_sets::under_rules;
+use adjutant::rules::{RuleSet, migration};
 use adjutant::scenario::{FileError, Source};
 use adjutant::store::{self, Access, patiently, read_at_most};
 use adjutant::text::{self, excerpt};
 use anyhow::{Context as _, Result, anyhow, bail};
 use sha2::{Digest as _, Sha256};
 use tempfile::{NamedTempFile, PathPersistError, TempPath};
+
+use super::console::Console;
 
 /// A file that is read, as messages name it.
 pub fn name(path: &Path) -> String {
@@ -83,8 +87,11 @@ pub fn hash(path: &Path) -> Result<Digest> {
     Ok(Digest(hash.finalize().into()))
 }
 
-/// A built-in scenario by its id, or a scenario file.
+/// A built-in scenario by its id, or a scenario file, for the newest revision of its rules.
 pub fn scenario(id_or_file: &str) -> Result<Source> {
+    fn updated<R: RuleSet>(source: Source) -> Result<Source> {
+        Ok(migration::up_to_date::<R>(source))
+    }
     let id = id_or_file.trim().to_lowercase().replace('\\', "/");
     let path = Path::new(id_or_file);
     let source = match Source::built_in(&id) {
@@ -109,9 +116,21 @@ pub fn scenario(id_or_file: &str) -> Result<Source> {
         }
     };
     let source = source.map_err(scenario_error)?;
-    if !source.table["rules"].is_string() {
+    let Some(rules) = source.table["rules"].as_str() else {
         bail!(
             "{id_or_file} has no `rules` line, so it is no scenario, though it may be part of one"
+        );
+    };
+    under_rules!(rules, updated(source))
+}
+
+/// The same, for a command that has no room to tell how an old file was brought up to date.
+pub fn scenario_to_try(console: &Console, id_or_file: &str) -> Result<Source> {
+    let source = scenario(id_or_file)?;
+    if !source.migrated.is_empty() {
+        console.warn(
+            "this scenario's tables are of an earlier revision of the rules, and have been brought \
+             up to date; `adjutant scenarios FILE` says how",
         );
     }
     Ok(source)

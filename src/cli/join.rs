@@ -48,10 +48,13 @@ fn join<R: Rules>(args: &Args, cx: &Context, invitation: &Invitation) -> Result<
     let continues = args.continues.as_ref().map(|root| cx.folder_at(root)).transpose()?;
     let joining = Joining { accept_custom: args.accept_custom, continues };
     let (player, joined) = Player::<R>::join(folder, signer, invitation, joining)?;
-    let Joined { game, differences, warning, .. } = joined;
+    let Joined { game, differences, carried, warning, .. } = joined;
 
     let side = invitation.terms.host.side.opponent();
     let scenario = match (differences.is_empty(), args.continues.is_some()) {
+        (true, true) if !carried.is_empty() => {
+            "The scenario and position are those of your own copy, brought up to date as below."
+        }
         (true, true) => "The scenario and position are exactly those of your own copy.",
         (true, false) => "The scenario is exactly the built-in one.",
         (false, _) => "You have accepted the differences below.",
@@ -65,6 +68,7 @@ fn join<R: Rules>(args: &Args, cx: &Context, invitation: &Invitation) -> Result<
     page.sections(&[
         Section::listing("Differences", &differences),
         paragraphs::terms(game.terms()),
+        paragraphs::migrated(&carried),
     ]);
     paragraphs::introductions(&mut page, game.state());
     let json = json!({
@@ -72,6 +76,7 @@ fn join<R: Rules>(args: &Args, cx: &Context, invitation: &Invitation) -> Result<
         "scenario": game.scenario()["id"],
         "side": side,
         "differences": differences,
+        "migrated": carried,
         "fingerprint": signer.key().public().fingerprint(),
         "host_fingerprint": invitation.signer().fingerprint(),
     });

@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "DAYS")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(DEADLINE_DAYS)))]
     deadline: Option<u32>,
-    /// Continue the position in this state file, after a lost key or with a new player
+    /// Continue the position in this state file under the newest rules, as after a lost key
     #[arg(long, value_name = "STATE")]
     from: Option<PathBuf>,
 }
@@ -73,11 +73,12 @@ impl Args {
             deadline_days: self.deadline.or(offer.deadline_days),
             ..offer
         };
-        let invitation = under_rules!(rules_of(&offer.scenario), invite(&self, cx, offer, source))?;
-        Ok(self.tell(cx, &invitation))
+        let (invitation, migrated) =
+            under_rules!(rules_of(&offer.scenario), invite(&self, cx, offer, source))?;
+        Ok(self.tell(cx, &invitation, &migrated))
     }
 
-    fn tell(&self, cx: &Context, invitation: &Invitation) -> Reply {
+    fn tell(&self, cx: &Context, invitation: &Invitation, migrated: &[String]) -> Reply {
         let host = &invitation.terms.host;
         let mut page = cx.console.page();
         paragraphs::heading(&mut page, invitation.scenario(), invitation.game());
@@ -87,24 +88,29 @@ impl Args {
             host.side,
             host.key.fingerprint()
         ));
-        page.sections(&[paragraphs::terms(&invitation.terms)]);
+        page.sections(&[paragraphs::terms(&invitation.terms), paragraphs::migrated(migrated)]);
         let json = json!({
             "game": invitation.game(),
             "scenario": invitation.scenario()["id"],
             "side": host.side,
             "fingerprint": host.key.fingerprint(),
+            "migrated": migrated,
         });
         Reply::words(page, json, cx.advisor_at(&self.dir).send())
     }
 }
 
+/// The invitation, and what was brought up to date for it.
 fn invite<R: Rules>(
     args: &Args,
     cx: &Context,
     offer: Offer,
     source: Option<Source>,
-) -> Result<Invitation> {
+) -> Result<(Invitation, Vec<String>)> {
     source.as_ref().map(load::<R>).transpose()?;
+    let (offer, mut migrated) = offer.carried::<R>()?;
+    migrated.extend(source.into_iter().flat_map(|source| source.migrated));
     let (folder, signer) = (cx.vacant(&args.dir)?, cx.signer()?);
-    Ok(Player::<R>::host(folder, signer, offer, &context::moment()?)?.files().invitation()?)
+    let host = Player::<R>::host(folder, signer, offer, &context::moment()?)?;
+    Ok((host.files().invitation()?, migrated))
 }

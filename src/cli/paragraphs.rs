@@ -47,6 +47,11 @@ pub fn terms(terms: &Terms) -> Section {
     Section::listing("Terms", lines.into_iter().flatten())
 }
 
+/// What was changed to play an old scenario or position under the newest rules.
+pub fn migrated(notes: &[String]) -> Section {
+    Section::listing("Brought up to date", notes)
+}
+
 /// Adds a proposal that waits for its answer.
 pub fn proposal(page: &mut Page, proposal: &Waiting) {
     let heading = format!("The proposal at step {} would change this", proposal.step);

@@ -17,8 +17,8 @@ use serde_json::{Value, json};
 use super::advice::quoted;
 use super::console::Reply;
 use super::context::Context;
-use super::files;
 use super::subject::{load, rules_of};
+use super::{files, paragraphs};
 use adjutant::view::count;
 
 /// List the built-in scenarios, or check and describe one
@@ -102,9 +102,10 @@ fn describe(cx: &Context, scenario: &str, checked: &Checked) -> Reply {
         details: Vec::new(),
     };
     let entries = checked.facts.iter().map(entry).collect();
-    page.sections(&[Section { heading: String::new(), entries }]);
+    let migrated = &checked.source.migrated;
+    page.sections(&[Section { heading: String::new(), entries }, paragraphs::migrated(migrated)]);
     let mut json = checked.json();
-    json["facts"] = json!(checked.facts);
+    (json["facts"], json["migrated"]) = (json!(checked.facts), json!(migrated));
     let (scenario, side) = (quoted(Path::new(scenario)), checked.side.id());
     let next = format!("`adjutant new DIR --scenario {scenario} --side {side}` starts it.");
     Reply::words(page, json!([json]), next)

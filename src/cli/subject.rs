@@ -22,7 +22,7 @@ impl Subject {
     /// The scenario of that id or file, or else the game in the folder.
     pub fn open(cx: &Context, scenario: Option<&str>) -> Result<Subject> {
         Ok(match scenario {
-            Some(scenario) => Subject::Scenario(files::scenario(scenario)?),
+            Some(scenario) => Subject::Scenario(files::scenario_to_try(&cx.console, scenario)?),
             None => Subject::Game(Box::new(cx.folder()?)),
         })
     }

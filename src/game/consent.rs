@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::position::FIELD;
-use super::{Error, Game, Journal, journal, terrain};
+use super::{Error, Game, Journal, Offer, journal, terrain};
 use crate::protocol::{Continues, Document, Invitation, Key, Patch};
 use crate::rules::RuleSet;
+use crate::rules::migration::released_tables;
 use crate::scenario::Source;
 use crate::side::Side;
 use crate::text::excerpt;
@@ -30,57 +30,65 @@ pub struct Predecessor<'a, R: RuleSet> {
     pub disputes: Vec<Document>,
 }
 
-/// Those things, in harmless lines.
-pub(super) fn differences<R: RuleSet>(
+/// An invitation beside what the guest can check, in harmless lines.
+pub(super) struct Comparison {
+    /// What he must agree to.
+    pub differences: Vec<String>,
+    /// What his own program does too, when it carries his copy into the newest revision.
+    pub carried: Vec<String>,
+}
+
+pub(super) fn compare<R: RuleSet>(
     invitation: &Invitation,
     key: &Key,
     consent: &Consent<'_, R>,
-) -> Result<Vec<String>, Error> {
-    let scenario = invitation.scenario();
-    match (&invitation.terms.continues, &consent.continues) {
-        (None, None) => Ok(unlike_built_in(scenario)),
-        (None, Some(_)) => Ok([
-            vec!["it starts a new game, and does not continue yours".into()],
-            unlike_built_in(scenario),
-        ]
-        .concat()),
-        (Some(from), None) => {
-            let unchecked = format!(
-                "it continues game {} from step {}, in a position that only the host vouches for; \
-                 --continues DIR compares it with your own copy",
-                from.game.short(),
-                from.step
-            );
-            Ok([vec![unchecked], unlike_built_in(scenario)].concat())
-        }
-        (Some(from), Some(old)) => old.unlike(invitation, from, key),
-    }
+) -> Result<Comparison, Error> {
+    let doubt = match (&invitation.terms.continues, &consent.continues) {
+        (Some(from), Some(old)) => return old.compare(invitation, from, key),
+        (None, None) => None,
+        (None, Some(_)) => Some("it starts a new game, and does not continue yours".into()),
+        (Some(from), None) => Some(format!(
+            "it continues game {} from step {}, in a position that only the host vouches for; \
+             --continues DIR compares it with your own copy",
+            from.game.short(),
+            from.step
+        )),
+    };
+    let (theirs, ours) = (invitation.terms.revision, R::REVISION.number());
+    let older = (theirs < ours).then(|| {
+        format!("it is played under revision {theirs} of the rules, and the newest is {ours}")
+    });
+    let differences =
+        doubt.into_iter().chain(older).chain(unlike_built_in::<R>(invitation.scenario()));
+    Ok(Comparison { differences: differences.collect(), carried: Vec::new() })
 }
 
-/// How a scenario departs from the built-in one of its id, in harmless lines.
-pub fn unlike_built_in(scenario: &Value) -> Vec<String> {
+/// How a scenario departs from the built-in one of its id, in harmless lines. Tables of revision 1
+/// are held against those that were released with it.
+pub fn unlike_built_in<R: RuleSet>(scenario: &Value) -> Vec<String> {
     let id = scenario["id"].as_str().unwrap_or_default();
-    match Source::built_in(id) {
-        Some(Ok(built_in)) => terrain::differences(&built_in.table, scenario)
-            .into_iter()
-            .map(|line| format!("it differs from the built-in {id} in {line}"))
-            .collect(),
-        _ => vec![format!(
+    let Some(Ok(Source { table: mut built_in, .. })) = Source::built_in(id) else {
+        return vec![format!(
             "its scenario, \"{}\", is not a built-in one, so every figure and table in it is the \
              host's own",
             excerpt(id)
-        )],
+        )];
+    };
+    if let Some(tables) = released_tables::<R>(scenario) {
+        built_in["tables"] = tables;
     }
+    let lines = terrain::differences(&built_in, scenario).into_iter();
+    lines.map(|line| format!("it differs from the built-in {id} in {line}")).collect()
 }
 
 impl<R: RuleSet> Predecessor<'_, R> {
     /// How an invitation to continue this game departs from it.
-    fn unlike(
+    fn compare(
         &self,
         invitation: &Invitation,
         from: &Continues,
         guest: &Key,
-    ) -> Result<Vec<String>, Error> {
+    ) -> Result<Comparison, Error> {
         let (game, terms, step) = (self.game, &invitation.terms, self.game.step());
         let mut found = Vec::new();
         if from.game != game.id() {
@@ -106,17 +114,22 @@ impl<R: RuleSet> Predecessor<'_, R> {
         {
             found.push("its options, or whether orders are sealed, differ from your game's".into());
         }
-        if terms.revision != game.terms().revision {
+        // The offer that he would have made himself. An older program keeps the game's revision.
+        let kept = Offer::continuing(&game.file, taken);
+        let newest = (terms.revision == R::REVISION.number()).then(|| kept.clone().carried::<R>());
+        let (own, carried) = newest.and_then(Result::ok).unwrap_or((kept, Vec::new()));
+        if own.revision != Some(terms.revision) {
             found.push(format!("it is played under revision {} of the rules", terms.revision));
         }
+        let field = own.continues.map(|own| own.field).unwrap_or_default();
         for (name, lines) in [
-            ("scenario", terrain::differences(game.scenario(), invitation.scenario())),
-            ("position", Patch::describe(&game.file.position[FIELD], &from.field)),
+            ("scenario", terrain::differences(&own.scenario, invitation.scenario())),
+            ("position", Patch::describe(&field, &from.field)),
         ] {
             let lines = lines.into_iter();
             found.extend(lines.map(|line| format!("its {name} differs from yours in {line}")));
         }
-        Ok(found)
+        Ok(Comparison { differences: found, carried })
     }
 
     /// What a new start would wipe from the slate.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::consent::differences;
+use super::consent::{Comparison, compare};
 use super::position::{FIELD, Position};
 use super::step::difference;
 use super::{
@@ -18,6 +18,7 @@ use crate::protocol::{
     Seat, Signed, State, StateFile, Terms, canon,
 };
 use crate::rules::RuleSet;
+use crate::rules::migration::migrate;
 use crate::side::Side;
 
 /// What a host chooses.
@@ -70,6 +71,29 @@ impl Offer {
             ..Offer::new(Value::clone(&old.scenario), side)
         }
     }
+
+    /// The same offer under the newest revision, if it continues a game of an earlier one, and what
+    /// that changes, in harmless lines.
+    pub fn carried<R: RuleSet>(mut self) -> Result<(Offer, Vec<String>), Error> {
+        let newest = R::REVISION.number();
+        let earlier = self.revision.filter(|old| *old < newest);
+        let (Some(old), Some(from)) = (earlier, &mut self.continues) else {
+            return Ok((self, Vec::new()));
+        };
+        let mut notes = vec![format!(
+            "The position is carried from revision {old} of the rules into revision {newest}."
+        )];
+        let migration = migrate::<R>(&self.scenario);
+        let (scenario, tables) = migration.map(|it| (it.scenario, it.notes)).unzip();
+        self.scenario = scenario.unwrap_or(self.scenario);
+        let rules = R::load(&self.scenario, &self.options, R::REVISION).map_err(Error::Scenario)?;
+        let position = canon::from_value(&from.field).map_err(Error::Position)?;
+        let (position, changes) =
+            rules.carry(position).map_err(|why| Error::Position(why.into()))?;
+        from.field = canon::to_value(&position).map_err(Error::Position)?;
+        notes.extend(changes.into_iter().chain(tables.into_iter().flatten()));
+        Ok((Offer { revision: Some(newest), ..self }, notes))
+    }
 }
 
 /// Signs an invitation. It is the journal's first document, and the whole outbox.
@@ -108,6 +132,8 @@ pub struct Joined<R: RuleSet> {
     pub documents: Vec<Document>,
     /// What he has accepted with `accept_custom`; empty for a built-in scenario or his own copy.
     pub differences: Vec<String>,
+    /// What the newest revision changes in his own copy, which needs no consent.
+    pub carried: Vec<String>,
     /// What he should know in any case.
     pub warning: Option<&'static str>,
 }
@@ -128,7 +154,7 @@ pub fn join<R: RuleSet>(
         let (invited, yours) = (invited.fingerprint(), key.public().fingerprint());
         return Err(Refusal::NotInvited { invited, yours }.into());
     }
-    let differences = differences(invitation, key, consent)?;
+    let Comparison { differences, carried } = compare(invitation, key, consent)?;
     if !differences.is_empty() && !consent.accept_custom {
         return Err(Refusal::Custom(differences).into());
     }
@@ -152,7 +178,7 @@ pub fn join<R: RuleSet>(
         "This game continues another: the rolls made before the next move are drawn anew, and \
          both sides enter their written orders again as they deploy."
     });
-    Ok(Joined { game, documents, differences, warning })
+    Ok(Joined { game, documents, differences, carried, warning })
 }
 
 /// An invitation that can be played, and the position with which it opens.

@@ -55,7 +55,7 @@ impl Evidence {
             }
             progress(so_far);
         })?;
-        let mut differences = game::unlike_built_in(self.invitation.scenario());
+        let mut differences = game::unlike_built_in::<R>(self.invitation.scenario());
         differences.extend(self.invitation.terms.continues.as_ref().map(|from| {
             format!(
                 "it starts from a position that the players agreed on, said to be step {} of game {}",

@@ -6,6 +6,7 @@
 mod counter;
 mod doctrine;
 mod lineup;
+pub mod migration;
 mod modifier;
 mod revision;
 mod roster;
@@ -25,6 +26,7 @@ pub use doctrine::{Choice, Doctrine, Heading, Instruction, Precept, Scope, Targe
 pub use lineup::{Badge, Chain, Lineup, Setting};
 pub use modifier::{Modifier, Modifiers};
 pub use revision::Revision;
+pub(crate) use roster::by_id;
 pub use roster::{Card, FormationId, Roster, UnitId};
 
 /// A turn in the strict grammar, before it is signed.
@@ -130,6 +132,18 @@ pub trait RuleSet: Sized {
     /// Checks a scenario table and the game's options. Both may be the opponent's. The revision
     /// is the game's own, and no newer than [`RuleSet::REVISION`].
     fn load(scenario: &Value, options: &[String], revision: Revision) -> Result<Self, Fault>;
+
+    /// The tables that revision 1 was released with, as TOML, for scenarios whose `rules` are these.
+    /// A [migration](migration::migrate) tells an author's own figures by them.
+    fn first_tables(_rules: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// A position of this battle under an earlier revision as these rules hold it, with a line for
+    /// each thing in it that a player would see changed. Neither position has been validated.
+    fn carry(&self, old: Self::Position) -> Result<(Self::Position, Vec<String>), String> {
+        Ok((old, Vec::new()))
+    }
 
     /// The two seats.
     fn sides(&self) -> [Side; 2];

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
+use super::ensure;
 use crate::fault::{Fault, require};
 use crate::hexmap::Hex;
 use crate::limits;
@@ -126,5 +127,25 @@ impl<U: Card, F: Card> Roster<U, F> {
         self.unit_ids.insert(card.id().to_owned(), unit);
         self.units.push(card);
         Ok(unit)
+    }
+}
+
+/// The states of another roster's position, in the order of these cards. A card that it lacked is
+/// `blank`, and only a state that is blank may lack a card.
+pub(crate) fn by_id<S: PartialEq>(
+    cards: &[impl Card],
+    states: Vec<S>,
+    id: impl Fn(&S) -> &str,
+    blank: impl Fn(&str) -> S,
+) -> Result<Vec<S>, String> {
+    let listed = states.len();
+    let mut states: BTreeMap<_, _> =
+        states.into_iter().map(|state| (id(&state).to_owned(), state)).collect();
+    ensure(states.len() == listed, || "it lists an id twice".into())?;
+    let ordered = cards.iter().map(|card| states.remove(card.id()).unwrap_or(blank(card.id())));
+    let ordered = ordered.collect();
+    match states.into_iter().find(|(id, state)| *state != blank(id)) {
+        Some((id, _)) => Err(format!("`{id}` is in play, and the scenario's armies lack it")),
+        None => Ok(ordered),
     }
 }

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use crate::arrange::Arrange;
 use crate::fault::Fault;
 use crate::limits::{self};
-use crate::protocol::toml_text::{document_table, within_limits};
+use crate::protocol::toml_text::{self, document_table, within_limits};
 use crate::text::line_at;
 
 /// Each built-in file's path under `scenarios/`, and its text.
@@ -53,6 +53,8 @@ pub struct Source {
     pub table: Value,
     /// The scenario's own file, then those that it includes.
     pub files: Vec<SourceFile>,
+    /// How the table has been brought up to date since it was read, if it has.
+    pub migrated: Vec<String>,
 }
 
 impl Source {
@@ -77,6 +79,13 @@ impl Source {
         Self::built_in_ids()
             .contains(&id)
             .then(|| Source::read(Path::new(&format!("{id}.toml")), find))
+    }
+
+    /// The tables that the built-in scenarios of those rules include.
+    pub(crate) fn built_in_tables(rules: &str) -> Option<Value> {
+        let (_, text) =
+            BUILT_IN.iter().find(|(name, _)| *name == format!("tables/{rules}.toml"))?;
+        toml_text::parse(text).ok()
     }
 
     /// Reads a scenario file and those that its `[include]` table names. `open` gives a file's
@@ -117,7 +126,8 @@ impl Source {
             table.insert(key, Value::Object(file.parse()?));
             files.push(file);
         }
-        Ok(Source { table: crate::protocol::canon::sorted(Value::Object(table)), files })
+        let table = crate::protocol::canon::sorted(Value::Object(table));
+        Ok(Source { table, files, migrated: Vec::new() })
     }
 
     /// Finds the file and line of a fault in [`Source::table`].

@@ -70,7 +70,7 @@ fn state_digest(seat: &Seat<'_>, step: u64) -> String {
 }
 
 /// A copy to play in, since every command takes a folder's lock.
-fn copy_of(folder: &str) -> Home {
+pub fn copy_of(folder: &str) -> Home {
     let home = Home::new();
     home.copy(&stored(folder, ""), "stored");
     for key in ["owner.key", "opponent.key"] {
@@ -127,20 +127,23 @@ fn each_half_played_game_opens_verifies_and_goes_on() {
 }
 
 #[test]
-fn each_stored_scenario_file_still_means_the_same() {
+fn each_stored_scenario_file_still_means_the_same_but_for_todays_tables() {
     for (folder, kept) in half_played() {
         let home = copy_of(folder);
         home.copy("stored/half-played", "owner");
         let side = if folder == "dice" { "host" } else { "union" };
         let new = format!("new host --scenario stored/scenario/{} --side {side}", kept.scenario);
         home.player("host").run(&new).ok();
-        let [then, now] = ["owner", "host"].map(|name| {
+        let [mut then, now] = ["owner", "host"].map(|name| {
             let Document::Invite(invite) = home.seat(name).document("0000-invite") else {
                 panic!()
             };
-            invite.terms.scenario
+            serde_json::Value::clone(invite.scenario())
         });
-        assert_eq!(then, now, "{folder}");
+        if folder != "dice" {
+            then["tables"] = crate::cases::scenario(then["id"].as_str().unwrap())["tables"].take();
+        }
+        assert!(then == now, "{folder}");
     }
 }
 

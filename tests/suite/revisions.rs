@@ -1,6 +1,6 @@
 //! A game keeps the revision of the rules that it began with, whatever program plays it.
 
-use adjutant::game::Offer;
+use adjutant::game::{self, Consent, Offer, Predecessor, Record};
 use adjutant::protocol::StateFile;
 use adjutant::rules::{Orders, RuleSet};
 use adjutant::side::Side;
@@ -52,11 +52,30 @@ fn an_older_programs_invitation_is_joined_under_its_revision() {
     assert_eq!(guest.game().terms().revision, 1);
 }
 
+fn continuation(old: &Upgraded) -> Offer {
+    let file = StateFile::from_toml(&old.game().state_file(None).unwrap()).unwrap();
+    Offer::continuing(&file, Side::Union)
+}
+
 #[test]
-fn a_continued_game_keeps_the_revision() {
-    let (union, _) = upgraded_game();
-    let file = StateFile::from_toml(&union.game().state_file(None).unwrap()).unwrap();
-    assert_eq!(revision_played(deployed(Offer::continuing(&file, Side::Union))), 1);
+fn a_continued_game_is_carried_into_the_newest() {
+    let (offer, notes) = continuation(&upgraded_game().0).carried::<Toy<2>>().unwrap();
+    assert_says(notes.concat(), &["from revision 1", "into revision 2"]);
+    assert_eq!(revision_played(deployed(offer)), 2);
+}
+
+#[test]
+fn a_guest_needs_no_consent_for_that_nor_for_an_older_programs_continuation() {
+    let (union, rebel) = upgraded_game();
+    let (own, kept) = (rebel.game(), continuation(&union));
+    for (offer, notes) in [kept.clone().carried::<Toy<2>>().unwrap(), (kept, Vec::new())] {
+        let host = Upgraded::hosting(5, offer);
+        let invitation = game::invitation(&host.journal).unwrap().unwrap();
+        let old = Predecessor { game: &own, journal: &rebel.journal, side: None, disputes: vec![] };
+        let consent = Consent { accept_custom: false, continues: Some(old) };
+        let joined = game::join(&invitation, &rebel.key, &mut Record::default(), &consent).unwrap();
+        assert_eq!(joined.carried, notes);
+    }
 }
 
 #[test]

@@ -28,6 +28,18 @@ impl RuleSet for Battle {
         Battle::read(scenario, options, revision)
     }
 
+    fn first_tables(rules: &str) -> Option<&'static str> {
+        match rules {
+            "brigade" => Some(include_str!("rules/revision_1/brigade.toml")),
+            "regimental" => Some(include_str!("rules/revision_1/regimental.toml")),
+            _ => None,
+        }
+    }
+
+    fn carry(&self, old: Position) -> Result<(Position, Vec<String>), String> {
+        self.carried(old)
+    }
+
     fn sides(&self) -> [Side; 2] {
         Side::ARMIES
     }

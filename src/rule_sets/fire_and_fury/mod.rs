@@ -16,7 +16,7 @@ use rules::turn::{self, Event, Play};
 use rules::{Battle, Field, Ledger, Phase, Position, counters, victory};
 
 impl RuleSet for Battle {
-    const REVISION: Revision = Revision::FIRST;
+    const REVISION: Revision = Revision::SECOND;
 
     type Position = Position;
     type Event = Event;
@@ -25,6 +25,10 @@ impl RuleSet for Battle {
 
     fn load(scenario: &Value, options: &[String], revision: Revision) -> Result<Self, Fault> {
         Battle::read(scenario, options, revision)
+    }
+
+    fn first_tables(_: &str) -> Option<&'static str> {
+        Some(include_str!("rules/revision_1/fire-and-fury.toml"))
     }
 
     fn sides(&self) -> [Side; 2] {

@@ -5,7 +5,7 @@
 
 mod coverage;
 mod documents;
-mod files;
+pub mod files;
 mod replay;
 
 use std::sync::Mutex;

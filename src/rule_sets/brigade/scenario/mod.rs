@@ -272,6 +272,7 @@ impl Battle {
     ) -> Result<Battle, Fault> {
         let file: ScenarioFile = fault::read(scenario)?;
         file.check_bounds()?;
+        revision.check_tables(file.tables.revision)?;
         file.tables.check().within("tables")?;
         let procedures = Procedures::of(revision);
         let series = Optional::ALL.into_iter().filter(|_| procedures.offers_choices);

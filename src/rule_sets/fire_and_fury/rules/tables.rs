@@ -57,6 +57,8 @@ impl<R: Row> Rows<R> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tables {
+    /// None in revision 1.
+    pub revision: Option<u32>,
     pub sources: BTreeMap<String, Provenance>,
     /// The width of a hex.
     pub hex: u8,

@@ -83,6 +83,7 @@ impl Battle {
         let file: ScenarioFile = fault::read(scenario)?;
         let board = file.map.build().within("map")?;
         file.check_bounds(&board)?;
+        revision.check_tables(file.tables.revision)?;
         file.tables.check().within("tables")?;
         let roster = file.armies.build(&file.tables).within("armies")?;
         let rear = |key, hex| board.parse(hex).within(key).within("rear");

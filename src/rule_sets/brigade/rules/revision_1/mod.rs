@@ -1,6 +1,7 @@
 //! The procedures of revision 1, which was written without the rulebook. Stored games are decided
 //! by them, so they never change. Rule numbers here are those of `docs/revision-1`.
 
+mod carry;
 pub(super) mod radius;
 mod sight;
 

@@ -26,6 +26,8 @@ use crate::side::Side;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tables {
+    /// None in revision 1.
+    pub revision: Option<u32>,
     pub sources: BTreeMap<String, Provenance>,
     pub turns: TrackFile,
     /// Where there are none, each strength point counts by itself.
