@@ -29,6 +29,11 @@ impl Time {
         (self.minutes % DAY).is_multiple_of(minutes.into())
     }
 
+    /// Whether both are on one day of the battle.
+    pub fn is_same_day(self, other: Time) -> bool {
+        self.minutes / DAY == other.minutes / DAY
+    }
+
     /// [`Time::minutes_since`], held to what [`Time::plus`] takes.
     pub fn since(self, earlier: Time) -> u16 {
         u16::try_from(self.minutes_since(earlier)).unwrap_or(u16::MAX)

@@ -137,7 +137,7 @@ impl RuleSet for Battle {
     }
 
     fn roll(&self, ledger: &Ledger, position: &Position, dice: &mut Dice) -> (Ledger, Vec<Secret>) {
-        ledger.rolled(&Field::new(self, position), dice)
+        rules::command::rolled(&Field::new(self, position), ledger, dice)
     }
 
     fn write(

@@ -238,33 +238,47 @@ impl Teller<'_> {
         let id = |formation| self.formation(formation);
         #[allow(unreachable_patterns)]
         match secret {
-            Secret::Stoppage { formation, dice, modifiers, stress, needed, stopped } => format!(
-                "stoppage {} stress {stress} {} roll {}, needs {needed}: {}",
-                id(formation),
-                shifts(modifiers),
-                dice[0] + dice[1],
-                either(*stopped, "stopped", "goes on"),
-            ),
-            Secret::Initiative { formation, dice, needed, taken, loose_cannon, .. } => format!(
-                "initiative {} roll {}, needs {needed}: {}",
-                id(formation),
-                dice[0] + dice[1],
-                either(*loose_cannon, "loose cannon", either(*taken, "taken", "failed")),
-            ),
+            Secret::Stoppage { formation, dice, modifiers, stress, needed, stopped, defence } => {
+                format!(
+                    "{} {} stress {stress} {} roll {}, needs {needed}: {}",
+                    either(*defence, "defence", "stoppage"),
+                    id(formation),
+                    shifts(modifiers),
+                    dice[0] + dice[1],
+                    either(*stopped, "stopped", "goes on"),
+                )
+            }
+            Secret::Initiative { formation, dice, bonus, needed, taken, loose_cannon, .. } => {
+                format!(
+                    "initiative {} roll {}, needs {needed}: {}",
+                    id(formation),
+                    dice[0] + dice[1] + u32::from(*bonus),
+                    either(*loose_cannon, "loose cannon", either(*taken, "taken", "failed")),
+                )
+            }
             Secret::Imposed { formation, plan } => format!("imposed {} {plan}", id(formation)),
             Secret::Delay { formation, delay, die, second, cleared, .. } => {
                 let die = list([die].into_iter().chain(second), " ");
                 let outcome = either(*cleared, "accepted", "waits");
                 format!("delay {} D{delay} roll {die}: {outcome}", id(formation))
             }
-            Secret::Arrival { formation, dice, modifiers, reception, .. } => {
+            Secret::Arrival { formation, dice, modifiers, shifted, reception, .. } => {
                 let outcome = match reception {
                     Reception::Delayed(delay) => format!("D{delay}"),
                     other => lower(other),
                 };
                 let roll = dice[0] + dice[1];
-                format!("acceptance {} {} roll {roll}: {outcome}", id(formation), shifts(modifiers))
+                let (parts, shift) = (shifts(modifiers), either(*shifted, " shifted,", ""));
+                format!("acceptance {} {parts}{shift} roll {roll}: {outcome}", id(formation))
             }
+            Secret::Confusion { formation, die, cleared } => {
+                format!(
+                    "confusion {} roll {die}: {}",
+                    id(formation),
+                    either(*cleared, "ends", "lasts")
+                )
+            }
+            Secret::Detached { formation, plan } => format!("detached {} {plan}", id(formation)),
             Secret::Superseded { formation, plan } => {
                 format!("superseded {} {plan}", id(formation))
             }

@@ -8,7 +8,7 @@ use super::retirement::{Retirement, change_of_base};
 use super::survey::{power_of, prizes};
 use crate::arrange::Arrange;
 use crate::rule_sets::brigade::rules::command::{self, Delivery, Ledger, Plan, SecretOrder};
-use crate::rule_sets::brigade::rules::{Field, FormationId, Phase, special};
+use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Phase, special};
 
 /// A leader tries initiative only if he needs no more than this, for a 2 costs him his command.
 const LONGEST_ODDS: u8 = 11;
@@ -40,7 +40,7 @@ pub(super) fn new_orders(
     let mut send = |command, task| {
         let army = field.formation(command).army;
         let left = points.entry(army).or_insert_with(|| command::command_points(field, army));
-        send(field, command, Plan::of(task), left)
+        send(field, ledger, command, Plan::of(task), left)
     };
     let halts = busy.iter().filter_map(|command| send(*command, council.halt_for(*command)?));
     let halts: Vec<_> = halts.collect();
@@ -80,12 +80,13 @@ fn roused(field: &Field<'_>, ledger: &Ledger) -> usize {
 /// The surest way of giving an order that the commander has points `left` for; else initiative.
 fn send(
     field: &Field<'_>,
+    ledger: &Ledger,
     command: FormationId,
     plan: Plan,
     left: &mut u32,
 ) -> Option<SecretOrder> {
     for by in [Delivery::InPerson, Delivery::Written, Delivery::Oral] {
-        if let Ok((_, cost)) = command::dispatch(field, command, by, &plan)
+        if let Ok((_, cost)) = command::dispatch(field, ledger, command, by, &plan)
             && cost <= *left
         {
             *left -= cost;
@@ -93,9 +94,10 @@ fn send(
         }
     }
     let mut seniors = field.battle.roster.formations();
-    if let Some(senior) =
-        seniors.find(|senior| special::check_urging(field, *senior, command).is_ok())
-    {
+    if let Some(senior) = seniors.find(|senior| {
+        field.formation(*senior).level < Level::Army
+            && command::check_urging(field, ledger, *senior, command).is_ok()
+    }) {
         return Some(SecretOrder::Urge(senior, command, plan, String::new()));
     }
     let able = field.formation(command).leader.is_some()

@@ -189,6 +189,11 @@ impl<'l, 'a> Draft<'l, 'a> {
             );
             self.note(0, &words);
         }
+        if command::may_preset(&self.field) {
+            let words = "You may write any orders before the battle, at no cost and accepted at \
+                         once (`order CORPS attack HEX`).";
+            self.note(0, words);
+        }
         if !variants.is_empty() {
             self.text.push_str("\n# Variants that you may choose:\n");
             variants.iter().for_each(|variant| self.offer(variant));

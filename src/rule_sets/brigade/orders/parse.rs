@@ -13,7 +13,7 @@ use crate::orders::reader::{Army, read_line};
 use crate::orders::standing::instructions;
 use crate::orders::subjects::{Addressees, addressed};
 use crate::rule_sets::brigade::rules::command::SecretOrder;
-use crate::rule_sets::brigade::rules::turn::{Action, Condition, Order};
+use crate::rule_sets::brigade::rules::turn::{Action, Claim, Condition, Order};
 use crate::rule_sets::brigade::rules::{Field, Form, Level, special};
 use crate::rules::{Scope, Target};
 use crate::text::plain;
@@ -23,6 +23,8 @@ type Read = fn(&mut Reader<'_, '_>) -> Result<Vec<Statement>, Box<QuotedMistake>
 /// The words that open a line which is not about a unit's move, and how to read the rest.
 const OPENINGS: &[(&str, Read)] = &[
     ("order", |reader| secret(reader.dispatch()?)),
+    ("conference", |reader| Ok(reader.conference()?.into_iter().map(Statement::Secret).collect())),
+    ("rejoin", |reader| command(Order::Claim(Claim::Rejoin(reader.formation(Army::Own)?)))),
     ("initiative", |reader| {
         let (formation, plan, prose) = reader.own_order()?;
         secret(SecretOrder::Initiative(formation, plan, prose))

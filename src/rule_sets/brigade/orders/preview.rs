@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::compile::Turn;
 use super::statement::Statement;
 use crate::arrange::Gather;
-use crate::rule_sets::brigade::report::turns_to_ride;
+use crate::rule_sets::brigade::report::initiative_roll;
 use crate::rule_sets::brigade::report::words::Naming;
-use crate::rule_sets::brigade::rules::command::{self, Delivery, Plan, SecretOrder};
+use crate::rule_sets::brigade::rules::command::{self, Delivery, Ledger, Plan, SecretOrder};
 use crate::rule_sets::brigade::rules::turn::{Action, Claim, Condition, Event, March, Order};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Status, UnitId, radius, special};
 use crate::rules::Instruction;
@@ -58,16 +58,17 @@ fn command(turn: &Turn<'_, '_>) -> Vec<Entry> {
         Order::Pause => Some("The step ends here; you move in your next one.".to_owned()),
         Order::Doctrine(_) | Order::March(_) => None,
     });
+    let mut ledger = turn.desk.ledger.cloned().unwrap_or_default();
     let sealed = turn.sealed().map(|(_, order)| {
         let working = match order {
             _ if field.position().phase.is_deployment() => None,
             SecretOrder::Send(formation, by, plan, _) => {
-                delivery(turn, &field, *formation, *by, plan)
+                delivery(turn, &field, &mut ledger, *formation, *by, plan)
             }
             SecretOrder::Initiative(formation, plan, _)
             | SecretOrder::Urge(formation, _, plan, _) => Some(format!(
                 "needs {} or more on two dice, rolled {}",
-                command::initiative_needed(&field, *formation, plan),
+                initiative_roll(&field, &ledger, *formation, plan),
                 rolled(turn, 0)
             )),
             SecretOrder::Override(..) => Some("no breach, but the reveal lists it".to_owned()),
@@ -80,7 +81,7 @@ fn command(turn: &Turn<'_, '_>) -> Vec<Entry> {
     public.map(line).chain(sealed).collect()
 }
 
-/// When an order is rolled for that is so many turns on its way. No aide is heard after a pause.
+/// When an order is rolled for that is so many turns on its way.
 fn rolled(turn: &Turn<'_, '_>, turns: usize) -> String {
     let field = turn.rehearsal.field();
     let mut times =
@@ -95,13 +96,14 @@ fn rolled(turn: &Turn<'_, '_>, turns: usize) -> String {
 fn delivery(
     turn: &Turn<'_, '_>,
     field: &Field<'_>,
+    ledger: &mut Ledger,
     formation: FormationId,
     by: Delivery,
     plan: &Plan,
 ) -> Option<String> {
-    let (dispatch, cost) = command::dispatch(field, formation, by, plan).ok()?;
+    let (dispatch, cost) = command::dispatch(field, ledger, formation, by, plan).ok()?;
     let points = command::command_points(field, field.formation(formation).army);
-    let turns = turns_to_ride(field, formation, dispatch.aide);
+    let turns = command::turns_to_arrive(field, formation, &dispatch);
     let arrival = match (turns, special::freeze_on(field, formation)) {
         (None, _) => "the aide may never get through".to_owned(),
         (Some(turns), None) => format!("acceptance is rolled {}", rolled(turn, turns)),
@@ -110,7 +112,12 @@ fn delivery(
         }
     };
     let kind = if dispatch.complex { "complex" } else { "simple" };
-    Some(format!("{kind}, {cost} of {points} command points; {arrival}"))
+    let why =
+        command::complexity(field, formation, plan).filter(|_| dispatch.complex && !plan.attacks());
+    let why = why.map(|why| format!(" as {why}")).unwrap_or_default();
+    // A conference is paid for once.
+    ledger.book_mut(field, formation).sent.push(dispatch);
+    Some(format!("{kind}{why}, {cost} of {points} command points; {arrival}"))
 }
 
 fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {

@@ -7,10 +7,12 @@ use crate::orders::QuotedMistake;
 use crate::orders::reader::Army;
 use crate::rule_sets::brigade::rules::command::{self, Delivery, Plan, SecretOrder, Stage, Task};
 use crate::rule_sets::brigade::rules::{FormationId, UnitId};
+use crate::rules::{CounterKind, Scope};
 use crate::text::excerpt;
 
-const TASKS: [&str; 10] = [
-    "assign", "entrench", "attack", "move", "defend", "support", "await", "attach", "leave", "lead",
+const TASKS: [&str; 11] = [
+    "assign", "entrench", "attack", "move", "defend", "support", "await", "attach", "leave",
+    "lead", "detach",
 ];
 const PROSE: &str = "words for your opponent to read at the reveal go in quotes";
 
@@ -25,11 +27,22 @@ impl Reader<'_, '_> {
         let prose = self.words.passage().unwrap_or_default();
         by = self.delivery(by);
         self.words.end(&format!("send it by aide, orally, in writing or in person; {PROSE}"))?;
-        // In person is the cheapest way and the surest, where it can be had.
-        let face_to_face =
-            || command::dispatch(self.field, formation, Delivery::InPerson, &plan).is_ok();
-        let by = by.unwrap_or(if face_to_face() { Delivery::InPerson } else { Delivery::Written });
+        let by = by.unwrap_or_else(|| command::usual_delivery(self.field, formation));
         Ok(SecretOrder::Send(formation, by, plan, prose))
+    }
+
+    /// What follows `conference`: those who attend, and their one order.
+    pub fn conference(&mut self) -> Result<Vec<SecretOrder>, Box<QuotedMistake>> {
+        self.words.skip(&["with", "of"]);
+        let mut attending = vec![self.formation(Army::Own)?];
+        while self.words.skip(&["and", "+"]) || self.sees_name(Army::Own) {
+            attending.push(self.formation(Army::Own)?);
+        }
+        let plan = self.plan(Army::Own)?;
+        let prose = self.words.passage().unwrap_or_default();
+        self.words.end(&format!("write `conference CORPS and CORPS attack HEX`; {PROSE}"))?;
+        let give = |to| SecretOrder::Send(to, Delivery::Conference, plan.clone(), prose.clone());
+        Ok(attending.into_iter().map(give).collect())
     }
 
     /// What follows `initiative` or `holds`.
@@ -45,6 +58,8 @@ impl Reader<'_, '_> {
         loop {
             by = if self.words.skip(&["in person"]) {
                 Some(Delivery::InPerson)
+            } else if self.words.skip(&["in conference", "conference"]) {
+                Some(Delivery::Conference)
             } else if self.words.skip(&["orally", "oral", "verbally"]) {
                 Some(Delivery::Oral)
             } else if self.words.skip(&["in writing", "written"]) {
@@ -66,6 +81,8 @@ impl Reader<'_, '_> {
             let task = self.task(army)?;
             stages.push(Stage { at: if early.is_some() { early } else { self.hour()? }, task });
         }
+        // Parts are detached as the order is accepted, wherever it mentions them.
+        stages.sort_by_key(|stage| !matches!(stage.task, Task::Detach(..)));
         Ok(Plan(stages))
     }
 
@@ -110,6 +127,17 @@ impl Reader<'_, '_> {
                 parts.push(other(self)?);
             }
             Ok(Task::Lead(parts))
+        } else if self.words.skip(&["lend"]) {
+            Ok(Task::Detach(other(self)?, Plan::of(Task::Attach(other(self)?))))
+        } else if self.words.skip(&["detach"]) {
+            let part = other(self)?;
+            self.words.skip(&["to"]);
+            if self.words.clone().skip(&["detach", "lend"]) {
+                return Err(self.words.wants("a task", "write `detach DIVISION defend HEX`"));
+            }
+            let task =
+                if self.sees_name(army) { Task::Attach(other(self)?) } else { self.task(army)? };
+            Ok(Task::Detach(part, Plan::of(task)))
         } else if self.words.skip(&["entrench", "dig in"]) {
             Ok(Task::Entrench)
         } else if self.words.skip(&["assign"]) {
@@ -133,7 +161,7 @@ impl Reader<'_, '_> {
     }
 
     /// What follows `assign`: batteries, `to`, and a formation. A formation or a hex among the first
-    /// stands for its batteries.
+    /// stands for its batteries; a cavalry brigade is named by itself.
     pub fn transfer(
         &mut self,
         army: Army,
@@ -148,7 +176,11 @@ impl Reader<'_, '_> {
             }
             last = self.next_named(army, &last)?;
             let named = last.iter().flat_map(|scope| covered(field, *scope));
-            let guns: Vec<_> = named.filter(|unit| field.card(*unit).is_guns()).collect();
+            let horse = |unit: UnitId| {
+                field.card(unit).kind == CounterKind::Cavalry && last == [Scope::Unit(unit)]
+            };
+            let guns = named.filter(|unit| field.card(*unit).is_guns() || horse(*unit));
+            let guns: Vec<_> = guns.collect();
             if guns.is_empty() {
                 return Err(ahead.wants("a battery", example));
             }

@@ -14,7 +14,7 @@ mod survey;
 pub(crate) mod words;
 mod workings;
 
-pub(crate) use secrets::{page, turns_to_ride};
+pub(crate) use secrets::{initiative_roll, page};
 pub(crate) use standing::force_name;
 
 use super::rules::command::{Ledger, Secret};

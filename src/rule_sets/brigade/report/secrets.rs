@@ -1,17 +1,13 @@
 //! A side's written orders and secret rolls, for its owner alone until they are revealed.
 
 use super::words::{Naming, order, sum};
-use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{
     self, Book, Delivery, Dispatch, Ledger, Plan, Secret, SecretOrder,
 };
 use crate::rule_sets::brigade::rules::tables::Reception;
-use crate::rule_sets::brigade::rules::{Battle, Field, FormationId, chain};
+use crate::rule_sets::brigade::rules::{Battle, Field, FormationId, Level, chain};
 use crate::view::words::{capital, count, entry, line, section, shifts};
 use crate::view::{Entry, Section};
-
-/// The most turns ahead that an aide's ride is reckoned.
-const LONGEST_RIDE: usize = 20;
 
 pub fn secrets(field: &Field<'_>, ledger: &Ledger, news: &[Secret]) -> Vec<Section> {
     let formations = field.battle.roster.formations();
@@ -53,6 +49,7 @@ fn delivered(by: Delivery) -> &'static str {
         Delivery::Written => "in writing",
         Delivery::Oral => "by word of an aide",
         Delivery::InPerson => "in person",
+        Delivery::Conference => "in conference",
     }
 }
 
@@ -69,7 +66,7 @@ pub fn page(field: &Field<'_>, formation: FormationId, book: &Book) -> Entry {
         Some(plan) => words(plan),
         None => "no order of its own".to_owned(),
     };
-    let mut details = Vec::new();
+    let mut details = circumstances(field, formation, book);
     let signal = field.specials().iter().find(|rule| book.awaits.as_ref() == Some(&rule.id));
     details.extend(signal.map(|rule| format!("not yet: {}", rule.title)));
     if let Some((plan, delay)) = &book.delayed {
@@ -96,24 +93,44 @@ fn clears_on(field: &Field<'_>, delay: u8) -> String {
 }
 
 fn whereabouts(field: &Field<'_>, formation: FormationId, dispatch: &Dispatch) -> String {
-    let Some(aide) = dispatch.aide else { return "delivered and waiting for its roll".to_owned() };
-    match turns_to_ride(field, formation, Some(aide)) {
-        None => format!("the aide at {}", field.label(aide)),
-        Some(turns) => {
+    match (dispatch.aide, command::turns_to_arrive(field, formation, dispatch)) {
+        (None, Some(turns @ 1..)) => format!("to be read in {}", count(turns, "turn")),
+        (None, _) => "delivered and waiting for its roll".to_owned(),
+        (Some(aide), None) => format!("the aide at {}", field.label(aide)),
+        (Some(aide), Some(turns)) => {
             format!("the aide at {} with {} to ride", field.label(aide), count(turns, "turn"))
         }
     }
 }
 
-/// The turns that an order needs to reach a formation by that aide, if it has one; none if he may
-/// never get through.
-pub fn turns_to_ride(
-    field: &Field<'_>,
-    formation: FormationId,
-    aide: Option<Hex>,
-) -> Option<usize> {
-    let ride = std::iter::successors(aide, |at| command::ride(field, *at, formation));
-    Some(ride.take(LONGEST_RIDE).count()).filter(|turns| *turns < LONGEST_RIDE)
+/// What a leader's two dice must show for him to take the initiative.
+pub fn initiative_roll(field: &Field<'_>, ledger: &Ledger, leader: FormationId, plan: &Plan) -> u8 {
+    let bonus = command::initiative_bonus(field, ledger, leader);
+    command::initiative_needed(field, leader, plan).saturating_sub(bonus)
+}
+
+/// What holds for a formation besides its order.
+fn circumstances(field: &Field<'_>, formation: FormationId, book: &Book) -> Vec<String> {
+    let leader = chain::receiver(field, formation).map_or("", |leader| field.name(leader));
+    let until_then =
+        book.former.as_ref().map_or("no order".into(), |plan| order(field.battle, plan));
+    let army = field.formation(formation).level == Level::Army;
+    let moving = book.settling || (army && book.accepted.is_some());
+    let today = book.conferred.filter(|time| time.is_same_day(field.position().time));
+    let all = [
+        book.unimplemented.then(|| {
+            format!("it operates once {leader} has been in the hex of his HQ (10.0a); until then: {until_then}")
+        }),
+        book.for_one_turn.then(|| "for this turn only, and then no order (10.2g)".to_owned()),
+        book.failed_defence.then(|| "its defence has failed, so it must retreat (page 26)".to_owned()),
+        book.confused.then(|| "no order can be sent to it until a die shows 6 (page 32)".to_owned()),
+        moving.then(|| "its HQ sends no orders until it has stood a whole turn (10.6a)".to_owned()),
+        book.spoken.then(|| {
+            format!("{leader} gives no order in person until he has spent a turn at his HQ (10.6b)")
+        }),
+        today.map(|time| format!("today's conference was held at {time} (10.6c)")),
+    ];
+    all.into_iter().flatten().collect()
 }
 
 fn tell(field: &Field<'_>, secret: &Secret) -> Entry {
@@ -122,19 +139,26 @@ fn tell(field: &Field<'_>, secret: &Secret) -> Entry {
         capital(&format!("{name} {what}: {}", order(field.battle, plan)))
     };
     match secret {
-        Secret::Stoppage { formation, dice, modifiers, stress, needed, stopped } => {
-            let what = if *stopped { "is stopped, and must pull back" } else { "presses on" };
+        Secret::Stoppage { formation, dice, modifiers, stress, needed, stopped, defence } => {
+            let (what, check) = match (defence, stopped) {
+                (false, true) => ("is stopped, and must pull back", "stoppage"),
+                (false, false) => ("presses on", "stoppage"),
+                (true, true) => ("gives way, and must make an emergency retreat", "defence"),
+                (true, false) => ("holds on", "defence"),
+            };
             let roll = format!("{}{}", sum(*dice), shifts(modifiers));
-            let working = format!("stoppage, stress {stress}, needs {needed} or more; dice {roll}");
+            let working = format!("{check}, stress {stress}, needs {needed} or more; dice {roll}");
             entry(capital(&format!("{} {what}", field.formation_titled(*formation))), vec![working])
         }
-        Secret::Initiative { formation, plan, dice, needed, taken, loose_cannon } => {
+        Secret::Initiative { formation, plan, dice, bonus, needed, taken, loose_cannon } => {
             let what = match (taken, loose_cannon) {
                 (true, _) => "acts on its own initiative",
                 (_, true) => "has a loose cannon, whose order your opponent writes in place of",
                 _ => "fails to take the initiative",
             };
-            let working = format!("needs {needed} or more; dice {}", sum(*dice));
+            let bonus = (*bonus > 0).then(|| format!(", +{bonus} for having no orders (page 26)"));
+            let (dice, bonus) = (sum(*dice), bonus.unwrap_or_default());
+            let working = format!("needs {needed} or more; dice {dice}{bonus}");
             entry(about(formation, what, plan), vec![working])
         }
         Secret::Urged { senior, formation } => line(format!(
@@ -155,15 +179,24 @@ fn tell(field: &Field<'_>, secret: &Secret) -> Entry {
             let working = format!("delay D{delay}, {}; {dice}", clears_on(field, *delay));
             entry(about(formation, what, plan), vec![working])
         }
-        Secret::Arrival { formation, plan, dice, modifiers, reception } => {
+        Secret::Arrival { formation, plan, dice, modifiers, shifted, reception } => {
             let what = match reception {
                 Reception::Accepted => "accepts".to_owned(),
                 Reception::Delayed(delay) => format!("puts off (D{delay})"),
                 Reception::Distorted => "gets a garbled order, which is lost".to_owned(),
             };
             let (parts, total) = (shifts(modifiers), modifiers.total());
-            let working = format!("acceptance{parts}: total {total}; dice {}", sum(*dice));
+            let shift = if *shifted { ", a column left for having an order (10.1f)" } else { "" };
+            let working = format!("acceptance{parts}: total {total}{shift}; dice {}", sum(*dice));
             entry(about(formation, &what, plan), vec![working])
+        }
+        Secret::Confusion { formation, die, cleared } => {
+            let what = if *cleared { "can be sent orders again" } else { "is still confused" };
+            let working = format!("confusion ends on a 6; die {die}");
+            entry(capital(&format!("{} {what}", field.formation_titled(*formation))), vec![working])
+        }
+        Secret::Detached { formation, plan } => {
+            line(about(formation, "parts from its command, with the order", plan))
         }
         Secret::Superseded { formation, plan } => {
             line(about(formation, "drops an order that came with a later one", plan))

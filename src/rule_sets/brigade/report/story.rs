@@ -187,6 +187,12 @@ impl<'a> Story<'a> {
                     name(part),
                     mover.opponent()
                 ),
+                Event::Claimed(Claim::HadOrder(part)) => {
+                    format!("{} had an order, which is cancelled", name(part))
+                }
+                Event::Claimed(Claim::Rejoin(part)) => {
+                    format!("{} drops its goal, and follows its command's orders", name(part))
+                }
                 Event::Imposed(part, plan) => {
                     let plan = order(field.battle, plan);
                     format!("The loose cannon who leads {} is to {plan}", name(part))

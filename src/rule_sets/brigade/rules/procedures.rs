@@ -38,8 +38,13 @@ pub(in crate::rule_sets::brigade) struct Procedures {
     /// Whether the rulebook's optional rules are offered, and the standing orders for the choices
     /// that it leaves to a player who is not moving.
     pub offers_choices: bool,
+    /// Whether any battery or cavalry brigade can take a goal, and so is a formation too.
+    pub arms_take_goals: bool,
+    /// Whether `override` needs no option.
+    pub overrides_freely: bool,
 
     pub radius: super::radius::Procedures,
+    pub orders: super::command::phase::Procedures,
     pub sight: super::sight::Procedures,
 }
 
@@ -47,8 +52,11 @@ impl Procedures {
     const RULEBOOK: Procedures = Procedures {
         cite: |rule| rule,
         offers_choices: true,
+        arms_take_goals: true,
+        overrides_freely: false,
 
         radius: super::radius::Procedures::RULEBOOK,
+        orders: super::command::phase::Procedures::RULEBOOK,
         sight: super::sight::Procedures::RULEBOOK,
     };
 

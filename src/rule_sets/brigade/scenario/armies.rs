@@ -72,15 +72,23 @@ struct UnitFile {
 }
 
 impl ArmiesFile {
-    pub fn build(&self, tables: &Tables) -> Result<Roster, Fault> {
+    /// With `arms_take_goals`, each battery and cavalry brigade is a formation too (10.5b).
+    pub fn build(&self, tables: &Tables, arms_take_goals: bool) -> Result<Roster, Fault> {
         let mut roster = Roster::empty();
-        each("formations", &self.formations, |file| roster.add_formation(file, tables))?;
+        each("formations", &self.formations, |file| {
+            roster.add_formation(file, tables, arms_take_goals)
+        })?;
         Ok(roster)
     }
 }
 
 impl Roster {
-    fn add_formation(&mut self, file: &FormationFile, tables: &Tables) -> Result<(), Fault> {
+    fn add_formation(
+        &mut self,
+        file: &FormationFile,
+        tables: &Tables,
+        arms_take_goals: bool,
+    ) -> Result<(), Fault> {
         self.check_new_id(&file.id, &KEYWORDS).within("id")?;
         let this = FormationId(self.formations.len());
         let (side, parent, army, customs) = match (&file.parent, file.side) {
@@ -121,7 +129,8 @@ impl Roster {
             customs,
         });
         self.add_staff(this, file)?;
-        each("units", &file.units, |unit| self.add_fighters(this, unit, tables)).map(drop)
+        each("units", &file.units, |unit| self.add_fighters(this, unit, tables, arms_take_goals))
+            .map(drop)
     }
 
     fn blank_card(&self, formation: FormationId, id: String, kind: CounterKind) -> UnitCard {
@@ -175,6 +184,7 @@ impl Roster {
         formation: FormationId,
         file: &UnitFile,
         tables: &Tables,
+        arms_take_goals: bool,
     ) -> Result<(), Fault> {
         self.check_new_id(&file.id, &KEYWORDS).within("id")?;
         let kind = file.kind.unwrap_or(CounterKind::Infantry);
@@ -219,10 +229,12 @@ impl Roster {
                     ..card.clone()
                 })?;
             }
-        } else if file.separate
-            || (self[formation].level == Level::Division
-                && self[formation].customs.brigade_goals > 0)
-        {
+        }
+        let (level, customs) = (self[formation].level, &self[formation].customs);
+        let by_booklet = file.separate || (level == Level::Division && customs.brigade_goals > 0);
+        let by_arm =
+            kind != CounterKind::Infantry && matches!(level, Level::Division | Level::Corps);
+        if (by_booklet && !guns) || (by_arm && arms_take_goals) {
             let alone = self.push_formation(FormationCard {
                 id: card.id,
                 name: card.name,

@@ -281,7 +281,8 @@ impl Battle {
         file.move_entries(&mut board)?;
         let fence = file.in_play.as_ref().map(|area| board.parse_area(area));
         board.fence = fence.transpose().within("in_play")?;
-        let roster = file.armies.build(&file.tables).within("armies")?;
+        let roster =
+            file.armies.build(&file.tables, procedures.arms_take_goals).within("armies")?;
         let variants = file.variants("variants", &file.variants, &roster)?;
         let variants: BTreeMap<_, _> = file.variants.iter().cloned().zip(variants).gather();
         let offered = file.options()?;

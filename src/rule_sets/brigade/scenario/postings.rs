@@ -29,8 +29,10 @@ impl ScenarioFile {
         let (mut formations, mut units) = (BTreeMap::new(), BTreeMap::new());
         let mut attach = |id: &String, to: &String| {
             let whole = roster.formation(to)?;
-            let fits = if let Some(unit) =
-                roster.unit(id).ok().filter(|unit| roster[*unit].alone.is_none())
+            let fits = if let Some(unit) = roster
+                .unit(id)
+                .ok()
+                .filter(|unit| roster[*unit].alone.is_none() || roster[*unit].is_guns())
             {
                 units.insert(id.clone(), to.clone());
                 roster.may_serve(unit, whole)

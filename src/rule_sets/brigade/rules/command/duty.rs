@@ -238,6 +238,7 @@ impl Ledger {
             | Task::Leave { .. }
             | Task::Lead(_)
             | Task::Assign { .. }
+            | Task::Detach(..)
             | Task::Entrench => false,
         };
         if done {

@@ -25,7 +25,10 @@ pub struct Dispatch {
     pub complex: bool,
     /// The rating of the commander who sent it.
     pub rating: u8,
-    /// Where its aide is; none once it has been handed over.
+    /// The turns until it is read (10.1e).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turns: u8,
+    /// Under revision 1, where its aide is until it has been handed over.
     #[serde(default, skip_serializing_if = "is_default")]
     pub aide: Option<Hex>,
 }
@@ -67,6 +70,18 @@ pub struct Book {
     /// The special rule whose signal its printed order waits for.
     #[serde(skip_serializing_if = "is_default")]
     pub awaits: Option<String>,
+    /// Whether a distorted order keeps others from being sent to it (page 32).
+    #[serde(skip_serializing_if = "is_default")]
+    pub confused: bool,
+    /// Whether an army's headquarters has yet to stand a whole turn in its new hex (10.6a).
+    #[serde(skip_serializing_if = "is_default")]
+    pub settling: bool,
+    /// Whether an army's commander has given his one order in person (10.6b).
+    #[serde(skip_serializing_if = "is_default")]
+    pub spoken: bool,
+    /// When he last held a conference (10.6c).
+    #[serde(skip_serializing_if = "is_default")]
+    pub conferred: Option<Time>,
     /// How often its leader has tried to entrench.
     #[serde(skip_serializing_if = "is_default")]
     pub entrenchings: u8,
@@ -104,7 +119,7 @@ pub struct Ledger {
     /// For each order sent in the last step that must be claimed, its army's id.
     #[serde(skip_serializing_if = "is_default")]
     pub unclaimed: Vec<String>,
-    /// Whether orders written at deployment have replaced the printed ones, until the first rolls.
+    /// Whether orders written at deployment wait for the first rolls.
     #[serde(skip_serializing_if = "is_default")]
     pub own_opening: bool,
     /// When each secret choice was made, and each special rule's secret event befell.

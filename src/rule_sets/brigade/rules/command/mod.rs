@@ -1,18 +1,26 @@
-//! Rules 8.3 to 8.11: written orders. They live in a side's ledger, which the public rules never
+//! Section 10: written orders. They live in a side's ledger, which the public rules never
 //! read.
 
+mod army;
 mod attacks;
 mod binding;
+mod cannon;
+mod delivery;
 mod duty;
+mod goals;
+mod initiative;
 mod ledger;
 mod opening;
+pub(super) mod phase;
 mod plan;
 mod roll;
+mod rolling;
 mod secret;
 mod secret_order;
 mod setback;
 mod staff;
 mod stance;
+mod stoppage;
 mod succession;
 mod vetting;
 mod write;
@@ -20,16 +28,22 @@ mod write;
 pub use attacks::note_attack;
 pub use binding::commands;
 pub(crate) use binding::is_engaged;
+pub(crate) use delivery::{command_points, complexity, find_receiver};
 pub use duty::{Duty, Goal};
+pub(crate) use initiative::initiative_bonus;
 pub use ledger::{Book, Dispatch, HiddenTrain, Ledger};
+pub(crate) use phase::{
+    check_imposed, check_urging, declare, direct_cannons, dispatch, initiative_needed, may_preset,
+    reassign, rolled, turns_to_arrive, usual_delivery,
+};
 pub use plan::{Plan, Stage, Task};
-pub(crate) use roll::{initiative_needed, is_stoppage_turn};
+pub(crate) use rolling::{Rolling, own_formations};
 pub use secret::Secret;
 pub use secret_order::{Delivery, SecretOrder};
 pub use setback::Setback;
 pub(crate) use staff::fate;
 pub(crate) use stance::step_back;
 pub use stance::{Change, Stance, stance};
+pub(crate) use stoppage::is_stoppage_turn;
 pub(crate) use succession::{first_holder, heir, officer, own_post};
 pub(crate) use vetting::is_in_being;
-pub(crate) use write::{command_points, dispatch, ride};

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::hexmap::{Board, Hex};
 use crate::limits;
 use crate::rule_sets::brigade::rules::{FormationId, Level, Roster};
+use crate::rules::ensure;
 use crate::rules::words::Words;
 use crate::scenario::Time;
 
@@ -35,6 +36,8 @@ pub enum Task {
     Assign { batteries: Vec<String>, to: String },
     /// Let its units build breastworks.
     Entrench,
+    /// Give that part of the formation an order of its own, of one task.
+    Detach(String, Plan),
 }
 
 /// A task, and the time it waits for.
@@ -56,6 +59,11 @@ impl Task {
         matches!(self, Task::Assign { .. } | Task::Entrench)
     }
 
+    /// Whether it is an attack.
+    pub fn is_attack(&self) -> bool {
+        matches!(self, Task::Attack { .. })
+    }
+
     /// The hexes that it names, in the order in which they are to be reached.
     pub fn hexes(&self) -> Vec<Hex> {
         match self {
@@ -65,6 +73,13 @@ impl Task {
             Task::Defend { at, .. } => vec![*at],
             _ => Vec::new(),
         }
+    }
+
+    fn check_hexes(&self, board: &Board) -> Result<(), String> {
+        let stray = self.hexes().into_iter().find(|hex| !board.in_play(*hex));
+        stray.map_or(Ok(()), |hex| {
+            Err(format!("{} is off the map, or out of play", board.label(hex)))
+        })
     }
 
     fn read(
@@ -99,6 +114,13 @@ impl Task {
             "support" => Task::Support(words.next("a formation")?.to_owned()),
             "await" => Task::Await,
             "entrench" => Task::Entrench,
+            "detach" => {
+                let part = words.next("a formation")?.to_owned();
+                if words.peek() == Some("detach") {
+                    return Err("a detached formation cannot detach in its turn".into());
+                }
+                Task::Detach(part, Plan::of(Task::read(words, hex)?))
+            }
             "assign" => {
                 let mut batteries = Vec::new();
                 while batteries.is_empty() || !words.skip("to") {
@@ -135,6 +157,9 @@ impl Task {
             Task::Support(other) => format!("support {}", formation(other)),
             Task::Await => "await".to_owned(),
             Task::Entrench => "entrench".to_owned(),
+            Task::Detach(part, goal) => {
+                format!("detach {} {}", formation(part), goal.spell(hex, formation))
+            }
             Task::Assign { batteries, to } => {
                 format!("assign {} to {}", batteries.join(" "), formation(to))
             }
@@ -204,9 +229,34 @@ impl Plan {
         self.0.len() == 1 && self.errand().is_some()
     }
 
+    /// The parts that the order opens by detaching, each with its own order.
+    pub fn detachments(&self) -> impl Iterator<Item = (&str, &Plan)> {
+        self.0.iter().map_while(|stage| match &stage.task {
+            Task::Detach(part, goal) if stage.at.is_none() => Some((part.as_str(), goal)),
+            _ => None,
+        })
+    }
+
+    /// What follows those.
+    pub fn without_detachments(&self) -> Plan {
+        Plan(self.0[self.detachments().count()..].to_vec())
+    }
+
     /// Whether the order could make its holder attack.
     pub fn attacks(&self) -> bool {
         self.0.iter().any(|stage| matches!(stage.task, Task::Attack { .. } | Task::Support(_)))
+    }
+
+    /// Checks that the order is short enough, and keeps to the map.
+    pub(super) fn check_bounds(&self, board: &Board) -> Result<(), String> {
+        self.check_length()?;
+        self.0.iter().try_for_each(|stage| stage.task.check_hexes(board))
+    }
+
+    fn check_length(&self) -> Result<(), String> {
+        ensure(self.to_string().len() <= limits::PLAN_BYTES, || {
+            format!("an order may be {} characters long", limits::PLAN_BYTES)
+        })
     }
 
     /// Checks that the order makes sense for that formation.
@@ -215,13 +265,9 @@ impl Plan {
         if card.level == Level::Army {
             return Err(format!("{} gives orders and takes none", card.name));
         }
-        if self.to_string().len() > limits::PLAN_BYTES {
-            return Err(format!("an order may be {} characters long", limits::PLAN_BYTES));
-        }
+        self.check_length()?;
         for (number, Stage { task, .. }) in self.0.iter().enumerate() {
-            if let Some(hex) = task.hexes().into_iter().find(|hex| !board.in_play(*hex)) {
-                return Err(format!("{} is off the map, or out of play", board.label(hex)));
-            }
+            task.check_hexes(board)?;
             let lasting = matches!(task, Task::Attach(_) | Task::Await | Task::Defend { .. });
             match self.0.get(number + 1) {
                 Some(_) if matches!(task, Task::Attach(_)) => {
@@ -240,6 +286,11 @@ impl Plan {
                 return Err("`assign` and `entrench` come first in an order, with no time".into());
             }
             match task {
+                Task::Detach(..) => {
+                    return Err(
+                        "`detach` has no place here: it opens an army's order to a corps".into()
+                    );
+                }
                 Task::Entrench if self.0.len() > 1 => {
                     return Err("`entrench` is an order by itself".into());
                 }

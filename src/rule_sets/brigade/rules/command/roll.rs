@@ -1,375 +1,222 @@
-//! Rules 8.5 to 8.7: the secret rolls of a command phase.
+//! 8.2: the secret rolls of a command phase, in the order of play.
 //!
 //! Every formation of the side draws the same dice, in the order of battle, whether it needs
 //! them or not. So nothing that a player writes can move a die from one check to another.
 
 use super::plan::{Plan, Task};
-use super::stance::{self, Change, Stance};
-use super::{Delivery, Dispatch, Ledger, Secret};
+use super::rolling::{Rolling, own_formations};
+use super::{Delivery, Dispatch, Ledger, Secret, army, cannon, goals, initiative, stoppage};
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::tables::Reception;
-use crate::rule_sets::brigade::rules::turn::{Claim, Modifiers};
-use crate::rule_sets::brigade::rules::{Field, FormationId, Phase, chain, special, wrecking};
+use crate::rule_sets::brigade::rules::turn::Modifiers;
+use crate::rule_sets::brigade::rules::{
+    Field, FormationId, Level, Optional, Phase, Status, chain, special,
+};
+
+/// 10.1f: an order that is to be acted on within so many minutes is read without ado.
+const SOON: u32 = 60;
+
+/// Page 32: the face that ends confusion.
+const CLEARS_CONFUSION: u32 = 6;
 
 /// One formation's dice.
 struct Hand {
+    formation: FormationId,
     stoppage: [u32; 2],
     initiative: [u32; 2],
     delay: u32,
-    acceptance: [u32; 2],
+    /// For the first two orders that arrive together. Any more wait for the next turn.
+    acceptance: [[u32; 2]; 2],
     /// Drawn only where the tables have delays that need it.
     long_delay: Option<u32>,
+    /// Drawn only with that optional rule.
+    confusion: Option<u32>,
 }
 
 impl Hand {
-    fn draw(dice: &mut Dice, formation: &str, long_delays: bool) -> Hand {
-        let mut die = |purpose| dice.roll(6, format!("{purpose} {formation}")).face;
+    fn draw(field: &Field<'_>, formation: FormationId, dice: &mut Dice) -> Hand {
+        let (battle, id) = (field.battle, &field.formation(formation).id);
+        let mut die = |purpose| dice.roll(6, format!("{purpose} {id}")).face;
         Hand {
+            formation,
             stoppage: [die("stoppage"), die("stoppage")],
             initiative: [die("initiative"), die("initiative")],
             delay: die("delay"),
-            acceptance: [die("acceptance"), die("acceptance")],
-            long_delay: long_delays.then(|| die("long delay")),
+            acceptance: ["acceptance", "second acceptance"].map(|roll| [die(roll), die(roll)]),
+            long_delay: (!battle.tables.command.second_die.is_empty()).then(|| die("long delay")),
+            confusion: battle.plays(Optional::Confusion).then(|| die("confusion")),
         }
     }
 }
 
-/// Rules 8.7 and 11.7: whether stoppage is rolled for in this turn.
-pub(crate) fn is_stoppage_turn(field: &Field<'_>) -> bool {
-    let every = field.battle.tables.command.stoppage.every_minutes;
-    every.is_none_or(|minutes| field.position.time.falls_on(minutes))
-}
-
-/// Rule 8.6: what a formation's leader must roll to act on his own.
-pub(crate) fn initiative_needed(field: &Field<'_>, formation: FormationId, plan: &Plan) -> u8 {
-    let superior = field.parent(formation).and_then(|parent| field.formation(parent).leader);
-    let shift = superior.map_or(0, |superior| special::initiative_shift(field, superior));
-    let shift =
-        shift + if plan.attacks() { special::attack_shifts(field, formation).0.into() } else { 0 };
-    *field
-        .battle
-        .tables
-        .command
-        .initiative
-        .rung(i32::from(chain::leader_rating(field, formation)) + shift)
-}
-
-/// Rule 8.5: what adds up to the row for an order to that formation.
-fn acceptance_modifiers(
-    field: &Field<'_>,
-    ledger: &Ledger,
-    formation: FormationId,
-    dispatch: &Dispatch,
-) -> Modifiers {
-    let shifts = &field.battle.tables.command.shifts;
-    let held = chain::command_over(field, formation)
-        .and_then(|command| ledger.book(field, command)?.accepted.as_ref());
-    let busy = held.is_some_and(|plan| *plan != Plan::of(Task::Await));
-    let mut all = Modifiers::default();
-    all.add("sender", dispatch.rating);
-    all.add("receiver", chain::leader_rating(field, formation));
-    all.add_once(&[(dispatch.by == Delivery::InPerson, "in person")], shifts.in_person);
-    all.add_once(&[(dispatch.by == Delivery::Oral, "oral")], shifts.oral_by_aide);
-    all.add_once(&[(dispatch.complex, "complex")], shifts.complex);
-    all.add_once(&[(busy, "has an order")], shifts.has_order);
-    all
-}
-
-/// A command phase under way.
-struct Rolling<'a, 'b> {
-    field: &'a Field<'b>,
-    ledger: Ledger,
-    news: Vec<Secret>,
-}
-
-impl Ledger {
-    /// The ledger after the rolls of the side to move. After a pause, those are only for the orders
-    /// just given in person or on initiative.
-    pub(crate) fn rolled(&self, field: &Field<'_>, dice: &mut Dice) -> (Ledger, Vec<Secret>) {
-        let (roster, position) = (&field.battle.roster, &field.position);
-        let own: Vec<_> = roster
-            .formations()
-            .filter(|formation| roster[*formation].side == position.side)
-            .collect();
-        let mut rolling = Rolling { field, ledger: self.clone(), news: Vec::new() };
-        let fresh = position.phase == Phase::Command;
-        let long_delays = !field.battle.tables.command.second_die.is_empty();
-        rolling.claim_earlier_deeds(&own);
-        rolling.ledger.hear_signals(field, &mut rolling.news);
-        if fresh {
-            own.iter().for_each(|formation| rolling.note_progress(*formation));
+pub(super) fn rolled(field: &Field<'_>, ledger: &Ledger, dice: &mut Dice) -> (Ledger, Vec<Secret>) {
+    let hands: Vec<_> = own_formations(field).map(|own| Hand::draw(field, own, dice)).collect();
+    let mut rolling = Rolling::new(field, ledger, accept);
+    let fresh = field.position.phase == Phase::Command;
+    if fresh {
+        for hand in &hands {
+            begin_turn(&mut rolling, hand.formation, ledger.own_opening);
         }
         // Stoppage is judged by the orders that held while the fire was taken.
-        let duties: Vec<_> =
-            own.iter().map(|formation| rolling.ledger.duty(field, *formation)).collect();
-        for (&formation, duty) in own.iter().zip(duties) {
-            let hand = Hand::draw(dice, &roster[formation].id, long_delays);
-            if fresh {
-                let shift = if duty.attacking {
-                    Some(0)
-                } else {
-                    special::defence_check(field).filter(|_| duty.defending)
-                };
-                rolling.check_stoppage(formation, shift, duty.attacking, hand.stoppage);
-                rolling.take_imposed(formation);
-            }
-            rolling.try_initiative(formation, hand.initiative);
-            if fresh {
-                rolling.reduce_delay(formation, hand.delay, hand.long_delay);
-            }
-            rolling.receive(formation, hand.acceptance, fresh);
+        let due =
+            hands.iter().filter_map(|hand| Some((stoppage::due(&rolling, hand.formation)?, hand)));
+        for (check, hand) in due.collect::<Vec<_>>() {
+            stoppage::roll(&mut rolling, hand.formation, check, hand.stoppage);
         }
-        special::roll_secrets(field, &mut rolling.ledger, &mut rolling.news, dice);
-        own.iter().for_each(|formation| rolling.reorganise(*formation));
-        own.iter().for_each(|formation| rolling.end_march(*formation));
-        rolling.ledger.tidy();
-        (rolling.ledger, rolling.news)
+        hands.iter().for_each(|hand| cannon::take_imposed(&mut rolling, hand.formation));
+    }
+    let tries = hands.iter().map(|hand| (hand.formation, hand.initiative));
+    let prompted = initiative::roll_all(&mut rolling, tries);
+    for hand in hands.iter().filter(|_| fresh) {
+        rolling.reduce_delay(hand.formation, hand.delay, hand.long_delay);
+        reduce_confusion(&mut rolling, hand);
+    }
+    for hand in &hands {
+        receive(&mut rolling, hand, prompted.contains(&hand.formation));
+    }
+    cannon::cancel_orders(&mut rolling);
+    rolling.finish(dice)
+}
+
+/// The aides ride on, and what a formation has done is struck out of its order.
+fn begin_turn(rolling: &mut Rolling<'_, '_>, formation: FormationId, first: bool) {
+    let field = rolling.field;
+    if field.formation(formation).level == Level::Army {
+        return army::begin_turn(rolling, formation);
+    }
+    let Some(book) = rolling.ledger.books.get_mut(&field.formation(formation).id) else { return };
+    book.sent.iter_mut().for_each(|sent| sent.turns = sent.turns.saturating_sub(1));
+    if chain::receiver(field, formation).is_none_or(|unit| field[unit].status == Status::Gone) {
+        (book.sent, book.delayed) = (Vec::new(), None);
+    }
+    if field.headquarters_hex(formation).is_some() && is_at_base(field, formation) {
+        (book.unimplemented, book.former) = (false, None);
+    }
+    // A pre-set goal has yet to be claimed.
+    if !first || chain::is_command(field, formation) {
+        rolling.note_progress(formation);
     }
 }
 
-impl Rolling<'_, '_> {
-    fn note_progress(&mut self, formation: FormationId) {
-        if !chain::is_command(self.field, formation) {
-            // A goal that a superior's arrival has ended takes its order with it.
-            if self.ledger.book_mut(self.field, formation).accepted.take().is_some() {
-                self.news.push(Secret::Progress { formation, left: None });
-            }
-        } else if self.ledger.advance(self.field, formation) {
-            let left = self.ledger.book_mut(self.field, formation).accepted.clone();
-            self.news.push(Secret::Progress { formation, left });
-        }
-    }
+/// 10.0a: whether a formation's leader need not ride anywhere to implement an order.
+pub(super) fn is_at_base(field: &Field<'_>, formation: FormationId) -> bool {
+    let card = field.formation(formation);
+    let leader = card.leader.and_then(|leader| field[leader].hex);
+    let hexes = leader.zip(field.headquarters_hex(formation));
+    card.level == Level::Army || hexes.is_none_or(|(leader, hq)| leader == hq)
+}
 
-    /// Rules 10.2 and 10.3: the orders sent in the last step, and those written at deployment.
-    fn claim_earlier_deeds(&mut self, own: &[FormationId]) {
-        let (field, ledger) = (self.field, &mut self.ledger);
-        let armies =
-            ledger.unclaimed.drain(..).filter_map(|id| field.battle.roster.formation(&id).ok());
-        ledger.claims.extend(armies.map(Claim::OrderSent));
-        if !std::mem::take(&mut ledger.own_opening) {
-            return;
-        }
-        for &corps in own {
-            let ordered = ledger.book(field, corps).is_some_and(|book| book.accepted.is_some());
-            let change = match (stance::stance(field, corps), ordered) {
-                (Some(Stance::Uncommitted), true) => Change::OpenCommitted,
-                (Some(Stance::Partial | Stance::Committed), false) => Change::OpenUncommitted,
-                _ => continue,
-            };
-            ledger.claims.push(Claim::Stance(corps, change));
-        }
+/// 10.0a and 10.1f: a formation takes up an order. A stoppage of this turn still holds (10.3b).
+pub(super) fn accept(rolling: &mut Rolling<'_, '_>, formation: FormationId, plan: Plan) {
+    for (part, goal) in plan.detachments() {
+        goals::detach(rolling, formation, part, goal);
     }
+    let Some(plan) = rolling.run_errands(formation, plan.without_detachments()) else { return };
+    let away = !is_at_base(rolling.field, formation);
+    let book = rolling.book(formation);
+    let held = book.accepted.replace(plan).filter(|_| book.awaits.is_none());
+    let operating = if book.unimplemented { book.former.take() } else { held };
+    (book.unimplemented, book.former, book.awaits) = (away, operating.filter(|_| away), None);
+}
 
-    /// Whether a corps is committed, wholly or in part, after the claims so far; none if it has no
-    /// stance.
-    fn is_roused(&self, corps: FormationId) -> Option<bool> {
-        let claimed = self.ledger.claims.iter().rev().find_map(|claim| match claim {
-            Claim::Stance(other, change) if *other == corps => {
-                Some(matches!(change, Change::Commit | Change::OpenCommitted))
-            }
-            _ => None,
-        });
-        stance::stance(self.field, corps).map(|stance| claimed.unwrap_or(stance.is_roused()))
+fn reduce_confusion(rolling: &mut Rolling<'_, '_>, hand: &Hand) {
+    let formation = hand.formation;
+    let confused = rolling.ledger.book(rolling.field, formation).is_some_and(|book| book.confused);
+    if let Some(die) = hand.confusion.filter(|_| confused) {
+        let cleared = die == CLEARS_CONFUSION;
+        rolling.book(formation).confused = !cleared;
+        rolling.news.push(Secret::Confusion { formation, die, cleared });
     }
+}
 
-    /// Rule 10.2: an order is void once its corps has stood down, unless it would commit it again.
-    fn is_void(&mut self, formation: FormationId, plan: &Plan, own: bool) -> bool {
-        let field = self.field;
-        let mut above = field.upwards(formation).skip(usize::from(!own));
-        let Some(corps) = above.find(|corps| self.is_roused(*corps) == Some(false)) else {
-            return false;
-        };
-        let why = format!("{} is not committed", field.formation(corps).name);
-        self.news.push(Secret::Void { formation, plan: plan.clone(), why });
-        true
-    }
+/// 10.1f: whether the optional rule lets a leader put off reading that order.
+pub(super) fn is_put_off(field: &Field<'_>, plan: &Plan) -> bool {
+    let first_deed = plan.0.iter().find(|stage| stage.task != Task::Await);
+    let hour = first_deed.and_then(|stage| stage.at);
+    field.battle.plays(Optional::Procrastination)
+        && hour.is_some_and(|hour| hour.minutes_since(field.position.time) > SOON)
+}
 
-    /// An order of the army's commander is accepted.
-    fn obey(&mut self, formation: FormationId, plan: Plan) {
-        if self.is_roused(formation) == Some(false) {
-            self.ledger.claims.push(Claim::Stance(formation, Change::Commit));
-        }
-        self.accept(formation, plan);
-    }
-
-    /// Rule 10.2: a corps that marched without being committed sits down where its order ends.
-    fn end_march(&mut self, corps: FormationId) {
-        let idle = self.ledger.book(self.field, corps).is_none_or(|book| book.accepted.is_none());
-        if idle && stance::stance(self.field, corps) == Some(Stance::Marching) {
-            self.ledger.claims.push(Claim::Stance(corps, Change::StandDown));
-        }
-    }
-
-    fn accept(&mut self, formation: FormationId, mut plan: Plan) {
-        if let Err(why) = self.ledger.run_errand(self.field, formation, &mut plan) {
-            return self.news.push(Secret::Void { formation, plan, why });
-        }
-        if plan.0.is_empty() {
-            return;
-        }
-        if plan.leads().is_some() {
-            // An appointment leaves the order that it follows as it was.
-            return self.news.extend(special::appoint(
-                self.field,
-                &mut self.ledger,
-                formation,
-                plan,
-            ));
-        }
-        let book = self.ledger.book_mut(self.field, formation);
-        (book.accepted, book.pulling_back, book.awaits) = (Some(plan), 0, None);
-    }
-
-    /// Rule 8.7; `shift` is none for a formation whose order calls for no check.
-    fn check_stoppage(
-        &mut self,
-        formation: FormationId,
-        shift: Option<i8>,
-        attacking: bool,
-        dice: [u32; 2],
-    ) {
-        let (field, state) = (self.field, &self.field.position[formation]);
-        let Some(shift) = shift.filter(|_| state.under_fire && chain::is_command(field, formation))
-        else {
-            return;
-        };
-        if !is_stoppage_turn(field) || special::stoppage_waived(field, formation) {
-            return;
-        }
-        let table = &field.battle.tables.command;
-        let parts = wrecking::wreckage(field, formation);
-        let wrecked =
-            parts.iter().filter(|wrecked| **wrecked).count() + usize::from(state.leader_fallen);
-        let stress = *table.stoppage.stress.rung(parts.len() as i32 - 1).rung(wrecked as i32);
-        let needed = table
-            .stoppage
-            .needed
-            .rung(chain::leader_rating(field, formation).into())
-            .cell(stress.into());
-        let mut modifiers = Modifiers::default();
-        modifiers.add("defending", shift);
-        modifiers.add_once(&[(attacking, "caution")], special::attack_shifts(field, formation).1);
-        modifiers.add_once(&[(field.is_night(), "night")], table.stoppage.night);
-        let stopped = (dice[0] + dice[1]) as i32 + modifiers.total() < needed.into();
-        if stopped {
-            let book = self.ledger.book_mut(field, formation);
-            (book.accepted, book.pulling_back) = (None, table.pull_back_turns);
-            if stance::stance(field, formation) == Some(Stance::Committed) {
-                self.ledger.claims.push(Claim::Stance(formation, Change::StandDown));
-            }
-        }
-        self.news.push(Secret::Stoppage { formation, dice, modifiers, stress, needed, stopped });
-    }
-
-    fn take_imposed(&mut self, formation: FormationId) {
-        let imposed = self.field.position[formation].imposed.as_deref();
-        if let Some(plan) = imposed.and_then(|text| text.parse::<Plan>().ok()) {
-            if self.is_void(formation, &plan, true) {
-                return;
-            }
-            self.accept(formation, plan.clone());
-            self.news.push(Secret::Imposed { formation, plan });
-        }
-    }
-
-    /// Rule 8.6.
-    fn try_initiative(&mut self, senior: FormationId, dice: [u32; 2]) {
-        let book = self.ledger.book_mut(self.field, senior);
-        let Some(plan) = book.initiative.take() else { return };
-        let urged = book.urges.take().and_then(|id| self.field.battle.roster.formation(&id).ok());
-        let formation = urged.unwrap_or(senior);
-        if self.is_void(formation, &plan, true) {
-            return;
-        }
-        self.news.extend(urged.map(|formation| Secret::Urged { senior, formation }));
-        let (roll, needed) = (dice[0] + dice[1], initiative_needed(self.field, senior, &plan));
-        let loose_cannon = roll <= self.field.battle.tables.command.loose_cannon;
-        let taken = !loose_cannon && roll >= needed.into();
-        if taken {
-            // The division's own leader tries only if his senior has failed.
-            self.ledger.book_mut(self.field, formation).initiative = None;
-            self.accept(formation, plan.clone());
-        }
-        self.ledger.claims.extend(loose_cannon.then_some(Claim::LooseCannon(formation)));
-        self.news.push(Secret::Initiative { formation, plan, dice, needed, taken, loose_cannon });
-    }
-
-    /// Rule 8.5.
-    fn reduce_delay(&mut self, formation: FormationId, die: u32, second: Option<u32>) {
-        let book = self.ledger.book_mut(self.field, formation);
-        let Some((plan, delay)) = book.delayed.clone() else { return };
-        let (needed, again) = self.field.battle.tables.command.clears_on(delay);
-        let cleared = die <= needed && again.is_none_or(|most| second <= Some(most));
-        let second = again.and(second);
-        if cleared {
-            book.delayed = None;
-            if self.is_void(formation, &plan, false) {
-                return;
-            }
-            self.obey(formation, plan.clone());
-        }
-        self.news.push(Secret::Delay { formation, plan, delay, die, second, cleared });
-    }
-
-    /// Rule 8.5: the latest of the orders that have arrived is read, and the others are dropped.
-    fn receive(&mut self, formation: FormationId, dice: [u32; 2], by_aide_too: bool) {
-        let field = self.field;
-        let book = self.ledger.book_mut(field, formation);
-        let is_here = |dispatch: &Dispatch| {
-            dispatch.aide.is_none() && (by_aide_too || dispatch.by == Delivery::InPerson)
-        };
-        let mut arrived: Vec<_> = book.sent.extract_if(.., |dispatch| is_here(dispatch)).collect();
-        let Some(dispatch) = arrived.pop() else { return };
-        self.news.extend(
-            arrived.into_iter().map(|old| Secret::Superseded { formation, plan: old.plan }),
-        );
+/// 10.1f: the orders that have arrived are read, oldest first. A leader whom his initiative has
+/// `prompted` puts none off.
+fn receive(rolling: &mut Rolling<'_, '_>, hand: &Hand, prompted: bool) {
+    let (field, formation) = (rolling.field, hand.formation);
+    let Some(book) = rolling.ledger.books.get_mut(&field.formation(formation).id) else { return };
+    let arrived: Vec<_> = book.sent.extract_if(.., |sent| sent.turns == 0).collect();
+    let (mut rolls, mut unread) = (hand.acceptance.into_iter(), Vec::new());
+    for dispatch in arrived {
         let plan = dispatch.plan.clone();
-        if let Some(rule) = special::freeze_on(field, formation) {
-            book.sent.insert(0, dispatch);
-            self.news.push(Secret::Frozen { formation, plan, title: rule.title.clone() });
-            return;
-        }
-        if self.is_void(formation, &plan, false) {
-            return;
-        }
-        let modifiers = acceptance_modifiers(field, &self.ledger, formation, &dispatch);
-        let rows = &field.battle.tables.command.acceptance;
-        let row = rows.rung(rows.climb(|row| i32::from(row.from) <= modifiers.total()));
-        let reception = row.result(dice[0] + dice[1]);
-        match reception {
-            Reception::Accepted => {
-                self.ledger.book_mut(field, formation).delayed = None;
-                self.obey(formation, plan.clone());
+        let roll = match special::freeze_on(field, formation) {
+            Some(rule) => Err(rule.title.as_str()),
+            None if cannon::is_loose(field, &rolling.ledger, formation) => {
+                Err("a loose cannon heeds nobody (10.2g)")
             }
-            Reception::Delayed(delay) => {
-                self.ledger.book_mut(field, formation).delayed = Some((plan.clone(), delay))
+            None if !prompted && is_put_off(field, &plan) => {
+                Err("it is for over an hour ahead; his initiative could make him read it (10.1f)")
             }
-            Reception::Distorted => {}
-        }
-        self.news.push(Secret::Arrival { formation, plan, dice, modifiers, reception });
-        if let Some(wilful) =
-            special::wilfulness(field, formation).filter(|_| reception == Reception::Distorted)
-        {
-            self.ledger.claims.push(Claim::LooseCannon(formation));
-            self.news.push(wilful);
-        }
-    }
-
-    /// Rule 8.10: an order that takes a formation from its parent, or to another, must be claimed.
-    fn reorganise(&mut self, formation: FormationId) {
-        let field = self.field;
-        let joins = match self.ledger.task(field, formation) {
-            Some(Task::Attach(whole)) => field.battle.roster.formation(whole).ok(),
-            _ => None,
+            None if rolling.is_void(formation, &plan, false) => continue,
+            None => rolls.next().ok_or("two orders are read in a turn (R2)"),
         };
-        let book = self.ledger.book_mut(field, formation);
-        if let Some(whole) = joins {
-            book.accepted = None;
-            if field.position[formation].on_goal || field.parent(formation) != Some(whole) {
-                self.ledger.claims.push(Claim::Attach(formation, whole));
+        match roll {
+            Ok(dice) => read(rolling, formation, dispatch, dice),
+            Err(why) => {
+                rolling.news.push(Secret::Frozen { formation, plan, title: why.to_owned() });
+                unread.push(Dispatch { turns: 1, ..dispatch });
             }
-        } else if book.accepted.is_some() && !chain::is_command(field, formation) {
-            self.ledger.claims.push(Claim::Goal(formation));
         }
     }
+    rolling.book(formation).sent.splice(..0, unread);
+}
+
+fn read(rolling: &mut Rolling<'_, '_>, formation: FormationId, order: Dispatch, dice: [u32; 2]) {
+    let (field, ledger) = (rolling.field, &rolling.ledger);
+    let table = &field.battle.tables.command;
+    let face_to_face = matches!(order.by, Delivery::InPerson | Delivery::Conference);
+    let mut modifiers = Modifiers::default();
+    modifiers.add_by("10.1f", &[(true, "sender")], order.rating);
+    modifiers.add_by("10.1f", &[(true, "receiver")], rating(field, formation));
+    modifiers.add_by("10.1f", &[(face_to_face, "in person")], table.shifts.in_person);
+    modifiers.add_by("10.1f", &[(order.by == Delivery::Oral, "oral")], table.shifts.oral_by_aide);
+    modifiers.add_by("10.1f", &[(order.complex, "complex")], table.shifts.complex);
+    let idle = is_idle(field, ledger, formation);
+    modifiers.add_by("page 26", &[(idle, "no orders")], table.defensive.idle_acceptance);
+    let shifted = has_order(field, ledger, formation)
+        || ledger.book(field, formation).is_some_and(|book| book.delayed.is_some());
+    if rolling.read(formation, order.plan, dice, modifiers, shifted) == Reception::Distorted {
+        rolling.book(formation).confused |= field.battle.plays(Optional::Confusion);
+    }
+}
+
+/// 10.5b and 10.6a: the rating of whoever takes a formation's orders.
+pub(super) fn rating(field: &Field<'_>, formation: FormationId) -> u8 {
+    let card = field.formation(formation);
+    let rated = card.lone.filter(|unit| field.card(*unit).rating > 0);
+    let leader = card.leader.filter(|_| card.level < Level::Army).or(rated);
+    leader.map_or(field.battle.tables.command.leaderless, |leader| field.rating(leader))
+}
+
+/// Whether a formation, or the command that it is part of, has accepted an order to do anything.
+pub(super) fn has_order(field: &Field<'_>, ledger: &Ledger, formation: FormationId) -> bool {
+    let holders = [formation].into_iter().chain(chain::command_over(field, formation));
+    let mut orders = holders.filter_map(|holder| ledger.book(field, holder)?.accepted.as_ref());
+    orders.any(|plan| *plan != Plan::of(Task::Await))
+}
+
+/// Page 26: whether the optional rule favours a force for having neither an order nor a fight.
+pub(super) fn is_idle(field: &Field<'_>, ledger: &Ledger, formation: FormationId) -> bool {
+    let Some(command) = chain::command_over(field, formation) else { return false };
+    if !field.battle.plays(Optional::DefensiveOrders) || has_order(field, ledger, formation) {
+        return false;
+    }
+    let (table, enemy) = (&field.battle.tables.command, field.position.side.opponent());
+    let fights = |hex| {
+        field.present(enemy).filter(|unit| field.card(*unit).kind.fights()).any(|unit| {
+            let guns = field.card(unit).is_guns();
+            let range =
+                if guns { table.defensive.guns_engage_within } else { table.engaged_within };
+            field[unit].hexes().any(|there| there.distance(hex) <= range)
+        })
+    };
+    !field.position[command].under_fire
+        && !chain::followers(field, command).flat_map(|unit| field[unit].hexes()).any(fights)
 }

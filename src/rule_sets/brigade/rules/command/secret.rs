@@ -10,7 +10,7 @@ use crate::rule_sets::brigade::rules::turn::Modifiers;
 /// A secret happening. It is another type than a public event, so that no report can hold one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Secret {
-    /// A roll for attack stoppage, which fails below `needed`.
+    /// A roll for attack stoppage, or for the failure of a `defence`, which fails below `needed`.
     Stoppage {
         formation: FormationId,
         dice: [u32; 2],
@@ -18,17 +18,19 @@ pub enum Secret {
         stress: u8,
         needed: u8,
         stopped: bool,
+        defence: bool,
     },
     /// A leader's try at initiative.
     Initiative {
         formation: FormationId,
         plan: Plan,
         dice: [u32; 2],
+        bonus: u8,
         needed: u8,
         taken: bool,
         loose_cannon: bool,
     },
-    /// A corps leader's try at initiative for a division, whose own result follows.
+    /// A senior's try at initiative for a formation, whose own result follows.
     Urged { senior: FormationId, formation: FormationId },
     /// An order that can no longer be accepted, and why.
     Void { formation: FormationId, plan: Plan, why: String },
@@ -43,17 +45,23 @@ pub enum Secret {
         second: Option<u32>,
         cleared: bool,
     },
-    /// A roll for an order that has arrived; the modifiers add up to the table's row.
+    /// A roll for an order that has arrived; the modifiers give the table's column, unless that is
+    /// `shifted` to the left.
     Arrival {
         formation: FormationId,
         plan: Plan,
         dice: [u32; 2],
         modifiers: Modifiers,
+        shifted: bool,
         reception: Reception,
     },
+    /// A roll to end the confusion that a distorted order has left.
+    Confusion { formation: FormationId, die: u32, cleared: bool },
+    /// A part of a command takes a goal, or is lent, as the command takes a new order.
+    Detached { formation: FormationId, plan: Plan },
     /// An order that arrived together with a later one, and was dropped.
     Superseded { formation: FormationId, plan: Plan },
-    /// An order waits unread, because of the special rule with that title.
+    /// An order waits unread, for that reason.
     Frozen { formation: FormationId, plan: Plan, title: String },
     /// A special rule's secret doing.
     Special { title: String, what: String },

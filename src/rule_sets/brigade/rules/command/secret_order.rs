@@ -19,12 +19,14 @@ pub enum Delivery {
     Oral,
     /// `in-person`: spoken by the commander in the same hex.
     InPerson,
+    /// `conference`: spoken at the army's headquarters, to all who get that order in this turn.
+    Conference,
 }
 
 impl Delivery {
     /// Its word in the grammar.
     pub fn name(self) -> &'static str {
-        ["written", "oral", "in-person"][self as usize]
+        ["written", "oral", "in-person", "conference"][self as usize]
     }
 }
 
@@ -35,7 +37,7 @@ pub enum SecretOrder {
     Send(FormationId, Delivery, Plan, String),
     /// `initiative FORMATION PLAN`
     Initiative(FormationId, Plan, String),
-    /// `urge CORPS DIVISION PLAN`: the corps' leader tries initiative for that division.
+    /// `urge SENIOR JUNIOR PLAN`: the leader of the one tries initiative for the other.
     Urge(FormationId, FormationId, Plan, String),
     /// `holds FORMATION PLAN`: an order in force from the start, written at deployment.
     Holds(FormationId, Plan, String),
@@ -76,7 +78,12 @@ impl SecretOrder {
             match kind {
                 "order" => {
                     let word = words.next("written, oral or in-person")?;
-                    let known = [Delivery::Written, Delivery::Oral, Delivery::InPerson];
+                    let known = [
+                        Delivery::Written,
+                        Delivery::Oral,
+                        Delivery::InPerson,
+                        Delivery::Conference,
+                    ];
                     let by = known.into_iter().find(|by| by.name() == word);
                     let by = by.ok_or_else(|| format!("`{word}` is no way to send an order"))?;
                     Ok(Self::Send(formation, by, words.rest().parse()?, prose))

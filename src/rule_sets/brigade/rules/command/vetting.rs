@@ -1,9 +1,9 @@
-//! Rule 8.10: the limits that an army's customs and the special rules set on new orders.
+//! 10.1c, 10.5b and 10.5c: the limits that an army's customs and the special rules set on new orders.
 
-use super::Ledger;
 use super::plan::{Plan, Task};
+use super::{Book, Ledger};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Status, special};
-use crate::rules::{Mistake, refuse};
+use crate::rules::{CounterKind, Mistake, refuse};
 use crate::side::Side;
 
 /// Whether a formation's headquarters is on the map or on its way.
@@ -11,7 +11,7 @@ pub(crate) fn is_in_being(field: &Field<'_>, formation: FormationId) -> bool {
     field.headquarters(formation).is_some_and(|hq| field[hq].status != Status::Absent)
 }
 
-/// Rule 8.9: a new order to defend is neither a free hand nor an attack that never stops.
+/// 10.1c and page 29: a new order to defend is neither a free hand nor an attack that never stops.
 fn check_defences(field: &Field<'_>, side: Side, plan: &Plan) -> Result<(), Box<Mistake>> {
     let table = &field.battle.tables.command;
     let widest = table.follow_within.saturating_mul(2);
@@ -19,7 +19,7 @@ fn check_defences(field: &Field<'_>, side: Side, plan: &Plan) -> Result<(), Box<
         let Task::Defend { at, within } = stage.task else { continue };
         if within > widest {
             let cause = format!("a zone of {within} hexes is too wide to defend");
-            return Err(refuse("8.9", cause, format!("write `within {widest}` or less")));
+            return Err(refuse("10.1g", cause, format!("write `within {widest}` or less")));
         }
         let reach = within.max(table.engaged_within);
         let won_first = plan.0[..number].iter().any(
@@ -30,23 +30,36 @@ fn check_defences(field: &Field<'_>, side: Side, plan: &Plan) -> Result<(), Box<
             let hex = field.label(at);
             let cause = format!("{hex} cannot be defended yet: the enemy is nearer to it");
             let remedy = format!("order `attack {hex}`, which defends it once it is taken");
-            return Err(refuse("8.9", cause, remedy));
+            return Err(refuse("10.1g", cause, remedy));
         }
     }
     Ok(())
 }
 
+/// 10.5b: whether a formation is a battery, or a cavalry brigade whose booklet sets no limit.
+fn is_unlimited(field: &Field<'_>, formation: FormationId) -> bool {
+    let card = field.formation(formation);
+    card.lone.map(|unit| field.card(unit)).is_some_and(|unit| match unit.kind {
+        CounterKind::Cavalry => !unit.separate && card.customs.brigade_goals == 0,
+        _ => unit.is_guns(),
+    })
+}
+
 impl Ledger {
-    /// The order that a formation follows, and those that it may yet accept.
+    /// The order that a formation follows, and those that it may yet accept, by itself or as part
+    /// of an order to one above it.
     pub(crate) fn plans(
         &self,
         field: &Field<'_>,
         formation: FormationId,
     ) -> impl Iterator<Item = &Plan> + use<'_> {
-        self.book(field, formation)
-            .into_iter()
-            .flat_map(|book| book.pending().chain(&book.accepted))
-            .filter(|plan| !plan.is_errand())
+        let own = self.book(field, formation).into_iter();
+        let own = own.flat_map(|book| book.pending().chain(&book.accepted));
+        let above = field.upwards(formation).skip(1).filter_map(|above| self.book(field, above));
+        let goals = above.flat_map(Book::pending).flat_map(Plan::detachments);
+        let goals = goals.filter(|(part, _)| *part == field.formation(formation).id);
+        let goals: Vec<_> = goals.map(|(_, goal)| goal).collect();
+        own.filter(|plan| !plan.is_errand()).chain(goals)
     }
 
     /// Counts an order's points against a limit for the whole game, where there is one.
@@ -62,7 +75,7 @@ impl Ledger {
             let cause = format!(
                 "this order costs {cost} command points, and {left} are left for the whole game"
             );
-            return Err(refuse("10.1", cause, "try initiative"));
+            return Err(refuse("booklet", cause, "try initiative"));
         }
         self.spent += cost;
         Ok(())
@@ -80,13 +93,17 @@ impl Ledger {
         } else if field.formation(formation).level == Level::Corps {
             special::appoint(field, self, formation, plan);
         } else {
-            return Err(refuse("8.3", "a wing of divisions stays as it was", "leave the line out"));
+            return Err(refuse(
+                "10.1c",
+                "a wing of divisions stays as it was",
+                "leave the line out",
+            ));
         }
         Ok(())
     }
 
-    /// Rule 8.10. Orders not yet accepted count, so that the limits hold however the dice fall.
-    pub(super) fn check_plan(
+    /// Orders not yet accepted count, so that the limits hold however the dice fall.
+    pub(crate) fn check_plan(
         &self,
         field: &Field<'_>,
         formation: FormationId,
@@ -95,7 +112,7 @@ impl Ledger {
         let card = field.formation(formation);
         let roster = &field.battle.roster;
         plan.check(formation, &field.battle.board, roster)
-            .map_err(|why| refuse("8.3", why, "write the order again"))?;
+            .map_err(|why| refuse("10.1c", why, "write the order again"))?;
         special::vet_plan(field, self, formation, plan)?;
         if field.position.resumes.is_none() {
             check_defences(field, card.side, plan)?;
@@ -105,7 +122,7 @@ impl Ledger {
         let joins = |plan: &Plan| plan.joins().and_then(|id| roster.formation(id).ok());
         if plan.errand().is_some() && field.position.phase.is_deployment() {
             return Err(refuse(
-                "8.3",
+                "10.1c",
                 "this is the deployment",
                 "write that when the battle has begun",
             ));
@@ -124,7 +141,7 @@ impl Ledger {
                 let cause = format!("{} cannot be given a goal of its own", card.name);
                 let remedy =
                     format!("a corps may detach {most} at a time: attach the other again first");
-                return Err(refuse("8.10", cause, remedy));
+                return Err(refuse("10.5b", cause, remedy));
             }
         }
         let separate = (card.separate && card.level == Level::Brigade)
@@ -132,11 +149,12 @@ impl Ledger {
                 roster[unit].separate
                     && roster[card.parent.unwrap_or(formation)].level > Level::Division
             });
-        if card.level == Level::Brigade && !separate && goal {
+        if card.level == Level::Brigade && !separate && !is_unlimited(field, formation) && goal {
             let detached = |other: &FormationId| {
                 (roster[*other].level, roster[*other].parent) == (Level::Brigade, card.parent)
                     && (field.position[*other].on_goal || plans(*other).next().is_some())
                     && field.in_play(*other)
+                    && !is_unlimited(field, *other)
             };
             if others().filter(detached).count() as u64 >= card.customs.brigade_goals {
                 let remedy = format!(
@@ -144,7 +162,7 @@ impl Ledger {
                     card.customs.brigade_goals
                 );
                 return Err(refuse(
-                    "8.10",
+                    "10.5b",
                     format!("{} cannot be given a goal of its own", card.name),
                     remedy,
                 ));
@@ -172,7 +190,7 @@ impl Ledger {
                     card.customs.attachments
                 );
                 return Err(refuse(
-                    "8.10",
+                    "10.5c",
                     format!("{} cannot be attached to {}", card.name, roster[corps].name),
                     remedy,
                 ));

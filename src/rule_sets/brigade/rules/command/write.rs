@@ -1,92 +1,19 @@
-//! Rules 8.3, 8.4 and 8.10: entering a turn's new orders in the ledger. No dice are rolled here.
+//! 8.2 and 10.1: entering a turn's new orders in the ledger. No dice are rolled here.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::plan::{Plan, Task};
-use super::{Delivery, Dispatch, Ledger, SecretOrder};
+use super::rolling::own_formations;
+use super::{Delivery, Ledger, SecretOrder, army, command_points, find_receiver, phase, roll};
 use crate::arrange::Gather;
 use crate::fault::{Fault, Within, require};
-use crate::hexmap::Hex;
 use crate::limits;
-use crate::rule_sets::brigade::rules::turn::{Order, Rehearsal};
+use crate::rule_sets::brigade::rules::turn::{Claim, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, FormationId, Level, Phase, Position, Status, UnitId, chain, movement, special,
+    Battle, Field, FormationId, Level, Optional, Phase, Position, chain, movement, special,
 };
 use crate::rules::{At, Mistake, Orders, refuse};
 use crate::side::Side;
-
-/// Rule 8.3: an army commander's command points for one turn.
-pub(crate) fn command_points(field: &Field<'_>, army: FormationId) -> u32 {
-    (*field.battle.tables.command.points.rung(chain::leader_rating(field, army).into())).into()
-}
-
-/// Rule 8.3: whether an order attacks, supports, or sends a formation to where the enemy is.
-fn is_complex(field: &Field<'_>, formation: FormationId, plan: &Plan) -> bool {
-    let (side, near) =
-        (field.formation(formation).side, field.battle.tables.command.engaged_within);
-    plan.0.iter().any(|stage| match &stage.task {
-        Task::Attack { .. } | Task::Support(_) => true,
-        task => task.hexes().into_iter().any(|hex| {
-            field.headquarters_hex(formation) != Some(hex)
-                && field.enemy_distance(side, hex) <= near
-        }),
-    })
-}
-
-/// Rule 8.3: an order as it would leave its commander now, and the points that it costs him.
-pub(crate) fn dispatch(
-    field: &Field<'_>,
-    formation: FormationId,
-    by: Delivery,
-    plan: &Plan,
-) -> Result<(Dispatch, u32), Box<Mistake>> {
-    special::check_open_to_orders(field, formation, false)?;
-    let card = field.formation(formation);
-    let commander = field.formation(card.army).leader;
-    let Some((commander, from)) = commander.and_then(|leader| Some((leader, field[leader].hex?)))
-    else {
-        let cause =
-            format!("the commander of {} is not on the map", field.formation(card.army).name);
-        return Err(refuse("8.3", cause, "wait for him, or try initiative"));
-    };
-    let (receiver, to) = find_receiver(field, formation)?;
-    if by == Delivery::InPerson && from != to {
-        let cause =
-            format!("{} is not in the same hex as {}", field.name(commander), field.name(receiver));
-        let remedy =
-            format!("send an aide, or ride to {} and give the order next turn", field.label(to));
-        return Err(refuse("8.4", cause, remedy));
-    }
-    let (costs, complex) = (&field.battle.tables.command.cost, is_complex(field, formation, plan));
-    let form = if by == Delivery::Written { costs.written } else { costs.oral };
-    let cost = u32::from(form) + u32::from(if complex { costs.complex } else { costs.simple });
-    let aide = (by != Delivery::InPerson).then_some(from);
-    Ok((Dispatch { plan: plan.clone(), by, complex, rating: field.rating(commander), aide }, cost))
-}
-
-fn find_receiver(field: &Field<'_>, formation: FormationId) -> Result<(UnitId, Hex), Box<Mistake>> {
-    chain::receiver(field, formation).and_then(|unit| Some((unit, field[unit].hex?))).ok_or_else(
-        || {
-            let cause = format!(
-                "{} has nobody on the map to take an order",
-                field.formation(formation).name
-            );
-            refuse("8.3", cause, "wait until its leader has entered")
-        },
-    )
-}
-
-/// Rule 8.4: where an aide is after a turn's ride toward a formation; none once he is there.
-/// He finds his way round the enemy, so only the ground slows him.
-pub(crate) fn ride(field: &Field<'_>, aide: Hex, formation: FormationId) -> Option<Hex> {
-    let Ok((_, to)) = find_receiver(field, formation) else { return Some(aide) };
-    let rides = movement::rides(field, aide, to);
-    let Some(path) = rides.path(to) else { return Some(aide) };
-    let day = field.battle.tables.command.aide.0;
-    let reached =
-        path.iter().take_while(|hex| rides.cost(**hex).is_some_and(|cost| cost <= day)).last();
-    reached.or(path.first()).copied().filter(|hex| *hex != to)
-}
 
 /// A turn's secret orders being entered.
 struct Writing<'a, 'b> {
@@ -138,6 +65,7 @@ impl Battle {
         orders: &Orders,
     ) -> Result<Ledger, Vec<Mistake>> {
         let rehearsal = Rehearsal::of(self, position, &orders.public)?;
+        let mut rolled = rolled.clone();
         let mut mistakes = rolled.check_claims(&rehearsal);
         let field = rehearsal.commanded();
         let mut writing = Writing {
@@ -159,7 +87,7 @@ impl Battle {
         }
         for (number, line) in orders.secret.iter().enumerate().take(limits::ORDER_LINES) {
             let order = SecretOrder::read(line, &self.roster)
-                .map_err(|why| refuse("8.3", why, "write the order again"));
+                .map_err(|why| refuse("10.1c", why, "write the order again"));
             if let Err(refusal) =
                 order.and_then(|order| writing.enter(order, rehearsal.is_paused()))
             {
@@ -167,12 +95,12 @@ impl Battle {
             }
         }
         let Writing { mut ledger, overridden, .. } = writing;
-        if position.phase == Phase::Command {
-            ledger.ride_on(&field);
-        }
         if !position.phase.is_deployment() && !rehearsal.is_paused() {
             mistakes.extend(rolled.breaches(&rehearsal, &overridden));
             ledger.close_turn(&rehearsal);
+        }
+        if !position.phase.is_deployment() {
+            phase::close_step(&field, &mut ledger, &rehearsal);
         }
         ledger.claims.clear();
         ledger.tidy();
@@ -186,13 +114,19 @@ impl Ledger {
         serde_json::to_string(self).is_ok_and(|text| text.len() <= battle.envelope_bytes / 2)
     }
 
-    /// Rule 8.10: the turn claims what the rolls gave, and nothing else.
-    fn check_claims(&self, rehearsal: &Rehearsal<'_>) -> Vec<Mistake> {
+    /// R4: the turn claims what the rolls gave, and nothing else but the goals that it drops.
+    fn check_claims(&mut self, rehearsal: &Rehearsal<'_>) -> Vec<Mistake> {
         let roster = &rehearsal.before.battle.roster;
         let mut owed = self.claims.clone();
         let mut mistakes = Vec::new();
         for (line, order) in rehearsal.orders() {
             let Order::Claim(claim) = order else { continue };
+            if let Claim::Rejoin(formation) = claim {
+                let refusal = self.drop_goal(&rehearsal.before, *formation).err();
+                mistakes
+                    .extend(refusal.map(|refusal| Mistake { at: At::Public(line), ..*refusal }));
+                continue;
+            }
             match owed.iter().position(|due| due == claim) {
                 Some(place) => drop(owed.remove(place)),
                 None => {
@@ -202,7 +136,7 @@ impl Ledger {
                     );
                     mistakes.push(Mistake {
                         at: At::Public(line),
-                        ..*refuse("8.10", cause, "leave the line out")
+                        ..*refuse("R4", cause, "leave the line out")
                     });
                 }
             }
@@ -210,27 +144,12 @@ impl Ledger {
         mistakes.extend(owed.into_iter().map(|claim| {
             let line = Order::Claim(claim).spell(roster);
             *refuse(
-                "8.10",
+                "R4",
                 format!("the turn keeps back `{line}`, which the ledger gives"),
                 "make the claim",
             )
         }));
         mistakes
-    }
-
-    /// Rule 8.4: each aide rides once in a player-turn.
-    fn ride_on(&mut self, field: &Field<'_>) {
-        for (id, book) in &mut self.books {
-            let Ok(formation) = field.battle.roster.formation(id) else { continue };
-            if chain::receiver(field, formation)
-                .is_none_or(|unit| field[unit].status == Status::Gone)
-            {
-                book.sent.clear();
-            }
-            for dispatch in &mut book.sent {
-                dispatch.aide = dispatch.aide.and_then(|aide| ride(field, aide, formation));
-            }
-        }
     }
 
     /// Notes the points that each headquarters passed, and what the turn has used up or cancelled.
@@ -255,19 +174,47 @@ impl Ledger {
     }
 }
 
+/// 10.0a, 10.2g and 10.6: what a step implements, ends or uses up.
+pub(super) fn close_step(field: &Field<'_>, ledger: &mut Ledger, rehearsal: &Rehearsal<'_>) {
+    army::close_step(field, ledger, rehearsal);
+    let [(_, moves), _] = rehearsal.movements();
+    for formation in own_formations(field).filter(|_| !rehearsal.is_paused()) {
+        let card = field.formation(formation);
+        let Some(book) = ledger.books.get_mut(&card.id) else { continue };
+        let ride = card.leader.and_then(|leader| moves.get(&leader));
+        let touched = field.headquarters_hex(formation).is_some_and(|hq| {
+            roll::is_at_base(field, formation) || ride.is_some_and(|ride| ride.path.contains(&hq))
+        });
+        if std::mem::take(&mut book.for_one_turn) {
+            book.accepted = None;
+        }
+        if touched || book.accepted.is_none() {
+            (book.unimplemented, book.former) = (false, None);
+        }
+        book.failed_defence = false;
+    }
+}
+
 impl Writing<'_, '_> {
     fn enter(&mut self, order: SecretOrder, paused: bool) -> Result<(), Box<Mistake>> {
         let (field, formation) = (self.field, order.formation());
         let (position, card) = (&field.position, field.formation(formation));
         if card.side != position.side {
             return Err(refuse(
-                "8.3",
+                "10.1c",
                 format!("{} is the other side's", card.name),
                 "order your own formations",
             ));
         }
         let before = self.ledger.clone();
+        let preset = match &order {
+            SecretOrder::Holds(_, plan, _) | SecretOrder::Send(_, _, plan, _) => {
+                phase::preset(field, &mut self.ledger, formation, plan)?
+            }
+            _ => false,
+        };
         match order {
+            _ if preset => {}
             SecretOrder::Choose(_, name, _) => self.ledger.choose(field, formation, &name)?,
             SecretOrder::Route(_, train, points, _) => {
                 self.ledger.route_trains(field, formation, train, &points)?;
@@ -275,28 +222,32 @@ impl Writing<'_, '_> {
             SecretOrder::Holds(_, plan, _)
                 if position.resumes.is_some() && chain::is_command(field, formation) =>
             {
-                self.ledger.check_plan(field, formation, &plan)?;
+                phase::vet(field, &self.ledger, formation, &plan)?;
                 self.ledger.hold_again(field, formation, plan)?;
             }
             SecretOrder::Holds(_, plan, _)
                 if position.phase.is_deployment()
                     && special::opening_orders(field, card.side).is_some() =>
             {
-                self.ledger.check_plan(field, formation, &plan)?;
+                phase::vet(field, &self.ledger, formation, &plan)?;
                 self.ledger.open_with(field, formation, plan, true)?;
             }
             SecretOrder::Send(_, _, plan, _) if position.phase.is_deployment() => {
-                self.ledger.check_plan(field, formation, &plan)?;
+                phase::vet(field, &self.ledger, formation, &plan)?;
                 self.ledger.open_with(field, formation, plan, false)?;
             }
             SecretOrder::Holds(..) => {
                 let remedy = "it is for a corps, or a division on a goal, when a game \
                               that continues another deploys";
-                return Err(refuse("8.3", "no order can be entered as already held here", remedy));
+                return Err(refuse(
+                    "10.1c",
+                    "no order can be entered as already held here",
+                    remedy,
+                ));
             }
             _ if position.phase.is_deployment() => {
                 return Err(refuse(
-                    "8.3",
+                    "10.1c",
                     "this is the deployment",
                     "write orders when the battle has begun",
                 ));
@@ -317,7 +268,7 @@ impl Writing<'_, '_> {
                 self.take_initiative(formation, formation, plan)?;
             }
             SecretOrder::Urge(_, division, plan, _) => {
-                self.ledger.check_urging(field, formation, division)?;
+                phase::check_urging(field, &self.ledger, formation, division)?;
                 self.take_initiative(formation, division, plan)?;
                 let id = field.formation(division).id.clone();
                 self.ledger.book_mut(field, formation).urges = Some(id);
@@ -326,7 +277,7 @@ impl Writing<'_, '_> {
         if !self.ledger.fits(field.battle) {
             self.ledger = before;
             return Err(refuse(
-                "8.3",
+                "10.1c",
                 "the ledger has no room for this order",
                 "wait for some orders to arrive, or write a shorter one",
             ));
@@ -341,15 +292,15 @@ impl Writing<'_, '_> {
         plan: &Plan,
     ) -> Result<(), Box<Mistake>> {
         let field = self.field;
-        self.ledger.check_plan(field, formation, plan)?;
+        phase::vet(field, &self.ledger, formation, plan)?;
         if plan.errand() == Some(&Task::Entrench) {
             return Err(refuse(
-                "10.1",
+                "booklet",
                 "an army's commander never orders entrenching",
                 "try initiative",
             ));
         }
-        let (dispatch, cost) = dispatch(field, formation, by, plan)?;
+        let (dispatch, cost) = phase::dispatch(field, &self.ledger, formation, by, plan)?;
         let army = field.formation(formation).army;
         special::check_may_be_sent(field, plan)?;
         self.ledger.check_wing_is_formed(field, formation)?;
@@ -363,7 +314,7 @@ impl Writing<'_, '_> {
                 costs.oral, costs.written, costs.simple, costs.complex
             );
             return Err(refuse(
-                "8.3",
+                "10.1b",
                 format!("this order costs {cost} command points, and {left} are left"),
                 remedy,
             ));
@@ -384,13 +335,14 @@ impl Writing<'_, '_> {
         plan: Plan,
     ) -> Result<(), Box<Mistake>> {
         let (field, card) = (self.field, self.field.formation(formation));
-        self.ledger.check_plan(field, holder, &plan)?;
+        phase::check_initiative(field, &self.ledger, formation, holder, &plan)?;
+        phase::vet(field, &self.ledger, holder, &plan)?;
         if !special::waits_unseen(field, &self.ledger, formation) {
             find_receiver(field, formation)?;
         }
         if plan.leads().is_some() {
             return Err(refuse(
-                "10.1",
+                "booklet",
                 "only the army's commander makes a wing",
                 "send it as an order",
             ));
@@ -403,7 +355,7 @@ impl Writing<'_, '_> {
             && host != own.parent
         {
             return Err(refuse(
-                "10.1",
+                "booklet",
                 "only the army's commander lends a division",
                 "send it as an order",
             ));
@@ -412,14 +364,14 @@ impl Writing<'_, '_> {
         let rated = card.lone.is_some_and(|unit| field.card(unit).rating > 0);
         if !rated && card.leader.is_none() {
             let remedy = "only a leader with a counter of his own has initiative";
-            return Err(refuse("8.6", format!("{} cannot act on its own", card.name), remedy));
+            return Err(refuse("10.2c", format!("{} cannot act on its own", card.name), remedy));
         }
         if entrenches && self.ledger.book_mut(field, formation).initiative.is_none() {
             self.ledger.try_entrenching(field, formation)?;
         }
         match self.ledger.book_mut(field, formation).initiative {
             Some(_) => Err(refuse(
-                "8.6",
+                "10.2c",
                 format!("the leader of {} has had his try this turn", card.name),
                 "keep one of the lines",
             )),
@@ -430,7 +382,7 @@ impl Writing<'_, '_> {
         }
     }
 
-    /// Rule 8.11.
+    /// A command departs from its order for a turn, on its owner's word.
     fn allow_override(
         &mut self,
         formation: FormationId,
@@ -447,15 +399,21 @@ impl Writing<'_, '_> {
             .filter_map(|part| self.ledger.book(field, part));
         let awaited = books.flat_map(|book| book.pending()).next();
         let stopped = self.ledger.book(field, formation).is_some_and(|book| book.pulling_back > 0);
-        if !chain::is_command(field, formation) || paused {
+        if !field.procedures().overrides_freely && !field.battle.plays(Optional::Override) {
             Err(refuse(
-                "8.11",
+                "override",
+                format!("{name} is bound by its order, as this game has no `override` option"),
+                "send it a new order, try initiative, or make an emergency retreat",
+            ))
+        } else if !chain::is_command(field, formation) || paused {
+            Err(refuse(
+                "override",
                 format!("{name} has no order of its own to depart from in this step"),
                 "name the corps or division whose order binds it, in the step that moves",
             ))
         } else if reason.trim().is_empty() {
             Err(refuse(
-                "8.11",
+                "override",
                 "an override needs a reason",
                 "give it in quotes: your opponent reads it at the reveal",
             ))
@@ -465,13 +423,13 @@ impl Writing<'_, '_> {
                 plan.label(&field.battle.board)
             );
             Err(refuse(
-                "8.11",
+                "override",
                 cause,
                 "follow the order it holds until the new one is accepted or lost",
             ))
         } else if stopped {
             Err(refuse(
-                "8.11",
+                "override",
                 format!("the attack of {name} has stopped, so it cannot override"),
                 "pull back",
             ))

@@ -79,7 +79,7 @@ impl<'a> Field<'a> {
             let lent = position[formation].attached_to.as_deref();
             lent.and_then(|corps| roster.formation(corps).ok()).or(roster[formation].parent)
         };
-        let parents: Vec<_> = roster.formations().map(parent).collect();
+        let mut parents: Vec<_> = roster.formations().map(parent).collect();
         let posting =
             |unit: UnitId| roster[unit].alone.and_then(parent).unwrap_or(roster[unit].formation);
         let mut postings: Vec<_> = roster.units().map(posting).collect();
@@ -89,6 +89,9 @@ impl<'a> Field<'a> {
                 let parts = roster.units().skip(unit.0 + 1);
                 let parts = parts.take_while(|part| roster[*part].detachment_of == Some(unit));
                 parts.chain([unit]).for_each(|part| postings[part.0] = formation);
+                if let Some(alone) = roster[unit].alone.filter(|_| roster[unit].is_guns()) {
+                    parents[alone.0] = Some(formation);
+                }
             }
         }
         let chosen = position.variants.iter().filter_map(|name| battle.variants.get(name));

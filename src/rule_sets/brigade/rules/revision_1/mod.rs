@@ -2,6 +2,7 @@
 //! by them, so they never change. Rule numbers here are those of `docs/revision-1`.
 
 mod carry;
+mod command;
 pub(super) mod radius;
 mod sight;
 
@@ -10,6 +11,9 @@ use super::procedures::Procedures;
 pub(super) const PROCEDURES: Procedures = Procedures {
     cite,
     offers_choices: false,
+    arms_take_goals: false,
+    overrides_freely: true,
+    orders: command::orders::PROCEDURES,
     radius: radius::PROCEDURES,
     sight: sight::PROCEDURES,
 };
@@ -37,7 +41,12 @@ fn cite(rule: &'static str) -> &'static str {
         "23.0" => "7.1",
         "10.5a" => "8.1",
         "25.5" => "8.2",
-        "10.2g" => "8.6",
+        "10.1b" | "10.1c" => "8.3",
+        "10.2c" | "10.2g" => "8.6",
+        "10.1g" => "8.9",
+        "10.5b" | "10.5c" => "8.10",
+        "override" => "8.11",
+        "10.1i" => "10.3",
         "10.4" => "8.8",
         "R4" => "8.10",
         "booklet" => "10.1",

@@ -23,13 +23,14 @@ pub(crate) use combat::morale_shifts;
 pub(crate) use combat::outpost::{counts_toward_wrecking, is_outpost, stragglers_detained};
 pub(crate) use combat::sniper::{can_snipe, sniping_in};
 pub(crate) use combat::works::{fire_shifts, steadiness};
-pub(crate) use command::anti_initiative::initiative_shift;
+pub(crate) use command::anti_initiative::{anti_initiative_over, initiative_shift};
 pub(crate) use command::command_budget::command_budget;
 pub(crate) use command::commitment::{counts_orders, is_sidelined, needs_commitment};
 pub(crate) use command::defensive_orders::defence_check;
 pub(crate) use command::frozen_orders::freeze_on;
+pub(crate) use command::gun_chief::has_gun_chief;
 pub use command::opening_orders::{OpeningOrders, opening_orders};
-pub(crate) use command::senior_initiative::check_urging;
+pub(crate) use command::senior_initiative::is_partner;
 pub(crate) use command::timid_army::{attack_shifts, is_timid};
 pub(crate) use command::wide_radius::radius_widened;
 pub(crate) use command::{

@@ -21,6 +21,11 @@ pub struct Command {
     pub follow_within: u32,
     pub initiative: Ladder<u8>,
     pub loose_cannon: u32,
+    /// The rating of an army's headquarters, a battery or a brigade that takes an order.
+    #[serde(default = "usual_leaderless")]
+    pub leaderless: u8,
+    #[serde(default)]
+    pub defensive: DefensiveOrders,
     pub emergency_retreat: u32,
     pub pull_back_turns: u8,
     pub delays: BTreeMap<u8, u32>,
@@ -46,7 +51,29 @@ pub struct AcceptanceShifts {
     pub in_person: i8,
     pub oral_by_aide: i8,
     pub complex: i8,
+    /// Only revision 1 has this, in place of the shift of a column.
+    #[serde(default)]
     pub has_order: i8,
+}
+
+fn usual_leaderless() -> u8 {
+    2
+}
+
+/// The figures of that optional rule (page 26).
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct DefensiveOrders {
+    pub failure: i8,
+    pub idle_acceptance: i8,
+    pub idle_initiative: u8,
+    pub guns_engage_within: u32,
+}
+
+impl Default for DefensiveOrders {
+    fn default() -> Self {
+        Self { failure: 1, idle_acceptance: 2, idle_initiative: 1, guns_engage_within: 3 }
+    }
 }
 
 #[derive(Deserialize)]

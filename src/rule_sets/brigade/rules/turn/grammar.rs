@@ -25,7 +25,7 @@ pub enum Order {
     Cannon(FormationId, Plan),
     /// `retreat FORMATION`: an emergency retreat.
     Retreat(FormationId),
-    /// `assign BATTERY FORMATION`: a transfer that needs no order.
+    /// `assign UNIT FORMATION`: a transfer that needs no order.
     Assign(UnitId, FormationId),
     /// `pause`: the step ends after the command phase.
     Pause,
@@ -44,6 +44,10 @@ pub enum Claim {
     Attach(FormationId, FormationId),
     /// `loose-cannon FORMATION`: the opponent may write its order.
     LooseCannon(FormationId),
+    /// `had-order FORMATION`: that loose cannon had accepted an order.
+    HadOrder(FormationId),
+    /// `rejoin FORMATION`: it drops its goal. Its owner may claim this unbidden.
+    Rejoin(FormationId),
     /// `commit CORPS` and the like: its stance changes.
     Stance(FormationId, Change),
     /// `order-sent ARMY`: its commander sent an order in the side's last step.
@@ -218,6 +222,8 @@ impl Claim {
         let (Claim::Goal(formation)
         | Claim::Attach(formation, _)
         | Claim::LooseCannon(formation)
+        | Claim::HadOrder(formation)
+        | Claim::Rejoin(formation)
         | Claim::Stance(formation, _)
         | Claim::Wing(formation, _)
         | Claim::Rating(formation)
@@ -236,6 +242,8 @@ impl Claim {
             "goal" => Ok(Claim::Goal(formation)),
             "attach" => Ok(Claim::Attach(formation, roster.formation(words.next("a formation")?)?)),
             "loose-cannon" => Ok(Claim::LooseCannon(formation)),
+            "had-order" => Ok(Claim::HadOrder(formation)),
+            "rejoin" => Ok(Claim::Rejoin(formation)),
             "order-sent" => Ok(Claim::OrderSent(formation)),
             "wing" => Ok(Claim::Wing(formation, roster.formation(words.next("a division")?)?)),
             "rating" => Ok(Claim::Rating(formation)),
@@ -305,6 +313,8 @@ impl Order {
             Order::Claim(Claim::Stance(corps, change)) => {
                 format!("claim {} {}", change.name(), id(corps))
             }
+            Order::Claim(Claim::HadOrder(led)) => format!("claim had-order {}", id(led)),
+            Order::Claim(Claim::Rejoin(part)) => format!("claim rejoin {}", id(part)),
             Order::Claim(Claim::OrderSent(army)) => format!("claim order-sent {}", id(army)),
             Order::Claim(Claim::Wing(wing, by)) => format!("claim wing {} {}", id(wing), id(by)),
             Order::Claim(Claim::Rating(led)) => format!("claim rating {}", id(led)),

@@ -48,7 +48,7 @@ impl Play<'_> {
             Order::Claim(claim) => self.claim(*claim),
             Order::Cannon(formation, plan) => self.impose(*formation, plan),
             Order::Retreat(formation) => self.sound_retreat(*formation),
-            Order::Assign(battery, to) => self.assign(*battery, *to),
+            Order::Assign(battery, to) => command::reassign(self, *battery, *to),
             Order::Pause => {
                 self.events.push(Event::Paused);
                 Ok(())
@@ -67,12 +67,12 @@ impl Play<'_> {
         }
     }
 
-    /// Rule 8.10. Only the ledger can show that a claim is true; here it need only be possible.
+    /// R4. Only the ledger can show that a claim is true; here it need only be possible.
     fn claim(&mut self, claim: Claim) -> Result<(), Box<Mistake>> {
         let own = self.field.formation(claim.formation()).side == self.field.position.side;
         if own
             && !matches!(claim, Claim::Goal(_) | Claim::Attach(..) | Claim::LooseCannon(_))
-            && let Some(made) = self.special_claim(claim)
+            && let Some(made) = command::declare(self, claim).or_else(|| self.special_claim(claim))
         {
             return made;
         }
@@ -91,24 +91,28 @@ impl Play<'_> {
                 "let `adjutant sign` write the claims",
             ));
         }
-        let battle = field.battle;
-        let state = &mut self.field.position.formations[formation.0];
-        match claim {
-            Claim::Goal(_) => state.on_goal = true,
-            Claim::Attach(_, whole) => {
-                state.on_goal = false;
-                state.attached_to =
-                    (card.parent != Some(whole)).then(|| battle.roster[whole].id.clone());
-            }
-            Claim::LooseCannon(_) => state.loose_cannon = true,
-            _ => {}
+        if let Claim::Attach(_, whole) = claim {
+            self.attach(formation, whole);
+            return Ok(());
         }
-        self.field.reorganise();
+        let state = &mut self.field.position.formations[formation.0];
+        state.on_goal |= matches!(claim, Claim::Goal(_));
+        state.loose_cannon |= matches!(claim, Claim::LooseCannon(_));
         self.events.push(Event::Claimed(claim));
         Ok(())
     }
 
-    /// Rule 8.6.
+    /// 10.5c: one formation serves in another from now on.
+    pub(super) fn attach(&mut self, part: FormationId, whole: FormationId) {
+        let roster = &self.field.battle.roster;
+        let state = &mut self.field.position.formations[part.0];
+        state.on_goal = false;
+        state.attached_to = (roster[part].parent != Some(whole)).then(|| roster[whole].id.clone());
+        self.field.reorganise();
+        self.events.push(Event::Claimed(Claim::Attach(part, whole)));
+    }
+
+    /// 10.2g.
     fn impose(&mut self, formation: FormationId, plan: &Plan) -> Result<(), Box<Mistake>> {
         let field = &self.field;
         let (battle, card) = (field.battle, field.formation(formation));
@@ -120,6 +124,7 @@ impl Play<'_> {
         sound.map_err(|why| {
             refuse("10.2g", why, "write an order that its own commander could give")
         })?;
+        command::check_imposed(field, plan)?;
         if plan.joins().is_some()
             || plan.leads().is_some()
             || plan.errand().is_some()
@@ -182,7 +187,7 @@ impl Play<'_> {
         }
     }
 
-    fn for_formations(&mut self, side: Side, edit: impl Fn(&mut Formation)) {
+    pub(super) fn for_formations(&mut self, side: Side, edit: impl Fn(&mut Formation)) {
         let roster = &self.field.battle.roster;
         for formation in roster.formations().filter(|formation| roster[*formation].side == side) {
             edit(&mut self.field.position.formations[formation.0]);
@@ -222,8 +227,7 @@ impl Play<'_> {
         Side::ARMIES.into_iter().for_each(|side| self.gather_leaders(side));
         self.rally_phase(side);
         self.note_end_of_turn(side);
-        // A loose cannon whose order was not written carries on as before.
-        self.for_formations(side.opponent(), |state| state.loose_cannon = false);
+        command::direct_cannons(self);
         let next = battle.track.after_player_turn(self.field.position.time, side);
         match (self.take_stock(), next) {
             (false, Some(time)) => {

@@ -167,6 +167,11 @@ impl GunChief {
     }
 }
 
+/// Whether some officer's power reaches a battery.
+pub(crate) fn has_gun_chief(field: &Field<'_>, battery: UnitId) -> bool {
+    in_force::<GunChief>(field).any(|(_, it)| it.covers(field, battery))
+}
+
 /// Whether a battery could serve in that formation, as both now stand.
 fn check_transfer(field: &Field<'_>, battery: UnitId, to: FormationId) -> Result<(), String> {
     let (card, host) = (field.card(battery), field.formation(to));
@@ -181,7 +186,7 @@ fn check_transfer(field: &Field<'_>, battery: UnitId, to: FormationId) -> Result
 }
 
 impl Play<'_> {
-    fn transfer(&mut self, battery: UnitId, to: FormationId) {
+    pub(crate) fn transfer(&mut self, battery: UnitId, to: FormationId) {
         let (card, host) = (self.field.card(battery), self.field.formation(to));
         let assigned = &mut self.field.position.assigned;
         assigned.remove(&card.id);

@@ -14,6 +14,13 @@ pub(crate) struct SeniorInitiative {
     leaders: Vec<String>,
 }
 
+/// Whether a corps' leader is one of them. His try leaves the division's own leader his.
+pub(crate) fn is_partner(field: &Field<'_>, corps: FormationId) -> bool {
+    let mut partners = in_force::<SeniorInitiative>(field).flat_map(|(_, it)| &it.leaders);
+    let leader = field.formation(corps).leader;
+    leader.is_some_and(|leader| partners.any(|name| name == field.name(leader)))
+}
+
 /// Whether the leader of a corps may use his initiative for a division, as both now stand.
 pub(crate) fn check_urging(
     field: &Field<'_>,

@@ -10,7 +10,7 @@ use crate::rule_sets::brigade::rules::{Field, FormationId, Roster};
 #[serde(deny_unknown_fields)]
 pub(crate) struct File {
     army: String,
-    /// For those directly under its commander.
+    /// Its commander's anti-initiative, for attacks alone.
     initiative: i8,
     stoppage: i8,
 }
@@ -31,9 +31,8 @@ impl File {
 /// What a formation adds to its initiative for an attack, and to an attack's stoppage roll.
 pub(crate) fn attack_shifts(field: &Field<'_>, formation: FormationId) -> (i8, i8) {
     let army = field.formation(formation).army;
-    in_force::<TimidArmy>(field).find(|(_, it)| it.army == army).map_or((0, 0), |(_, it)| {
-        (if field.parent(formation) == Some(army) { it.initiative } else { 0 }, it.stoppage)
-    })
+    let timid = in_force::<TimidArmy>(field).find(|(_, it)| it.army == army);
+    timid.map_or((0, 0), |(_, it)| (it.initiative, it.stoppage))
 }
 
 /// Whether a formation's attacks are quicker to stop than the tables say.
