@@ -292,7 +292,7 @@ impl Sheet<'_> {
         let states = self.chart.states.iter().enumerate().map(|(place, state)| {
             let to_go = row.and_then(|row| row.to_go(place));
             let entry = to_go.map(|more| if more == 0 { "*".into() } else { more.to_string() });
-            figure(&format!("losses until it is {state}; * if it is"), entry)
+            figure(&format!("losses until {state}; * if it is"), entry)
         });
         let columns = [
             word("morale", self.morale, row.and_then(|row| row.morale.as_ref())),
