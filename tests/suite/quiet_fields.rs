@@ -82,9 +82,19 @@ fn the_clock_and_the_ammunition_are_the_booklets() {
         let battle = battle(number);
         let ends = [battle.track.first(), battle.track.last()].map(String::from);
         assert_eq!(ends, [first, last]);
-        assert_eq!(battle.length(), Some((turns, Side::Union)));
+        assert_eq!(battle.length(), Some((turns, Side::Confederate)));
         assert_eq!(Side::ARMIES.map(|side| fire::rounds(&opening(&battle), side)), rounds);
     }
+}
+
+#[test]
+fn the_booklet_bars_defensive_orders_and_no_other_option() {
+    let mut table = scenario("quiet-fields/5");
+    let load = |table: &_, option: &str| Battle::load(table, &[option.into()], Battle::REVISION);
+    let refused = load(&table, "defensive-orders").err().unwrap().message;
+    assert!(refused.contains("no option `defensive-orders`") && load(&table, "confusion").is_ok());
+    table["battle"]["barred_options"][0] = "defence".into();
+    assert_eq!(load(&table, "confusion").err().unwrap().path, ["battle", "barred_options", "0"]);
 }
 
 #[test]

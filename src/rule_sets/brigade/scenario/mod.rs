@@ -98,6 +98,9 @@ struct ScenarioFile {
 struct BattleFile {
     sources: BTreeMap<String, Provenance>,
     envelope_bytes: u64,
+    /// The rulebook's optional rules that the booklet forbids.
+    #[serde(default)]
+    barred_options: Vec<String>,
     #[serde(default)]
     special_rules: BTreeMap<String, SpecialFile>,
     #[serde(default)]
@@ -149,6 +152,15 @@ fn named<'a, T>(what: &str, all: &'a BTreeMap<String, T>, name: &str) -> Result<
         let known = if names.is_empty() { "none".into() } else { names.join(", ") };
         Fault::new(format!("there is no {what} `{name}`; there are: {known}"))
     })
+}
+
+impl BattleFile {
+    fn barred(&self) -> Result<Vec<Optional>, Fault> {
+        let all = Optional::ALL.into_iter().map(|(rule, name, _)| (name.to_owned(), rule)).gather();
+        each("barred_options", &self.barred_options, |name| {
+            named("optional rule", &all, name).copied()
+        })
+    }
 }
 
 impl VariantFile {
@@ -275,7 +287,9 @@ impl Battle {
         revision.check_tables(file.tables.revision)?;
         file.tables.check().within("tables")?;
         let procedures = Procedures::of(revision);
+        let barred = file.battle.barred().within("battle")?;
         let series = Optional::ALL.into_iter().filter(|_| procedures.offers_choices);
+        let series = series.filter(|(rule, ..)| !barred.contains(rule));
         let optional = series.clone().filter(|(_, name, _)| options.iter().any(|one| one == name));
         let mut board = file.map.build().within("map")?;
         file.move_entries(&mut board)?;
