@@ -4,6 +4,7 @@ mod booklet;
 mod game;
 mod orders;
 mod random;
+mod retreats;
 
 use adjutant::rule_sets::fire_and_fury::rules::Battle;
 use adjutant::rules::RuleSet;

@@ -10,8 +10,8 @@ use crate::rules::{Target, UnitId};
 
 /// Further than this from the enemy a brigade takes to the roads.
 const ROAD_MARCH: u32 = 11;
-/// A march column comes no nearer than this, and then deploys.
-const DEPLOY: u32 = 4;
+/// A march column comes no nearer than this, which is out of musket range, and then deploys.
+const DEPLOY: u32 = 5;
 /// A defender waits this far from the enemy.
 const STAND_OFF: u32 = 3;
 /// A spent brigade keeps this far off.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::procedures::Procedures;
 use super::special::Specials;
 use super::victory::Victory;
 use super::{Position, Roster, Tables};
@@ -29,6 +30,7 @@ pub struct Battle {
     pub special: Specials,
     /// The ways to win. The first that holds at the end decides.
     pub victories: Vec<Victory>,
+    pub(crate) procedures: &'static Procedures,
     pub(crate) set_up: Position,
     pub(crate) envelope_bytes: usize,
     pub(crate) starts: BTreeMap<UnitId, Start>,

@@ -57,12 +57,16 @@ pub(crate) fn check_attachment(
     Err(refuse("5.2", cause, remedy).marking(&field.card(brigade).id, ""))
 }
 
-/// The brigade that a leader is best off with: one of his own if any is left, and the nearest.
-fn refuge(field: &Field<'_>, leader: UnitId, near: Hex) -> Option<Hex> {
+/// The centre of each brigade of a leader's army, with whether it is a stranger to his command.
+pub(super) fn refuges(field: &Field<'_>, leader: UnitId) -> impl Iterator<Item = (bool, Hex)> {
     let brigades =
         field.troops(field.card(leader).side).filter(|unit| field.card(*unit).arm.is_brigade());
-    let hexes =
-        brigades.filter_map(|unit| Some((!commands(field, leader, unit), field[unit].hex?)));
+    brigades.filter_map(move |unit| Some((!commands(field, leader, unit), field[unit].hex?)))
+}
+
+/// The brigade that a leader is best off with: one of his own if any is left, and the nearest.
+pub(super) fn refuge(field: &Field<'_>, leader: UnitId, near: Hex) -> Option<Hex> {
+    let hexes = refuges(field, leader);
     hexes.min_by_key(|(stranger, hex)| (*stranger, near.distance(*hex))).map(|(_, hex)| hex)
 }
 
@@ -73,7 +77,7 @@ impl Play<'_> {
         for leader in roster.units().filter(|unit| roster[*unit].arm == Arm::Leader) {
             let overrun = |hex: &Hex| self.field.is_hostile(*hex, roster[leader].side);
             let Some(hex) = self.field[leader].hex.filter(overrun) else { continue };
-            match refuge(&self.field, leader, hex) {
+            match (self.field.battle.procedures.escape)(&self.field, leader, hex) {
                 Some(refuge) => {
                     self.field.place(leader, refuge);
                     self.events.push(Event::Escaped(leader, refuge));

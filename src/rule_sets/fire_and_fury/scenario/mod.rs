@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::rules::procedures::Procedures;
 use super::rules::special::SpecialFile;
 use super::rules::victory::Victory;
 use super::rules::{Arm, Battle, Field, Tables};
@@ -89,6 +90,7 @@ impl Battle {
         let rear = |key, hex| board.parse(hex).within(key).within("rear");
         let mut battle = Battle {
             revision,
+            procedures: Procedures::of(revision),
             track: file.tables.turns.track(file.first_turn, file.last_turn, file.first_player)?,
             special: file.special.build(&board, &roster).within("special")?,
             rear: [rear("union", &file.rear.union)?, rear("confederate", &file.rear.confederate)?],

@@ -1,7 +1,6 @@
 //! Rules 7.3 and 7.5: charges are fought, and the winners break through.
 
 mod contest;
-mod retreat;
 
 pub use contest::{Contest, Onset, Party};
 pub(crate) use contest::{contest, defenders, redirected};
