@@ -1,6 +1,6 @@
 //! `adjutant los`
 
-use adjutant::hexmap::{Board, Hex, Obstacle, ObstacleKind};
+use adjutant::hexmap::{Board, Hex, Obstacle};
 use adjutant::player::Error;
 use adjutant::rule_sets::{Rules, under_rules};
 use adjutant::view::{Scene, Section};
@@ -33,11 +33,27 @@ impl Args {
     }
 }
 
+/// What the rules say of one line.
+struct Finding {
+    from: Hex,
+    to: Hex,
+    between: Vec<[Hex; 2]>,
+    obstacle: Option<Obstacle>,
+    visibility: Option<u32>,
+}
+
 fn sight<R: Rules>(args: &Args, cx: &Context, subject: Subject) -> Result<Reply> {
     subject.ask(cx, |rules: &R, position| {
         let scene = rules.scene(position).ok_or(Error::NoMap)?;
         let (from, to) = (hex(&scene, &args.from)?, hex(&scene, &args.to)?);
-        Ok(tell(cx, scene.board, from, to, rules.obstacle(position, from, to)))
+        let finding = Finding {
+            from,
+            to,
+            between: rules.sight_line(position, from, to),
+            obstacle: rules.obstacle(position, from, to),
+            visibility: rules.visibility(position),
+        };
+        Ok(tell(cx, scene.board, finding))
     })
 }
 
@@ -45,12 +61,9 @@ fn hex(scene: &Scene<'_>, name: &str) -> Result<Hex> {
     scene.locate(name)?.first().copied().with_context(|| format!("{name} is not on the map"))
 }
 
-fn tell(cx: &Context, board: &Board, from: Hex, to: Hex, obstacle: Option<Obstacle>) -> Reply {
-    let cause = obstacle.map(|obstacle| match obstacle.kind {
-        ObstacleKind::Ground => "higher ground",
-        ObstacleKind::Cover(terrain) => terrain.name(),
-        ObstacleKind::Unit => "troops",
-    });
+fn tell(cx: &Context, board: &Board, finding: Finding) -> Reply {
+    let Finding { from, to, between, obstacle, visibility } = finding;
+    let cause = obstacle.map(|obstacle| obstacle.kind.name());
     let blocked_at = obstacle.map(|obstacle| board.label(obstacle.hex));
     let (start, end, range) = (board.label(from), board.label(to), from.distance(to));
     let mut page = cx.console.page();
@@ -60,13 +73,16 @@ fn tell(cx: &Context, board: &Board, from: Hex, to: Hex, obstacle: Option<Obstac
             format!("{start} cannot see {end}, at range {range}: blocked by {cause} in {at}.")
         }
     });
+    if let Some(limit) = visibility.filter(|limit| obstacle.is_none() && range > *limit) {
+        page.paragraph(&format!("In this turn, though, visibility ends at range {limit}."));
+    }
     let ground = |hex: Hex| match board.cell(hex) {
         Some(cell) => {
             format!("{} {}, level {}", board.label(hex), cell.terrain.name(), cell.height)
         }
         None => "off the map".to_owned(),
     };
-    let between = from.between(to).map(|[one, other]| match one == other {
+    let between = between.into_iter().map(|[one, other]| match one == other {
         true => ground(one),
         false => format!("between {} and {}", ground(one), ground(other)),
     });
@@ -79,6 +95,7 @@ fn tell(cx: &Context, board: &Board, from: Hex, to: Hex, obstacle: Option<Obstac
         "clear": obstacle.is_none(),
         "blocked_at": blocked_at,
         "blocked_by": cause,
+        "visibility": visibility,
     });
     let map = cx.advisor().command(&format!("map --around {start}"));
     Reply::words(page, json, format!("{map} shows the ground."))

@@ -49,7 +49,7 @@ impl Direction {
     }
 
     /// One step in [`Hex::plane`] units.
-    fn step(self) -> (i32, i32) {
+    pub(super) fn step(self) -> (i32, i32) {
         [(2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1)][self as usize]
     }
 }
@@ -156,7 +156,7 @@ impl Hex {
         inside.then(|| (self.row as usize - 1) * corner.column as usize + self.column as usize - 1)
     }
 
-    fn offset_to(self, other: Hex) -> (i32, i32) {
+    pub(super) fn offset_to(self, other: Hex) -> (i32, i32) {
         let (from, to) = (self.plane(), other.plane());
         (to.0 - from.0, to.1 - from.1)
     }

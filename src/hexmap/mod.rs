@@ -4,6 +4,7 @@ mod area;
 mod file;
 mod ground;
 mod hex;
+mod line;
 mod path;
 mod set;
 mod sight;

@@ -1,4 +1,4 @@
-//! Line of sight, in whole numbers so that it is mutual and the same everywhere.
+//! Sight along a straight line, in whole numbers so that it is mutual and the same everywhere.
 
 use super::{Board, Hex, Terrain};
 
@@ -14,6 +14,26 @@ pub enum ObstacleKind {
     Cover(Terrain),
     /// Troops.
     Unit,
+    /// The brow of a hill, which the higher end stands too far behind.
+    Crest,
+    /// The firer's own troops, next to the target.
+    FriendsByTarget,
+    /// The firer's enemy, along a side of whose hex the line runs.
+    EnemyHexside,
+}
+
+impl ObstacleKind {
+    /// Its name in a sentence.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ground => "higher ground",
+            Self::Cover(terrain) => terrain.name(),
+            Self::Unit => "troops",
+            Self::Crest => "the crest",
+            Self::FriendsByTarget => "friends next to the target",
+            Self::EnemyHexside => "the enemy beside the line",
+        }
+    }
 }
 
 /// The first thing that blocks a line of sight.
@@ -27,7 +47,8 @@ pub struct Obstacle {
 
 impl Hex {
     /// The hexes between this one and another, one pair for each hex of range. The two of a pair
-    /// differ where the line runs along the side between them.
+    /// differ where the line runs along the side between them. A hex whose corner the line clips
+    /// may be left out: [`Hex::crossed`] has them all.
     pub fn between(self, other: Hex) -> impl Iterator<Item = [Hex; 2]> {
         let range = self.distance(other) as i32;
         let (from, to) = (self.plane(), other.plane());

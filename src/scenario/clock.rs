@@ -1,6 +1,7 @@
 //! The time of day, and the turns of a scenario.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -102,15 +103,18 @@ pub struct TurnTrack {
     first: Time,
     first_player: Side,
     turns: Vec<(Time, bool)>,
+    daylight: Range<u32>,
+    day_minutes: u32,
 }
 
 impl TrackFile {
     /// The turns from the first to the last.
     pub fn track(&self, first: Time, last: Time, first_player: Side) -> Result<TurnTrack, Fault> {
+        let daylight = self.dawn.minutes..self.dusk.minutes;
         let mut turns = Vec::new();
         let mut time = first;
         while time <= last && turns.len() < limits::TURNS {
-            let night = !(self.dawn.minutes..self.dusk.minutes).contains(&(time.minutes % DAY));
+            let night = !daylight.contains(&(time.minutes % DAY));
             turns.push((time, night));
             let length = if night { self.night_minutes } else { self.day_minutes };
             time.minutes += u32::from(length.max(1));
@@ -119,7 +123,8 @@ impl TrackFile {
             format!("no turn begins at {last} within {} turns of {first}", limits::TURNS)
         })
         .within("last_turn")?;
-        Ok(TurnTrack { first, first_player, turns })
+        let day_minutes = self.day_minutes.max(1).into();
+        Ok(TurnTrack { first, first_player, turns, daylight, day_minutes })
     }
 }
 
@@ -164,6 +169,16 @@ impl TurnTrack {
     pub fn is_dawn(&self, time: Time) -> bool {
         let before = self.number(time).and_then(|number| number.checked_sub(1));
         before.is_some_and(|before| self.turns[before].1) && !self.is_night(time)
+    }
+
+    /// How far that turn is from the nearest night, whether or not the scenario reaches it: 0 at
+    /// night, 1 in the first and last turns of a day, and so on.
+    pub fn turns_from_night(&self, time: Time) -> u32 {
+        let clock = time.minutes % DAY;
+        if !self.daylight.contains(&clock) {
+            return 0;
+        }
+        (clock - self.daylight.start).min(self.daylight.end - 1 - clock) / self.day_minutes + 1
     }
 
     /// Whether that turn is played at night.

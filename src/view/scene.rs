@@ -185,6 +185,17 @@ pub trait Illustrator: RuleSet {
         self.scene(position)
     }
 
+    /// The hexes between two others that bear on their sight. The two of a pair differ where the
+    /// line runs along the side between them.
+    fn sight_line(&self, _position: &Self::Position, from: Hex, to: Hex) -> Vec<[Hex; 2]> {
+        from.between(to).collect()
+    }
+
+    /// How many hexes anyone sees, if the light or the weather sets a limit.
+    fn visibility(&self, _position: &Self::Position) -> Option<u32> {
+        None
+    }
+
     /// What blocks the sight between two hexes of the map, if anything.
     fn obstacle(&self, position: &Self::Position, from: Hex, to: Hex) -> Option<Obstacle> {
         let scene = self.scene(position)?;

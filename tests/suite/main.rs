@@ -49,6 +49,7 @@ mod safekeeping;
 mod sealed;
 mod sealed_brigade;
 mod shiloh;
+mod sight;
 mod signing;
 mod steps;
 mod strangers;

@@ -281,7 +281,8 @@ pub fn shots(field: &Field<'_>, unit: UnitId, target: Hex) -> Result<Vec<Shot>, 
         NoShot::Dark => "it is too dark".to_owned(),
         NoShot::Weather => "the weather hides it".to_owned(),
         NoShot::Hidden(obstacle) => {
-            format!("the sight is blocked at {}", field.label(obstacle.hex))
+            let (hex, cause) = (field.label(obstacle.hex), obstacle.kind.name());
+            format!("the sight is blocked at {hex} by {cause}")
         }
     })
 }

@@ -24,6 +24,14 @@ impl Illustrator for Battle {
         sight::obstacle(&Field::new(self, position), None, from, to)
     }
 
+    fn sight_line(&self, position: &Position, from: Hex, to: Hex) -> Vec<[Hex; 2]> {
+        sight::line(&Field::new(self, position), from, to)
+    }
+
+    fn visibility(&self, position: &Position) -> Option<u32> {
+        sight::visibility(&Field::new(self, position))
+    }
+
     fn arrows(&self, step: &Played<'_, Self>) -> Vec<Arrow> {
         let events = step.events.iter().flat_map(Event::with_parts);
         distinct(events.flat_map(|event| arrows(self, event, ArrowKind::Move)))

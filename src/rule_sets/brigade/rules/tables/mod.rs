@@ -117,6 +117,9 @@ pub struct Fire {
     pub batteries: BTreeMap<Side, u64>,
     pub resupply_range: u32,
     pub night_sight: u32,
+    /// 19.4: the visibility of the day turns on either side of night, the darkest first.
+    #[serde(default)]
+    pub twilight_sight: Vec<u32>,
     pub usual_gun_range: u32,
     pub unstinted_gun_range: Option<u32>,
     #[serde(default)]
