@@ -68,7 +68,7 @@ fn first_turn_cheat(cheat: impl Fn(&Document) -> Document, told: &[&str]) {
 
 #[test]
 fn a_false_claim_is_named() {
-    let told = ["\"claim goal 3-17\"", "rule 8.10", "false claim"];
+    let told = ["\"claim goal 3-17\"", "rule R4", "false claim"];
     first_turn_cheat(|turn| with_line(turn, "claim goal 3-17"), &told);
 }
 

@@ -72,7 +72,7 @@ fn an_until_order_is_carried_forward_to_its_end_and_over_a_pause() {
 fn a_loose_cannon_s_order_is_offered() {
     let mut table = Table::drill("u1 10.02 e\nc1 10.20 w\nsd/leader 10.20");
     table.position.formations.iter_mut().find(|it| it.id == "sd").unwrap().loose_cannon = true;
-    assert_eq!(table.orders(&accepted(&table.draft())).public, ["cannon sd await"]);
+    assert_eq!(table.orders(&accepted(&table.draft())).public, ["cannon sd defend 10.20"]);
     assert_eq!(table.orders("cannon Hale move to 01.24").public, ["cannon sd move 01.24"]);
 }
 

@@ -182,11 +182,55 @@ fn written_orders_are_sealed_with_their_prose() {
             "order II written defend 10.10 within 2 then at 14:00 support I",
         ),
         ("initiative Evans attack 20.20 'Go'", "initiative II attack 20.20 : Go"),
-        ("override Baker \"The ford is lost\"", "override I : The ford is lost"),
+        ("order Baker lend Clark to II Corps", "order I in-person detach 1d attach II"),
+        (
+            "order Baker attack 20.20 and detach Clark to defend 05.06",
+            "order I in-person detach 1d defend 05.06 then attack 20.20",
+        ),
         ("order II oral await : as it is sealed", "order II oral await : as it is sealed"),
     ] {
         assert_eq!(table.orders(typed).secret, [sealed], "{typed}");
     }
+}
+
+#[test]
+fn an_order_goes_by_a_way_that_is_open_where_the_commander_stands() {
+    let staff = "north/hq 05.05\nI/leader 05.05\nII/leader 05.05\n1d/leader 05.09\nnorth/leader";
+    let (home, away) =
+        (Table::drill(&format!("{staff} 05.05")), Table::drill(&format!("{staff} 05.09")));
+    assert_eq!(home.orders("order Baker await").secret, ["order I written await"]);
+    assert_eq!(home.orders("order Adams move to 05.06").secret, ["order north oral move 05.06"]);
+    assert_eq!(away.orders("order Clark await").secret, ["order 1d in-person await"]);
+    away.refuses("order Baker await", &["not in the same hex", "send an aide from the army's HQ"]);
+
+    let conference = home.compiled("conference Baker and Evans attack 20.20");
+    let sealed = ["order I conference attack 20.20", "order II conference attack 20.20"];
+    assert_eq!(conference.orders.secret, sealed);
+    assert_says(shown(conference.preview), &["complex, 6 of 12", "complex, 0 of 12"]);
+    let preview = home.compiled("order Baker move to 20.20").preview;
+    assert_says(shown(preview), &["complex as your side does not hold 20.20"]);
+}
+
+#[test]
+fn goals_are_dropped_and_guns_attached_in_plain_words() {
+    let table = Table::drill(
+        "I/hq 10.05\n1d on_goal=true\n1d/leader 10.06\nu1 10.06\n2d/leader 10.07\nuc 10.07\nug2 10.07",
+    );
+    assert_eq!(table.orders("rejoin Clark").public, ["claim rejoin 1d"]);
+    assert_eq!(
+        table.orders("assign uc and ug2 to Clark").public,
+        ["assign uc 1d", "assign ug2 1d"]
+    );
+    table.refuses("override Baker \"The ford is lost\"", &["no `override` option"]);
+}
+
+#[test]
+fn a_standing_order_sends_a_loose_cannon_whose_order_is_not_written() {
+    let mut table = Table::drill("u1 10.02 e\nc1 10.20 w\nsd/leader 10.20\nsd loose_cannon=true");
+    table.sides.get_mut(&Side::Union).unwrap().1.standing = vec!["all loose-cannon 01.24".into()];
+    table.play("");
+    let division = table.battle.roster.formation("sd").unwrap();
+    assert_eq!(table.position[division].imposed.as_deref(), Some("move 01.24"));
 }
 
 #[test]
@@ -248,8 +292,8 @@ fn the_preview_tells_paths_orders_and_who_is_left_behind() {
 }
 
 #[test]
-fn only_an_order_given_in_person_is_rolled_for_after_a_pause() {
-    let table = Table::drill("north/leader 05.05\nI/leader 05.05");
+fn only_an_order_that_needs_no_ride_is_rolled_for_after_a_pause() {
+    let table = Table::drill("north/leader 05.05\nI/leader 05.05\nI/hq 05.06");
     let preview = |by| shown(table.compiled(&format!("order Baker await {by}\npause")).preview);
     assert_says(preview("in person"), &["rolled after the pause"]);
     assert_says(preview("by aide"), &["rolled at"]);

@@ -230,8 +230,9 @@ impl<'l, 'a> Draft<'l, 'a> {
         for formation in loose.filter(|_| self.only.is_none()).collect::<Vec<_>>() {
             let (name, id) = (self.field.formation_titled(formation), &battle.roster[formation].id);
             self.text.push('\n');
-            self.note(0, &format!("The enemy's {name} has a loose cannon. You write its order, this turn only: attack, move, defend, support or await."));
-            self.offer(&format!("cannon {id} await"));
+            self.note(0, &format!("The enemy's {name} has a loose cannon. You write its order, now or never: `attack HEX`, `move HEX` or `defend HEX`."));
+            let here = self.field.headquarters_hex(formation).map(|hex| self.field.label(hex));
+            here.iter().for_each(|here| self.offer(&format!("cannon {id} defend {here}")));
         }
     }
 

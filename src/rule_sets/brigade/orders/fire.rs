@@ -6,7 +6,7 @@ use crate::orders::standing::{Standing, no_aim, same_matter};
 use crate::rule_sets::brigade::report::odds::shots;
 use crate::rule_sets::brigade::rules::turn::Rehearsal;
 use crate::rule_sets::brigade::rules::{Field, Status, UnitId, fire, special};
-use crate::rules::{Instruction, Mistake, Precept, Target};
+use crate::rules::{Heading, Instruction, Mistake, Precept, Target};
 
 /// How far the dice may move a unit and its target toward each other after the rehearsal.
 const SLACK: u32 = 2;
@@ -23,6 +23,9 @@ impl Standing {
         let enemy = field.present(field.position().side.opponent());
         let enemy_range = enemy.map(|unit| fire::longest_range(field, unit)).max().unwrap_or(0);
         let bears = |instruction: &&Instruction| {
+            if matches!(instruction.precept, Precept::Toward(Heading::Cannon, _)) {
+                return field.position().formations.iter().any(|state| state.loose_cannon);
+            }
             let range = |unit: UnitId| match instruction.precept {
                 Precept::Retreat(_) => Some(enemy_range),
                 _ => field[unit].can_fire().then(|| fire::longest_range(field, unit) + SLACK),

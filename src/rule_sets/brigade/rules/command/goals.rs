@@ -2,7 +2,7 @@
 
 use super::plan::{Plan, Task};
 use super::rolling::Rolling;
-use super::{Ledger, Secret, army, roll};
+use super::{Ledger, Secret, army, cannon, find_receiver, roll};
 use crate::rule_sets::brigade::rules::turn::{Claim, Event, Play};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, UnitId, chain, radius, special};
 use crate::rules::{CounterKind, Mistake, refuse};
@@ -20,7 +20,7 @@ pub(super) fn vet(
     if plan.detachments().next().is_some() {
         return vet_detachments(field, ledger, holder, plan);
     }
-    ledger.check_plan(field, holder, plan)?;
+    check_goal(field, ledger, holder, plan)?;
     let owner = field.parent(holder).filter(|corps| field.formation(*corps).level == Level::Corps);
     let lends = card.level == Level::Division && !field.position.phase.is_deployment();
     match owner.filter(|_| lends).map(|corps| field.formation(corps)).zip(plan.joins()) {
@@ -31,6 +31,25 @@ pub(super) fn vet(
         }
         _ => Ok(()),
     }
+}
+
+/// The limits on a formation's own order, however it comes by it.
+fn check_goal(
+    field: &Field<'_>,
+    ledger: &Ledger,
+    holder: FormationId,
+    plan: &Plan,
+) -> Result<(), Box<Mistake>> {
+    let card = field.formation(holder);
+    let host = plan.joins().and_then(|id| field.battle.roster.formation(id).ok());
+    let abroad =
+        host.is_some_and(|host| ![card.parent, field.parent(holder)].contains(&Some(host)));
+    if abroad && card.level == Level::Division && !card.separate && card.customs.attachments == 0 {
+        let cause =
+            format!("{} cannot be attached elsewhere: this army lends no division", card.name);
+        return Err(refuse("10.5c", cause, "give it a goal, such as to `support` that corps"));
+    }
+    ledger.check_plan(field, holder, plan)
 }
 
 /// An order that opens with goals for the holder's parts.
@@ -62,7 +81,7 @@ fn vet_detachments(
         if field.is_independent(part) {
             special::check_open_to_orders(field, part, false)?;
         }
-        ledger.check_plan(field, part, goal)?;
+        check_goal(field, &ledger, part, goal)?;
         ledger.book_mut(field, part).accepted = Some(goal.clone());
     }
     let rest = plan.without_detachments();
@@ -83,7 +102,7 @@ pub(super) fn detach(rolling: &mut Rolling<'_, '_>, corps: FormationId, part: &s
     let within = |unit| field[unit].hex.is_some() && radius::in_radius(field, unit);
     let hindrance = if !field.upwards(formation).any(|above| above == corps) {
         Some("it has left the corps")
-    } else if super::cannon::is_loose(field, &rolling.ledger, formation) {
+    } else if cannon::is_loose(field, &rolling.ledger, formation) {
         Some("a loose cannon heeds nobody (10.2g)")
     } else if plan.joins().is_some() {
         None
@@ -109,10 +128,8 @@ pub(super) fn check_urging(
 ) -> Result<(), Box<Mistake>> {
     let by_booklet = ledger.check_urging(field, senior, junior);
     let (card, other) = (field.formation(senior), field.formation(junior));
-    if by_booklet.is_ok()
-        || special::is_partner(field, senior)
-        || ledger.wing.first() == Some(&card.id) && other.level == Level::Corps
-    {
+    let leads_wing = ledger.wing.first() == Some(&card.id) && other.level == Level::Corps;
+    if by_booklet.is_ok() || leads_wing || special::is_partner(field, senior) {
         return by_booklet;
     }
     let above = field.upwards(junior).skip(1).any(|above| above == senior);
@@ -120,7 +137,7 @@ pub(super) fn check_urging(
         let cause = format!("{} is not under the leader of {}", other.name, card.name);
         return Err(refuse("10.5b", cause, "let a leader in its chain of command try"));
     };
-    let (receiver, there) = super::find_receiver(field, junior)?;
+    let (receiver, there) = find_receiver(field, junior)?;
     if field[leader].hex != Some(there) {
         let cause = format!("{} is not with {}", field.name(leader), field.name(receiver));
         let remedy = format!("ride to {}, and try next turn", field.label(there));
@@ -206,12 +223,12 @@ fn check_attachment(field: &Field<'_>, unit: UnitId, to: FormationId) -> Result<
         && !field.is_independent(to);
     let corps = |part| field.upwards(part).find(|it| field.formation(*it).level == Level::Corps);
     let at_home = corps(to).is_some() && corps(to) == corps(card.formation);
+    let lends = host.customs.attachments > 0 && !host.customs.loans_by_order;
     match to == card.formation {
         false if !fit => Err(format!("{} cannot serve in {}", card.name, host.name)),
-        false if !at_home && host.customs.attachments == 0 => Err(format!(
-            "this army lends nothing from one command to another, so {} stays",
-            card.name
-        )),
+        false if !at_home && !lends => {
+            Err(format!("the booklet keeps {} within its own command", card.name))
+        }
         _ => Ok(()),
     }
 }

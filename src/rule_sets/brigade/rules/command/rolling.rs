@@ -191,6 +191,9 @@ impl<'a, 'b> Rolling<'a, 'b> {
     /// R4: an order that takes a formation from its parent, or to another, must be claimed.
     fn reorganise(&mut self, formation: FormationId) {
         let field = self.field;
+        if field.parent(formation).is_none() {
+            return;
+        }
         let joins = match self.ledger.task(field, formation) {
             Some(Task::Attach(whole)) => field.battle.roster.formation(whole).ok(),
             _ => None,
