@@ -9,7 +9,7 @@ use adjutant::rule_sets::brigade::rules::turn::forecast::{
     self, AssaultForecast, FireForecast, Hurt,
 };
 use adjutant::rule_sets::brigade::rules::turn::{Event, Fate, Occasion, Play};
-use adjutant::rule_sets::brigade::rules::{Battle, Field, UnitId, fire};
+use adjutant::rule_sets::brigade::rules::{Battle, Field, UnitId, assault, fire};
 use adjutant::rules::{Doctrine, RuleSet};
 use adjutant::side::Side;
 use adjutant::view::{Attack, Oddsmaker, Question};
@@ -127,7 +127,7 @@ fn fire_agrees(battle: &Battle, throws: fn(&str) -> Throws, given: &str) {
         panic!()
     };
     let (mut counted, target) = (FireForecast::default(), volley.target.hex);
-    let fire = |play: &mut Play<'_>| _ = play.fire(volley.clone(), Occasion::FirePhase);
+    let fire = |play: &mut Play<'_>| fire::fire(play, volley.clone(), Occasion::FirePhase);
     each_end(&field, throws, fire, |play, chance| {
         let lost = tally(&mut counted.target, field.stack(target), play, chance);
         *counted.losses.entry(lost).or_default() += chance;
@@ -183,7 +183,7 @@ fn the_odds_of_an_assault_are_those_of_every_throw() {
     ] {
         let field = Field::new(&battle, &arranged(&battle, given));
         let (units, mut counted) = (field.stack(from), AssaultForecast::default());
-        let assault = |play: &mut Play<'_>| play.assault(units, from, Direction::E);
+        let assault = |play: &mut Play<'_>| _ = assault::assault(play, units, from, Direction::E);
         each_end(&field, coarse_throw, assault, |play, chance| {
             let [taken, contested] = outcome(play);
             counted.taken += chance.times(taken.into());
@@ -210,7 +210,7 @@ fn on_the_printed_tables_assaults_succeed_as_often_as_the_odds_say() {
     let (mut dice, mut taken) = (Dice::from_key(&[7; 32]), 0);
     for _ in 0..TRIALS {
         let mut play = Play::new(field.clone(), dice);
-        play.assault(field.stack(from), from, Direction::E);
+        assault::assault(&mut play, field.stack(from), from, Direction::E);
         taken += u32::from(outcome(&play)[0]);
         dice = play.dice;
     }

@@ -144,6 +144,7 @@ impl Teller<'_> {
             Event::Displaced { unit, to, by_enemy, .. } => {
                 format!("{} {} to {to}", id(unit), either(*by_enemy, "flees", "rides"))
             }
+            Event::Incident(unit, what) => format!("{} {what:?}", id(unit)),
             Event::Resupplied(unit) => format!("{} is resupplied", id(unit)),
             Event::Fire(fire) => self.fire(fire),
             Event::Assault(assault) => {

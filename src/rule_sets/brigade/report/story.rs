@@ -61,6 +61,7 @@ pub fn actors(battle: &Battle, event: &Event) -> Vec<UnitId> {
         Event::Split { unit, .. }
         | Event::Joined { unit, .. }
         | Event::Displaced { unit, .. }
+        | Event::Incident(unit, _)
         | Event::Resupplied(unit)
         | Event::OutOfAmmunition(unit)
         | Event::Casualties { unit, .. }

@@ -5,7 +5,7 @@ use crate::rule_sets::brigade::rules::assault::Odds;
 use crate::rule_sets::brigade::rules::fire::{Shot, Volley};
 use crate::rule_sets::brigade::rules::tables::{FireResult, MoraleResult};
 use crate::rule_sets::brigade::rules::turn::{
-    Assault, Event, Fate, Fire, Harm, MoraleCheck, Occasion, Strain,
+    Assault, Event, Fate, Fire, Harm, Incident, MoraleCheck, Occasion, Strain,
 };
 use crate::rule_sets::brigade::rules::{Field, State, UnitId};
 use crate::view::Entry;
@@ -39,12 +39,11 @@ pub fn titles(field: &Field<'_>, units: &[UnitId]) -> String {
 pub fn column(field: &Field<'_>, volley: &Volley) -> String {
     let table = &field.battle.tables.fire;
     let source = match &volley.shots[..] {
-        [shot] => terms(field, shot),
+        [shot] => terms(shot),
         shots => {
             let parts = grouped(shots.iter().map(|shot| (shot.firer.unit, shot)));
             let parts = parts.into_iter().map(|(unit, shots)| {
-                let each =
-                    shots.iter().map(|shot| format!("{}{}", shot.points, terms(field, shot)));
+                let each = shots.iter().map(|shot| format!("{}{}", shot.points, terms(shot)));
                 format!("{} {}", field.name(unit), list(each))
             });
             format!(" ({})", parts.collect::<Vec<_>>().join("; "))
@@ -59,9 +58,8 @@ pub fn column(field: &Field<'_>, volley: &Volley) -> String {
 }
 
 /// What made a firer's points what they are.
-fn terms(field: &Field<'_>, shot: &Shot) -> String {
-    let factor = field.card(shot.firer.unit).weapon.get(shot.range as usize);
-    let halved = factor.is_some_and(|factor| shot.points < shot.firer.weight.times(*factor));
+fn terms(shot: &Shot) -> String {
+    let halved = shot.halved.disorganized;
     let range = (shot.range > 0).then(|| format!(" at range {}", shot.range));
     range.unwrap_or_default() + if halved { " when halved for disorder" } else { "" }
 }
@@ -171,6 +169,32 @@ fn loss(field: &Field<'_>, unit: UnitId, points: u32) -> String {
     )
 }
 
+/// What befell a unit, with the rule.
+fn incident(field: &Field<'_>, unit: UnitId, incident: Incident) -> String {
+    let (words, rule) = match incident {
+        Incident::FormedLine if field.card(unit).kind == crate::rules::CounterKind::Cavalry => {
+            ("dismounts under fire", "15.0c")
+        }
+        Incident::FormedLine => ("forms line under fire", "15.0c"),
+        Incident::StoodFast => ("stands fast, and does not go back", "page 37"),
+        Incident::Blocked => ("cannot retreat so far, and routs", "24.3"),
+        Incident::MadeWay => ("makes way for the retreat", "24.3c"),
+        Incident::SweptAlong => ("is swept along in the retreat", "24.3d"),
+        Incident::Dragged => ("is dragged back by the rest of its line", "17.2b"),
+        Incident::Collapsed => ("collapses into one hex", "17.2a"),
+        Incident::Overwhelmed => ("is routed already, and breaks without a roll", "23.0"),
+        Incident::Overstacked => ("is in an overstacked hex", "12.5"),
+        Incident::Flees => ("is still routed, and runs", "24.1b"),
+        Incident::RecoverySpoilt => ("is disturbed, and recovers no stragglers", "21.2"),
+        Incident::Rebuilt => ("is rebuilt from its stragglers", "21.2"),
+        Incident::Reloaded => ("fills up at the train", "28.2b"),
+        Incident::BroughtOn => ("may not wait, and comes onto the map", "16.6"),
+        Incident::TakesPost => ("is replaced by a man who begins elsewhere", "25.4c"),
+        Incident::NoCommand => ("has nobody left to lead, and leaves play", "10.0a"),
+    };
+    format!("{words} ({rule})")
+}
+
 /// One event that contains no others; none for those that the report tells in its own places.
 fn sentence(field: &Field<'_>, event: &Event) -> Option<String> {
     let name = |unit: &UnitId| field.called(*unit);
@@ -239,6 +263,7 @@ fn sentence(field: &Field<'_>, event: &Event) -> Option<String> {
             format!("{} leave {points} behind as {}", name(unit), field.card(*detachment).id)
         }
         Event::Joined { detachment, unit } => format!("{} join {}", name(detachment), name(unit)),
+        Event::Incident(unit, what) => format!("{} {}", name(unit), incident(field, *unit, *what)),
         Event::Resupplied(unit) => format!("{} draws ammunition", name(unit)),
         Event::Recovery { unit, die, modifiers, recovered } => format!(
             "{}, straggler recovery, morale {}; {} -> {recovered} back",

@@ -13,7 +13,9 @@ pub(crate) fn all(field: &Field<'_>) -> Vec<Counter> {
     units.arrange_by(|unit| {
         (
             field.card(*unit).side,
-            field.card(*unit).kind.max(CounterKind::Cavalry),
+            Some(field.card(*unit).kind)
+                .filter(|_| !field[*unit].among_troops)
+                .max(Some(CounterKind::Cavalry)),
             field[*unit].depth,
         )
     });

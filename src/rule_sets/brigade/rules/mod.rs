@@ -11,6 +11,8 @@ pub(super) mod counters;
 pub mod deployment;
 pub(super) mod field;
 pub mod fire;
+pub(super) mod leaders;
+pub mod lines;
 pub mod morale;
 pub mod movement;
 mod optional;
@@ -28,10 +30,11 @@ pub(super) mod wrecking;
 pub use battle::Battle;
 pub use field::Field;
 pub use field::position::{
-    Breastwork, Fatigue, Form, Formation, Officer, Phase, Position, State, Status, Unit,
+    Breastwork, Fatigue, Form, Formation, Officer, Phase, Position, State, Status,
 };
 pub use field::roster::{
     Customs, FormationCard, FormationId, Level, Morale, Roster, UnitCard, UnitId,
 };
+pub use field::unit::{Part, Unit, Wing};
 pub use optional::Optional;
 pub use tables::Tables;

@@ -45,7 +45,13 @@ pub(in crate::rule_sets::brigade) struct Procedures {
 
     pub radius: super::radius::Procedures,
     pub orders: super::command::phase::Procedures,
+    pub lines: super::lines::Procedures,
+    pub movement: super::movement::Procedures,
     pub sight: super::sight::Procedures,
+    pub fire: super::fire::Procedures,
+    pub assault: super::assault::Procedures,
+    pub rally: super::rally::Procedures,
+    pub leaders: super::leaders::Procedures,
 }
 
 impl Procedures {
@@ -57,7 +63,13 @@ impl Procedures {
 
         radius: super::radius::Procedures::RULEBOOK,
         orders: super::command::phase::Procedures::RULEBOOK,
+        lines: super::lines::Procedures::RULEBOOK,
+        movement: super::movement::Procedures::RULEBOOK,
         sight: super::sight::Procedures::RULEBOOK,
+        fire: super::fire::Procedures::RULEBOOK,
+        assault: super::assault::Procedures::RULEBOOK,
+        rally: super::rally::Procedures::RULEBOOK,
+        leaders: super::leaders::Procedures::RULEBOOK,
     };
 
     pub fn of(revision: Revision) -> &'static Procedures {

@@ -1,4 +1,4 @@
-//! Rule 2.2: when the wreck of its parts wrecks a formation.
+//! 22.0: when the wreck of its parts wrecks a formation.
 
 use super::{Field, FormationId, Level, Status, UnitId, special};
 
@@ -31,7 +31,7 @@ fn wreckage_by(field: &Field<'_>, formation: FormationId, stragglers: bool) -> V
     parts.chain(brigades.map(|unit| field.is_wrecked_by(*unit, stragglers))).collect()
 }
 
-/// Rule 2.2: whether enough of a formation's parts are wrecked to wreck it.
+/// 20.7b: whether enough of a formation's parts are wrecked to wreck it.
 pub(crate) fn is_broken(field: &Field<'_>, formation: FormationId) -> bool {
     is_broken_by(field, formation, true)
 }

@@ -62,6 +62,8 @@ struct UnitFile {
     morale: Option<Morale>,
     strength: u8,
     wrecked_at: Option<u16>,
+    #[serde(default)]
+    fire_levels: Vec<u32>,
     weapon: Option<String>,
     #[serde(default)]
     separate: bool,
@@ -144,7 +146,8 @@ impl Roster {
             morale: Morale::C,
             strength: 0,
             wrecked_at: None,
-            weapon: Vec::new(),
+            fire_levels: Vec::new(),
+            weapon: Default::default(),
             rating: 0,
             detachment_of: None,
             separate: false,
@@ -200,9 +203,16 @@ impl Roster {
         .within("short")?;
         let weapon_name =
             file.weapon.as_deref().unwrap_or(if guns { "guns" } else { "small-arms" });
-        let weapon = (tables.fire.weapons.get(weapon_name))
+        let weapon = (tables.fire.weapon(weapon_name))
             .ok_or_else(|| format!("the fire table has no weapon `{weapon_name}`"))
             .within("weapon")?;
+        let (steps, known) = (&file.fire_levels, tables.levels.as_ref().map(|all| all.all().len()));
+        let rising =
+            steps.first() == Some(&1) && steps.is_sorted_by(|lower, higher| lower < higher);
+        require(steps.is_empty() || (rising && Some(steps.len()) <= known), || {
+            "give the least strength for each of the tables' fire levels, rising from 1".into()
+        })
+        .within("fire_levels")?;
         let morale = file.morale.or(guns.then_some(tables.morale.guns));
         let card = UnitCard {
             name: file.name.clone().unwrap_or_else(|| file.id.clone()),
@@ -210,7 +220,8 @@ impl Roster {
             strength: file.strength.into(),
             wrecked_at: file.wrecked_at,
             short: file.short.clone(),
-            weapon: weapon.all().to_vec(),
+            fire_levels: file.fire_levels.clone(),
+            weapon,
             separate: file.separate,
             rating: file.rating,
             traces_to: file.traces_to,

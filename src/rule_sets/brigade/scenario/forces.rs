@@ -45,6 +45,8 @@ pub(super) struct ForceFile {
     #[serde(default)]
     unless_held: String,
     halts_within: Option<u32>,
+    #[serde(default)]
+    may_wait: bool,
 }
 
 impl ForceFile {
@@ -135,6 +137,7 @@ impl ForceFile {
             entries,
             unless_held,
             halts_within: self.halts_within,
+            may_wait: self.may_wait,
             follows: None,
             chance: None,
             awaits: self.awaits.clone(),

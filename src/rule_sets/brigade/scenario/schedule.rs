@@ -124,6 +124,7 @@ impl ScenarioFile {
                 roll: None,
                 entries: vec![board.parse_entries(&row.entry).within("entry")?],
                 halts_within: None,
+                may_wait: false,
                 unless_held: Vec::new(),
                 awaits: None,
                 follows: None,

@@ -77,6 +77,8 @@ pub struct Arrival {
     pub recalls: Vec<FormationId>,
     /// How many hexes from the entry they may go in the turn that they enter.
     pub halts_within: Option<u32>,
+    /// Whether the booklet lets them stay off the map, as 16.6 does not.
+    pub may_wait: bool,
 }
 
 impl Board {

@@ -11,7 +11,7 @@ use crate::rule_sets::brigade::rules::battle::{Force, Start, Variant};
 use crate::rule_sets::brigade::rules::turn::Play;
 use crate::rule_sets::brigade::rules::{
     Battle, Field, Form, Formation, FormationId, Level, Phase, Position, Status, Unit, UnitId,
-    movement, special,
+    lines, movement, special,
 };
 use crate::rules::{CounterKind, Mistake, refuse};
 use crate::side::Side;
@@ -383,7 +383,7 @@ fn check_place(field: &Field<'_>, unit: UnitId, force: &Force) -> Result<(), Box
     if state.extension.is_empty() {
         Ok(())
     } else {
-        movement::check_extension(field, unit, &state.extension)
+        lines::check_extension(field, unit, &state.extension)
     }
 }
 

@@ -1,15 +1,20 @@
 //! A position laid out on its map, and who is where in it.
 
 mod formations;
+mod marks;
 pub(super) mod position;
 pub(crate) mod roster;
+pub(super) mod unit;
 mod validate;
+
+pub(super) use marks::{Marks, Unfinished};
 
 use std::ops::Index;
 use std::sync::Arc;
 
 use super::special::{self, SpecialRule};
-use super::{Battle, Form, FormationId, Position, Status, Unit, UnitCard, UnitId, fire};
+use super::tables::FireLevel;
+use super::{Battle, Form, FormationId, Position, Status, Unit, UnitCard, UnitId, fire, lines};
 use crate::arrange::Arrange;
 use crate::fraction::FirePoints;
 use crate::hexmap::{Direction, Hex, HexSet};
@@ -37,6 +42,8 @@ pub struct Field<'a> {
     /// The formations that serve directly in each.
     parts: Arc<[Vec<FormationId>]>,
     pub(super) specials: Vec<&'a SpecialRule>,
+    /// What this player-turn has done that the position does not keep.
+    pub(super) marks: Marks,
     /// Units as they were before each change since the last [`Field::checkpoint`].
     undo: Vec<(UnitId, Unit)>,
 }
@@ -64,6 +71,7 @@ impl<'a> Field<'a> {
             members: Arc::default(),
             parts: Arc::default(),
             specials: Vec::new(),
+            marks: Marks::default(),
             undo: Vec::new(),
         };
         battle.roster.units().for_each(|unit| field.lay(unit));
@@ -190,23 +198,29 @@ impl<'a> Field<'a> {
             }
             let stack = &mut self.stacks[self.slots[index] as usize];
             stack.push(unit);
-            // Rule 2.4: troops are above guns, and guns above all that does not fight.
+            // 12.1: guns are under the troops unless put among them, and above all the rest.
             stack.arrange_by(|unit| {
-                let kind = roster[*unit].kind.max(CounterKind::Cavalry);
-                (kind, position[*unit].depth, *unit)
+                let state = &position[*unit];
+                let kind = Some(roster[*unit].kind).filter(|_| !state.among_troops);
+                (kind.max(Some(CounterKind::Cavalry)), state.wing(hex).depth, *unit)
             });
         }
     }
 
+    /// The depth that puts a unit under the others in a hex.
+    pub(super) fn bottom(&self, unit: UnitId, hex: Hex) -> i16 {
+        let others = self.fighters(hex).filter(|other| *other != unit);
+        let bottom = others.map(|other| self[other].wing(hex).depth.saturating_add(1)).max();
+        bottom.filter(|_| self.card(unit).kind.fights()).unwrap_or(0)
+    }
+
     /// Puts a unit, contracted, at the bottom of the stack in a hex.
     pub(super) fn put(&mut self, unit: UnitId, hex: Hex) {
-        let others = self.fighters(hex).filter(|other| *other != unit);
-        let bottom = others.map(|other| self[other].depth.saturating_add(1)).max();
-        let depth = bottom.filter(|_| self.card(unit).kind.fights()).unwrap_or(0);
+        let depth = self.bottom(unit, hex);
         let came = fire::hour_at_wall(self, unit, hex);
         self.change(unit, |unit| {
             unit.contract();
-            unit.at_wall = came;
+            (unit.at_wall, unit.among_troops) = (came, false);
             (unit.status, unit.hex, unit.depth) = (Status::Present, Some(hex), depth);
             (unit.force, unit.entries) = (None, Vec::new());
         });
@@ -292,7 +306,7 @@ impl<'a> Field<'a> {
         self[unit].hexes().map(|hex| self.enemy_distance(side, hex)).min().unwrap_or(u32::MAX)
     }
 
-    /// Rule 2.1: the strength points or gun points present.
+    /// The strength points or gun points present.
     pub fn strength(&self, unit: UnitId) -> u32 {
         let state = &self[unit];
         let lost = i32::from(state.casualties) + i32::from(state.stragglers) + self.missing(unit);
@@ -309,14 +323,40 @@ impl<'a> Field<'a> {
         short.map_or(0, |short| short.points.into())
     }
 
-    /// Rule 2.7: the strength of the part of a unit in that hex. Odd points go to the centre first.
+    /// 17.1: the strength that the part of a unit in that hex counts for.
     pub fn strength_in(&self, unit: UnitId, hex: Hex) -> u32 {
-        let parts = self[unit].extension.len() as u32 + 1;
-        let part = self[unit].hexes().position(|own| own == hex).unwrap_or(0) as u32;
-        (self.strength(unit) + parts - 1 - part) / parts
+        let state = &self[unit];
+        match state.hexes().position(|own| own == hex).unwrap_or(0) {
+            _ if state.extension.is_empty() => self.strength(unit),
+            part => lines::strength_in(self, unit, part as u32, state.extension.len() as u32 + 1),
+        }
     }
 
-    /// Rule 2.2: whether casualties and stragglers have reached the unit's wreck number.
+    /// 6.6: the fire level of so many of a unit's points, by its own loss chart.
+    pub fn level_of(&self, unit: UnitId, strength: u32) -> Option<&'a FireLevel> {
+        let mut levels = self.levels(unit).filter(|(least, _)| *least <= strength);
+        levels.next_back().map(|(_, level)| level)
+    }
+
+    /// The fire levels on a unit's loss chart, lowest first, each with its least strength.
+    pub fn levels(&self, unit: UnitId) -> impl DoubleEndedIterator<Item = (u32, &'a FireLevel)> {
+        let own = &self.card(unit).fire_levels;
+        let all = self.battle.tables.levels.as_ref().map_or(&[][..], |levels| levels.all());
+        all.iter().enumerate().filter_map(move |(place, level)| match own.is_empty() {
+            true => Some((level.from, level)),
+            false => Some((*own.get(place)?, level)),
+        })
+    }
+
+    /// What so many of a unit's points count for in firing and stacking.
+    pub fn fire_points(&self, unit: UnitId, strength: u32) -> FirePoints {
+        match self.battle.tables.levels {
+            Some(_) => self.level_of(unit, strength).map(|level| level.fire).unwrap_or_default(),
+            None => FirePoints::whole(strength),
+        }
+    }
+
+    /// 20.7a: whether casualties and stragglers have reached the unit's wreck number.
     pub fn is_wrecked(&self, unit: UnitId) -> bool {
         self.is_wrecked_by(unit, true)
     }
@@ -334,12 +374,12 @@ impl<'a> Field<'a> {
         self[unit].low_ammunition.contains(&(part as u8))
     }
 
-    /// Rule 2.5: whether that hexside is one of the unit's three front ones.
-    pub fn fronts(&self, unit: UnitId, side: Direction) -> bool {
-        self[unit].facing.is_some_and(|facing| facing.front().contains(&side))
+    /// 13.0: whether that side of a hex is one of the three that the unit there fronts.
+    pub fn fronts(&self, unit: UnitId, hex: Hex, side: Direction) -> bool {
+        self[unit].wing(hex).facing.is_some_and(|facing| facing.front().contains(&side))
     }
 
-    /// Rule 2.6: each unit opposed to that side whose zone of control covers the hex, with the hex
+    /// 14.0: each unit opposed to that side whose zone of control covers the hex, with the hex
     /// that it does so from.
     pub fn controllers(&self, side: Side, hex: Hex) -> impl Iterator<Item = (UnitId, Hex)> + '_ {
         Direction::ALL.into_iter().flat_map(move |direction| {
@@ -347,7 +387,7 @@ impl<'a> Field<'a> {
             let controls = move |unit: &UnitId| {
                 self.card(*unit).side != side
                     && self[*unit].can_fire()
-                    && self.fronts(*unit, direction.opposite())
+                    && self.fronts(*unit, from, direction.opposite())
             };
             self.fighters(from).filter(controls).map(move |unit| (unit, from))
         })
@@ -358,7 +398,7 @@ impl<'a> Field<'a> {
         self.controllers(side, hex).next().is_some()
     }
 
-    /// Rule 2.4: whether the hex is within the stacking limits with these units in it, each with
+    /// 12.1: whether the hex is within the stacking limits with these units in it, each with
     /// that strength, beside the friends already there.
     pub fn has_room(&self, hex: Hex, arriving: &[(UnitId, u32)]) -> bool {
         let Some(side) = arriving.first().map(|(unit, _)| self.card(*unit).side) else {
@@ -371,7 +411,7 @@ impl<'a> Field<'a> {
             self.card(*unit).side == side && arriving.iter().all(|(other, _)| other != unit)
         });
         let staying = staying.map(|unit| (unit, self.strength_in(unit, hex)));
-        let (tables, limits) = (&self.battle.tables, &self.battle.tables.stacking);
+        let limits = &self.battle.tables.stacking;
         let apart = |unit: UnitId| limits.gun_points.is_some() && self.card(unit).is_guns();
         let (mut troops, mut guns) = (FirePoints::default(), 0);
         for (unit, strength) in staying.chain(arriving.iter().copied()) {
@@ -379,7 +419,7 @@ impl<'a> Field<'a> {
                 guns += strength;
             } else {
                 // A unit too large for any hex may still stand in one by itself.
-                troops += tables.fire_points(strength).min(limits.fire_points);
+                troops += self.fire_points(unit, strength).min(limits.fire_points);
             }
         }
         arriving.iter().all(|(unit, _)| match apart(*unit) {

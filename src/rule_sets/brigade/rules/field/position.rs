@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
+use super::unit::Unit;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::{Setback, Stance};
 use crate::rule_sets::brigade::rules::{FormationId, Tables, UnitId};
@@ -113,6 +114,12 @@ pub enum State {
 }
 
 impl State {
+    /// The next worse.
+    pub(crate) fn worsened(self) -> State {
+        use State::*;
+        [Normal, Shaken, Disorganized, Routed, Routed][self as usize]
+    }
+
     /// Its name in a sentence.
     pub fn name(self) -> &'static str {
         ["blood lust", "normal", "shaken", "disorganized", "routed"][self as usize]
@@ -141,115 +148,6 @@ impl Officer {
     /// The nameless man who stands in for that one.
     pub(crate) fn replacing(name: &str, tables: &Tables) -> Officer {
         Officer { name: format!("{name}'s replacement"), rating: tables.leaders.replacement }
-    }
-}
-
-/// One counter.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct Unit {
-    /// Its id in the roster.
-    pub id: String,
-    /// Where it is in its life.
-    #[serde(skip_serializing_if = "is_default")]
-    pub status: Status,
-    /// Its hex, while it is present.
-    #[serde(skip_serializing_if = "is_default")]
-    pub hex: Option<Hex>,
-    /// The other hexes of its line.
-    #[serde(skip_serializing_if = "is_default")]
-    pub extension: Vec<Hex>,
-    /// How it is drawn up, if it fights.
-    #[serde(skip_serializing_if = "is_default")]
-    pub form: Option<Form>,
-    /// The hexside it faces, if it fights.
-    #[serde(skip_serializing_if = "is_default")]
-    pub facing: Option<Direction>,
-    /// Its place in a stack: the lowest is on top.
-    #[serde(skip_serializing_if = "is_default")]
-    pub depth: i16,
-    /// Its state of morale.
-    #[serde(skip_serializing_if = "is_default")]
-    pub state: State,
-    /// Points lost for good.
-    #[serde(skip_serializing_if = "is_default")]
-    pub casualties: u16,
-    /// Points that may come back.
-    #[serde(skip_serializing_if = "is_default")]
-    pub stragglers: u16,
-    /// Gun points taken over from another part of its unit, or given to one.
-    #[serde(skip_serializing_if = "is_default")]
-    pub borrowed: i16,
-    /// The parts that are low on ammunition: 0 is the centre, 1 and 2 the extensions.
-    #[serde(skip_serializing_if = "is_default")]
-    pub low_ammunition: BTreeSet<u8>,
-    /// Whether it has no ammunition at all.
-    #[serde(skip_serializing_if = "is_default")]
-    pub no_ammunition: bool,
-    /// The player-turn in which it came to a stone wall, counted from 1; 0 if it set up there.
-    #[serde(skip_serializing_if = "is_default")]
-    pub at_wall: u16,
-    /// Who holds a leader's post now.
-    #[serde(skip_serializing_if = "is_default")]
-    pub officer: Option<Officer>,
-    /// The men who have fallen in a leader's post.
-    #[serde(skip_serializing_if = "is_default")]
-    pub fallen: Vec<String>,
-    /// The scenario's force that it is to arrive with, counted from 0.
-    #[serde(skip_serializing_if = "is_default")]
-    pub force: Option<u32>,
-    /// Where it may enter, once it is ready.
-    #[serde(skip_serializing_if = "is_default")]
-    pub entries: Vec<Hex>,
-    /// Where and when it marched off the map.
-    #[serde(skip_serializing_if = "is_default")]
-    pub left: Option<(Hex, Time)>,
-}
-
-impl Unit {
-    /// Its centre, then its extensions.
-    pub fn hexes(&self) -> impl Iterator<Item = Hex> + '_ {
-        self.hex.into_iter().chain(self.extension.iter().copied())
-    }
-
-    /// Whether it is drawn up to fire and has not run.
-    pub fn can_fire(&self) -> bool {
-        self.form.is_some_and(Form::fires) && self.state != State::Routed
-    }
-
-    /// Whether any part of it is low on ammunition, or has none.
-    pub fn wants_ammunition(&self) -> bool {
-        self.no_ammunition || !self.low_ammunition.is_empty()
-    }
-
-    /// Draws in its extensions; if any part was low on ammunition, the whole now is.
-    pub(crate) fn contract(&mut self) {
-        self.extension.clear();
-        if !self.low_ammunition.is_empty() {
-            self.low_ammunition = BTreeSet::from([0]);
-        }
-    }
-
-    /// Spreads into those hexes, and shares out its want of ammunition.
-    pub(crate) fn extend(&mut self, hexes: &[Hex]) {
-        self.extension = hexes.to_vec();
-        if !self.low_ammunition.is_empty() {
-            self.low_ammunition = (0..=hexes.len() as u8).collect();
-        }
-    }
-
-    /// Takes it off the map for good, keeping its losses.
-    pub(crate) fn remove(&mut self) {
-        *self = Unit {
-            id: std::mem::take(&mut self.id),
-            status: Status::Gone,
-            casualties: self.casualties,
-            stragglers: self.stragglers,
-            borrowed: self.borrowed,
-            officer: self.officer.take(),
-            fallen: std::mem::take(&mut self.fallen),
-            ..Unit::default()
-        };
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::fraction::FirePoints;
 use crate::rule_sets::brigade::rules::Officer;
+use crate::rule_sets::brigade::rules::tables::Weapon;
 use crate::rules::{Card, CounterKind};
 pub use crate::rules::{FormationId, UnitId};
 use crate::scenario::Time;
@@ -75,8 +75,10 @@ pub struct UnitCard {
     pub strength: u16,
     /// The losses that wreck it; none for a unit that is never wrecked.
     pub wrecked_at: Option<u16>,
-    /// What each of its points is worth at each range, from close combat outwards.
-    pub weapon: Vec<FirePoints>,
+    /// The least strength for each fire level, where its loss chart has steps of its own.
+    pub fire_levels: Vec<u32>,
+    /// What its fire is worth.
+    pub weapon: Weapon,
     /// A leader's rating at the start.
     pub rating: u8,
     /// The artillery unit that this one is a detachment of.

@@ -3,7 +3,7 @@
 use crate::rule_sets::brigade::rules::battle::Start;
 use crate::rule_sets::brigade::rules::command::Plan;
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, Form, Officer, Phase, Position, State, Status, UnitId,
+    Battle, Field, Form, Officer, Phase, Position, State, Status, UnitId, lines,
 };
 use crate::rules::ensure;
 use crate::side::Side;
@@ -160,14 +160,19 @@ fn check_unit(field: &Field<'_>, unit: UnitId) -> Result<(), String> {
             || "has no form, facing or morale".into(),
         )?,
     }
-    let ways: Vec<_> = state.extension.iter().map(|wing| state.hex?.side_to(*wing)).collect();
-    let straight = match ways[..] {
-        [] => true,
-        [Some(_)] => card.is_troops(),
-        [Some(way), Some(other)] => card.is_troops() && way == other.opposite(),
-        _ => false,
-    };
-    ensure(straight, || "must extend in a straight line from its hex".into())?;
+    let apart = !state.wings.is_empty() || state.among_troops || state.issued > 0;
+    ensure(!apart || battle.procedures().offers_choices, || {
+        "has a field of a later revision".into()
+    })?;
+    ensure(!state.among_troops || card.is_guns(), || "is no battery, to be among troops".into())?;
+    let faced = state.wings.iter().all(|wing| wing.facing.is_some());
+    ensure(faced && [0, state.extension.len()].contains(&state.wings.len()), || {
+        "needs a facing for each of its `wings`, one to each hex of its extension".into()
+    })?;
+    ensure(
+        state.extension.is_empty() || (card.is_troops() && lines::is_whole(field, state)),
+        || "must extend into one or two hexes that make a line with its own".into(),
+    )?;
     let mut neighbours = state.hexes().flat_map(|hex| field.stack(hex));
     ensure(neighbours.all(|other| field.card(*other).side == card.side), || {
         "shares a hex with the enemy".into()

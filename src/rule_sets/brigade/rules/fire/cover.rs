@@ -1,4 +1,4 @@
-//! Rules 11.8 and 11.9: stone walls, sunken roads, railroad cuts and boulders.
+//! Gettysburg's stone walls, sunken roads, railroad cuts and boulders.
 
 use serde::Deserialize;
 
@@ -92,6 +92,11 @@ pub(crate) fn shelter<'a>(field: &Field<'a>, body: &Body) -> Option<(&'static st
     let is_dug = special::breastwork_sides(field, body.hex).next().is_some();
     let wall = if is_dug { "breastworks" } else { "stone wall" };
     Some(([wall, "sunken road"][cover as usize], field.battle.tables.cover.get(&cover)?))
+}
+
+/// Page 27: whether all that strikes a body comes across its breastworks.
+pub(crate) fn is_behind_breastworks(field: &Field<'_>, body: &Body) -> bool {
+    body.cover == Some(Cover::Wall) && special::breastwork_sides(field, body.hex).next().is_some()
 }
 
 /// Whether fire on a target would have to climb out of a railroad cut.

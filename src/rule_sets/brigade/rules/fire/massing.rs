@@ -1,4 +1,4 @@
-//! Rule 11.4: how many batteries may fire on one target.
+//! Gettysburg's limit on how many batteries may fire on one target.
 
 use super::volley::{self, Firer};
 use crate::arrange::Arrange;

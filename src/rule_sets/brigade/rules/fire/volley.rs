@@ -1,11 +1,12 @@
-//! Rules 4.1 to 4.4 and 4.7: who can fire on whom, and on which column. No dice are rolled here.
+//! 12.3, 20.1, 20.4 and 26.3: who can fire on whom, and on which column. No dice are rolled here.
 
 use super::cover::{self, Cover, cover};
+use super::supply;
 use crate::fraction::FirePoints;
 use crate::hexmap::{FeatureKind, Hex, Obstacle};
 use crate::rule_sets::brigade::rules::turn::Modifiers;
 use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, sight, special};
-use crate::side::Side;
+use crate::rules::CounterKind;
 
 /// The part of a unit that may fire out of one hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,26 @@ pub struct Shot {
     pub range: u32,
     /// What it adds to the total.
     pub points: FirePoints,
+    /// Why that is less than the chart gives.
+    pub halved: Halved,
+}
+
+/// The reasons for which a firer's points are halved, once for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Halved {
+    /// 20.1.
+    pub disorganized: bool,
+    /// 27.0 and 27.1: guns with no ammunition, or no path to it.
+    pub unsupplied: bool,
+    /// 26.3a: guns far off, on another target than guns or a wagon.
+    pub long_range: bool,
+}
+
+impl Halved {
+    fn apply(self, points: FirePoints) -> FirePoints {
+        let causes = [self.disorganized, self.unsupplied, self.long_range];
+        causes.into_iter().filter(|cause| *cause).fold(points, |points, _| points.half())
+    }
 }
 
 /// Why a firer cannot fire on a hex.
@@ -58,6 +79,8 @@ pub struct Body {
     pub hex: Hex,
     /// Those that fight, from the top down.
     pub units: Vec<UnitId>,
+    /// Those of them that the fire is aimed at, if not the top one.
+    pub singled_out: Vec<UnitId>,
     /// The leaders with them.
     pub leaders: Vec<UnitId>,
     /// Whether they have left the hex's cover to make an assault.
@@ -66,6 +89,22 @@ pub struct Body {
     pub behind_works: bool,
     /// The lighter cover that all of it comes across.
     pub cover: Option<Cover>,
+}
+
+impl Body {
+    /// 12.3, 26.2 and 28.2e: who takes the casualties, in turn. That is the top unit alone, but
+    /// guns share theirs, and wagons are hit where nobody else is.
+    pub fn struck(&self, field: &Field<'_>) -> Vec<UnitId> {
+        let of_kind = |all: &[UnitId], kind| {
+            all.iter().copied().filter(|unit| field.card(*unit).kind == kind).collect()
+        };
+        match self.units.first() {
+            _ if !self.singled_out.is_empty() => self.singled_out.clone(),
+            Some(top) if field.card(*top).is_guns() => of_kind(&self.units, CounterKind::Artillery),
+            Some(top) => vec![*top],
+            None => of_kind(field.stack(self.hex), CounterKind::Wagon),
+        }
+    }
 }
 
 /// All fire on one hex, worked out as far as the dice.
@@ -92,6 +131,7 @@ pub(crate) fn body(field: &Field<'_>, hex: Hex) -> Body {
     Body {
         hex,
         units: field.fighters(hex).collect(),
+        singled_out: Vec::new(),
         leaders: field.leaders(hex).collect(),
         charging: false,
         behind_works: false,
@@ -111,12 +151,7 @@ pub(crate) fn struck_from(
     Body { behind_works, cover: cover(field, body.hex, from), ..body }
 }
 
-/// A side's artillery ammunition.
-pub fn rounds(field: &Field<'_>, side: Side) -> u16 {
-    field.position.ammunition.get(&side).copied().unwrap_or(0)
-}
-
-/// Rule 4.1: which of these units fire out of their hex, from the top until its limits are met.
+/// 12.3: which of these units fire out of their hex, from the top until its limits are met.
 pub(crate) fn firers_among(
     field: &Field<'_>,
     hex: Hex,
@@ -129,7 +164,7 @@ pub(crate) fn firers_among(
         let strength = field.strength_in(unit, hex);
         let (left, offered) = match field.card(unit).is_guns() {
             true => (&mut guns, FirePoints::whole(strength)),
-            false => (&mut small_arms, field.battle.tables.fire_points(strength)),
+            false => (&mut small_arms, field.fire_points(unit, strength)),
         };
         let weight = offered.min(*left);
         *left = left.less(weight);
@@ -138,34 +173,31 @@ pub(crate) fn firers_among(
     firers.filter(|firer| firer.weight.0 > 0).collect()
 }
 
-/// Rule 4.1: who fires out of a hex.
+/// Who fires out of a hex.
 pub(crate) fn firers(field: &Field<'_>, hex: Hex) -> Vec<Firer> {
     firers_among(field, hex, field.fighters(hex))
 }
 
 /// The furthest that a unit's weapon carries.
 pub(crate) fn longest_range(field: &Field<'_>, unit: UnitId) -> u32 {
-    field.card(unit).weapon.len().saturating_sub(1) as u32
+    field.card(unit).weapon.range()
 }
 
-/// Rules 4.2 and 4.3: a firer's points at a range, whatever lies between.
-pub(crate) fn shot_at_range(field: &Field<'_>, firer: Firer, range: u32) -> Result<Shot, NoShot> {
-    let card = field.card(firer.unit);
-    let factor = card.weapon.get(range as usize).filter(|factor| factor.0 > 0);
-    let points = firer.weight.times(*factor.ok_or(NoShot::OutOfRange)?);
-    if card.is_guns() && rounds(field, card.side) == 0 {
-        return Err(NoShot::NoRounds);
-    }
+/// A firer's points if it fired alone. Those of guns are settled with the whole volley.
+pub(super) fn lone_shot(field: &Field<'_>, firer: Firer, range: u32) -> Result<Shot, NoShot> {
+    let points =
+        field.card(firer.unit).weapon.points(firer.weight, range).ok_or(NoShot::OutOfRange)?;
     if range > 1 && field.is_low(firer.unit, firer.from) {
         return Err(NoShot::LowAmmunition);
     }
-    let disorganized = field[firer.unit].state == State::Disorganized;
-    Ok(Shot { firer, range, points: if disorganized { points.half() } else { points } })
+    let disorganized = field[firer.unit].wing(firer.from).state == State::Disorganized;
+    let halved = Halved { disorganized, ..Halved::default() };
+    Ok(Shot { firer, range, points: halved.apply(points), halved })
 }
 
 /// A firer's shot at a hex in the fire phase.
 pub(crate) fn shot(field: &Field<'_>, firer: Firer, target: Hex) -> Result<Shot, NoShot> {
-    let shot = shot_at_range(field, firer, firer.from.distance(target))?;
+    let shot = super::shot_at_range(field, firer, firer.from.distance(target))?;
     check_sight(field, firer.unit, firer.from, target).map(|()| shot)
 }
 
@@ -177,8 +209,7 @@ pub(crate) fn check_sight(
     target: Hex,
 ) -> Result<(), NoShot> {
     let range = from.distance(target);
-    let ahead = from.sides_toward(target).into_iter().any(|side| field.fronts(unit, side));
-    if range == 0 || !ahead {
+    if range == 0 || !super::is_ahead(field, unit, from, target) {
         return Err(NoShot::NotInFront);
     }
     if cover::is_hemmed_in(field, from, target) {
@@ -189,10 +220,14 @@ pub(crate) fn check_sight(
         .map_or(Ok(()), |obstacle| Err(NoShot::Hidden(obstacle)))
 }
 
-/// Rule 2.5: whether a unit in one hex is struck in the flank from another. A line through a
-/// corner counts in its favour.
+/// The line between front and flank belongs to the flank.
+pub(super) fn lies_ahead(field: &Field<'_>, unit: UnitId, hex: Hex, other: Hex) -> bool {
+    hex.sides_toward(other).into_iter().all(|side| field.fronts(unit, hex, side))
+}
+
+/// 13.0a: whether a unit in one hex is struck in the flank from another.
 pub(crate) fn is_flanked(field: &Field<'_>, unit: UnitId, hex: Hex, from: Hex) -> bool {
-    !hex.sides_toward(from).into_iter().any(|side| field.fronts(unit, side))
+    !super::is_ahead(field, unit, hex, from)
 }
 
 /// Whether these units have the shelter of a trench.
@@ -202,7 +237,7 @@ pub(crate) fn is_entrenched(field: &Field<'_>, body: &Body) -> bool {
     !body.charging && (body.behind_works || has(FeatureKind::Trench) || has(FeatureKind::Fort))
 }
 
-/// Whether a hex is a sunken road, whose bank helps against fire and fear but not in a melee.
+/// Whether a hex is a sunken road.
 pub(crate) fn is_sunken(field: &Field<'_>, hex: Hex) -> bool {
     field.battle.board.cell(hex).is_some_and(|cell| cell.has(FeatureKind::SunkenRoad))
 }
@@ -212,62 +247,99 @@ pub(crate) fn shelter_name(field: &Field<'_>, hex: Hex) -> &'static str {
     if is_sunken(field, hex) { FeatureKind::SunkenRoad } else { FeatureKind::Trench }.name()
 }
 
-/// Rule 4.4: the total, the shifts and the column.
-pub(crate) fn volley(field: &Field<'_>, shots: Vec<Shot>, target: Body) -> Volley {
-    let target = struck_from(field, target, shots.iter().map(|shot| shot.firer.from));
-    let table = &field.battle.tables.fire;
-    let struck = |top: &UnitId| {
-        shots.iter().any(|shot| is_flanked(field, *top, target.hex, shot.firer.from))
-    };
-    let flanked = !target.charging && target.units.first().is_some_and(struck);
-    let mut shifts = firer_shifts(field, &shots, &target);
-    if is_entrenched(field, &target) {
-        shifts.add(shelter_name(field, target.hex), table.shifts.trench);
+/// 26.3 and 27.0: settles the guns' points. Those in one column of the chart are counted together,
+/// and each is credited with what it adds. The last rounds go to the first guns.
+fn pool_guns(field: &Field<'_>, shots: &mut [Shot], target: &Body) {
+    let struck = target.struck(field).first().map(|unit| field.card(*unit).kind);
+    let large = matches!(struck, Some(CounterKind::Artillery | CounterKind::Wagon));
+    let (long, mut loaded) = (field.battle.tables.fire.long_range, 0);
+    for place in 0..shots.len() {
+        let (Shot { firer, range, mut halved, .. }, card) =
+            (shots[place], field.card(shots[place].firer.unit));
+        if !card.is_guns() {
+            continue;
+        }
+        loaded += firer.weight.floor();
+        halved.long_range = !large && long.is_some_and(|long| range >= long);
+        halved.unsupplied = supply::rounds_for(field, loaded)
+            > supply::rounds(field, card.side).into()
+            || !supply::is_supplied(field, card.side, firer.from);
+        let pooled = shots[..place].iter().filter(|other| {
+            let theirs = field.card(other.firer.unit);
+            theirs.is_guns()
+                && other.halved == halved
+                && card.weapon.pools(range, &theirs.weapon, other.range)
+        });
+        let before: FirePoints = pooled.map(|other| other.firer.weight).sum();
+        let points = |weight| card.weapon.points(weight, range).unwrap_or_default();
+        let points = halved.apply(points(before + firer.weight).less(points(before)));
+        shots[place] = Shot { firer, range, points, halved };
     }
+}
+
+pub(super) fn work_out(field: &Field<'_>, mut shots: Vec<Shot>, target: Body) -> Volley {
+    pool_guns(field, &mut shots, &target);
+    let (target, flanked, shifts) = shifts(field, &shots, target);
+    let columns = &field.battle.tables.fire.columns;
+    let points: FirePoints = shots.iter().map(|shot| shot.points).sum();
+    let base = columns.climb(|column| u32::from(column.from) <= points.floor());
+    let column = columns.hold(base + shifts.total());
+    Volley { shots, target, flanked, points, base_column: base as usize, shifts, column }
+}
+
+/// Page 35: the target with its cover, whether it is flanked, and the column shifts. Each line of
+/// the chart counts once.
+pub(super) fn shifts(field: &Field<'_>, shots: &[Shot], target: Body) -> (Body, bool, Modifiers) {
+    let target = struck_from(field, target, shots.iter().map(|shot| shot.firer.from));
+    let (table, hex) = (&field.battle.tables.fire.shifts, target.hex);
+    let top = target.singled_out.first().or(target.units.first()).copied();
+    let struck = |top| shots.iter().any(|shot| is_flanked(field, top, hex, shot.firer.from));
+    let flanked = !target.charging && top.is_some_and(struck);
+    let mut shifts = firer_shifts(field, shots, &target);
+    shifts.add_by(
+        "20.4c",
+        &[(is_entrenched(field, &target), shelter_name(field, hex))],
+        table.trench,
+    );
     if let Some((name, shelter)) = cover::shelter(field, &target) {
         shifts.add(name, shelter.fire);
     }
-    special::fire_shifts(field, &shots, &target, &mut shifts);
-    if let Some(&top) = target.units.first() {
-        let (form, state) = (field[top].form, field[top].state);
-        if form == Some(Form::Mounted) {
-            shifts.add("mounted", table.shifts.mounted);
-        } else {
-            let causes = [
-                (form == Some(Form::Column), "in column"),
-                (form == Some(Form::Limbered), "limbered"),
-                (flanked, "flank"),
-                (state == State::Disorganized, "disorganized"),
-                (state == State::Routed, "routed"),
-            ];
-            shifts.add_once(&causes, table.shifts.exposed);
-        }
+    special::fire_shifts(field, shots, &target, &mut shifts);
+    if let Some(top) = top {
+        let (form, state) = (field[top].form, field[top].wing(hex).state);
+        let causes = [
+            (form == Some(Form::Column), "in column"),
+            (form == Some(Form::Limbered), "limbered"),
+            (flanked, "flank"),
+            (state == State::Disorganized, "disorganized"),
+            (state == State::Routed, "routed"),
+        ];
+        shifts.add_by("20.4b", &causes, table.exposed);
+        shifts.add_by("20.4b", &[(form == Some(Form::Mounted), "mounted")], table.mounted);
     }
-    let points: FirePoints = shots.iter().map(|shot| shot.points).sum();
-    let base = table.columns.climb(|column| u32::from(column.from) <= points.floor());
-    let column = table.columns.hold(base + shifts.total());
-    Volley { shots, target, flanked, points, base_column: base as usize, shifts, column }
+    (target, flanked, shifts)
 }
 
 fn firer_shifts(field: &Field<'_>, shots: &[Shot], target: &Body) -> Modifiers {
     let (board, table) = (&field.battle.board, &field.battle.tables.fire.shifts);
     let firers = || shots.iter().map(|shot| shot.firer);
     let up_slope = |firer: Firer| {
-        target.hex.sides_toward(firer.from).into_iter().any(|side| {
-            board.cell(target.hex).is_some_and(|cell| cell.side(side).slope.is_some())
-                && board.height(target.hex) > board.height(target.hex.step(side))
-        })
+        let sloped =
+            |side| board.cell(target.hex).is_some_and(|cell| cell.side(side).slope.is_some());
+        board.height(firer.from) < board.height(target.hex)
+            && target.hex.sides_toward(firer.from).into_iter().any(sloped)
     };
     let in_swamp =
         |firer: Firer| board.cell(firer.from).is_some_and(|cell| cell.terrain.is_swamp());
     let to_flank = |firer: Firer| is_flanked(field, firer.unit, firer.from, target.hex);
     let mut shifts = Modifiers::default();
-    shifts.add_once(&[(firers().all(up_slope), "up a slope")], table.up_slope);
+    // 23.1h: in close combat the attacker counts as in the hex that he came from.
+    shifts.add_by("20.4c", &[(firers().all(up_slope), "up a slope")], table.up_slope);
     let low = firers().any(|firer| field.is_low(firer.unit, firer.from));
-    shifts.add_once(&[(low, "low ammunition")], table.low_ammunition);
+    shifts.add_by("28.1", &[(low, "low ammunition")], table.low_ammunition);
     shifts.add_once(&[(firers().any(in_swamp), "from a swamp")], table.from_swamp);
-    shifts.add_once(&[(field.is_night(), "night")], table.night);
+    shifts.add_by("29.0a", &[(field.is_night(), "night")], table.night);
     let turned = target.charging && firers().next().is_some_and(to_flank);
-    shifts.add_once(&[(turned, "to its flank")], table.to_flank);
+    shifts.add_by("23.1k", &[(turned, "to its flank")], table.to_flank);
     shifts
 }

@@ -1,9 +1,16 @@
-//! Rule 3.7: reinforcements come to the edge of the map as their side gets the move.
+//! 16.6: reinforcements come to the edge of the map as their side gets the move.
 
+use super::party::Party;
+use super::{march, step};
+use crate::arrange::Arrange;
+use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::battle::{Arrival, Start};
-use crate::rule_sets::brigade::rules::turn::{Event, Play};
+use crate::rule_sets::brigade::rules::turn::{Action, Event, Incident, Luck, March, Play};
 use crate::rule_sets::brigade::rules::{Field, Status, UnitId};
 use crate::side::Side;
+
+/// How many of the nearest hexes with room are tried for a unit that was given no line.
+const ENDS_TRIED: usize = 12;
 
 /// The forces still to come for a side: each one's number, its terms and its units.
 pub(crate) fn arrivals_due<'a>(
@@ -52,6 +59,83 @@ fn note_arrival(field: &mut Field<'_>, arrival: &Arrival, units: &[UnitId]) {
     }
     for formation in &arrival.recalls {
         field.position.formations[formation.0].on_goal = false;
+    }
+}
+
+/// A unit's own entries, but for those that the enemy blocks. If he blocks them all, they are the
+/// free hexes along the edge near them, in a zone that is wider for each further hex that he blocks.
+pub(super) fn open_entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
+    let (board, named) = (&field.battle.board, &field[unit].entries);
+    let free =
+        |hex: &Hex| !step::is_shut_out(field, unit, *hex) && !step::is_pinned_in(field, unit, *hex);
+    let open: Vec<Hex> = named.iter().copied().filter(free).collect();
+    if !open.is_empty() {
+        return open;
+    }
+    let zone = |range: u32| {
+        let on_edge =
+            |hex: &Hex| board.in_play(*hex) && hex.neighbours().any(|next| !board.in_play(next));
+        let near = named.iter().flat_map(|entry| entry.within(range)).filter(on_edge);
+        near.filter(|hex| !named.contains(hex)).collect::<std::collections::BTreeSet<_>>()
+    };
+    let range = u32::from(field.battle.tables.movement.blocked_entry);
+    let blocked = zone(range).iter().filter(|hex| !free(hex)).count() as u32;
+    let usable = |hex: &Hex| {
+        !step::keeps_to_roads(field, unit) || board.cell(*hex).is_some_and(|cell| cell.on_road())
+    };
+    zone(range + blocked).into_iter().filter(|hex| free(hex) && usable(hex)).collect()
+}
+
+/// Whether a unit that is ready may not put off its entry. A train may wait for its road to clear.
+fn is_bound_to_enter(field: &Field<'_>, unit: UnitId) -> bool {
+    let force = field[unit].force.and_then(|force| field.battle.forces.get(force as usize));
+    let due = force
+        .is_some_and(|force| matches!(&force.start, Start::Arrives(arrival) if !arrival.may_wait));
+    let blocked = || !open_entries(field, unit).iter().any(|hex| field[unit].entries.contains(hex));
+    field[unit].status == Status::Ready
+        && due
+        && !field.card(unit).train
+        && !(step::keeps_to_roads(field, unit) && blocked())
+}
+
+/// The lines that would bring a unit onto the map as it is formed, the cheapest first.
+fn ways_in(field: &Field<'_>, unit: UnitId) -> Vec<March> {
+    let first = field[unit].entries.first().copied();
+    let mut entries = open_entries(field, unit);
+    entries.arrange_by(|hex| first.map(|own| own.distance(*hex)));
+    let priced = entries
+        .into_iter()
+        .filter_map(|hex| Some((hex, Party::of(field, &[unit]).entry_cost(hex)?)));
+    let Some((entry, cost)) = priced.min_by_key(|(_, cost)| *cost) else { return Vec::new() };
+    let mut party = Party::of(field, &[unit]);
+    party.enter_by(entry);
+    let reach = party.reach_from(entry, &[(entry, cost.0)], party.most_points(false), |_| false);
+    let ends = reach
+        .hexes()
+        .iter()
+        .filter(|hex| field.fits(&[unit], **hex) && (**hex == entry || !party.halts_in(**hex)));
+    let lines = ends.take(ENDS_TRIED).filter_map(|hex| reach.path(*hex)).map(|path| {
+        let onward = (!path.is_empty()).then_some(Action::Move(path));
+        March::of(unit, [Action::Enter(entry)].into_iter().chain(onward).collect())
+    });
+    lines.collect()
+}
+
+/// Reinforcements may not be delayed, so each that was given no line comes as far as the first hex
+/// with room. One for which the column is too long comes next turn.
+pub(super) fn bring_on_the_rest(play: &mut Play<'_>) {
+    let (field, luck) = (&play.field, play.luck);
+    let units = field.battle.roster.units().filter(|unit| field[*unit].status == Status::Ready);
+    let own = units
+        .filter(|unit| field.card(*unit).side == field.position.side && !play.moved.contains(unit));
+    for unit in own.filter(|unit| is_bound_to_enter(field, *unit)).collect::<Vec<_>>() {
+        // Nothing is rolled for on the way, and a line that fails must leave no trace.
+        play.luck = Luck::Steady;
+        let told = play.events.len();
+        if ways_in(&play.field, unit).iter().any(|line| march::play_line(play, line).is_ok()) {
+            play.events.insert(told, Event::Incident(unit, Incident::BroughtOn));
+        }
+        play.luck = luck;
     }
 }
 

@@ -1,6 +1,5 @@
 //! Bridges that are destroyed, repaired or built in play.
 
-use super::Progress;
 use crate::hexmap::{Crossing, CrossingKind, Direction, Hex, Hexside};
 use crate::rule_sets::brigade::rules::turn::{Action, Luck, March, Play};
 use crate::rule_sets::brigade::rules::{Field, State, UnitId, special};
@@ -100,27 +99,25 @@ impl Play<'_> {
     pub(crate) fn work_on_bridge(
         &mut self,
         march: &March,
-        progress: &Progress,
+        units: &[UnitId],
         job: Job,
         far: Hex,
     ) -> Result<(), Box<Mistake>> {
         if march.actions.iter().skip(1).any(|action| matches!(action, Action::Bridge(..))) {
-            let cause = format!(
-                "{} can work on a bridge only before it moves",
-                self.field.name(progress.first())
-            );
+            let cause =
+                format!("{} can work on a bridge only before it moves", self.field.name(units[0]));
             return Err(refuse("booklet", cause, "put that first on the line, and only once"));
         }
-        for &unit in &progress.units {
+        for &unit in units {
             check_job(&self.field, unit, job, far)?;
         }
-        let crossing = check_job(&self.field, progress.first(), job, far)?;
+        let crossing = check_job(&self.field, units[0], job, far)?;
         let Some((rule, terms)) =
             special::bridging(&self.field).filter(|_| self.luck == Luck::Rolled)
         else {
             return Ok(());
         };
-        for &unit in &progress.units {
+        for &unit in units {
             let (dice, needed, bonus) = terms.roll_for(unit, job);
             let purpose = format!("{} bridge", job.name());
             let roll: u32 = (0..dice).map(|_| self.die(&purpose, unit).face).sum();

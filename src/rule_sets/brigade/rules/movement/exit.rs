@@ -1,6 +1,6 @@
 //! Marching off the map, where a special rule allows it.
 
-use super::{Progress, step};
+use super::step;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::special::{self, SpecialRule};
 use crate::rule_sets::brigade::rules::turn::Play;
@@ -43,9 +43,13 @@ fn check_exit<'a>(
 
 impl Play<'_> {
     /// The exit that ends a line.
-    pub(crate) fn leave(&mut self, progress: &Progress) -> Result<(), Box<Mistake>> {
-        let Some(hex) = progress.here() else { return Ok(()) };
-        for &unit in &progress.units {
+    pub(crate) fn leave(
+        &mut self,
+        units: &[UnitId],
+        here: Option<Hex>,
+    ) -> Result<(), Box<Mistake>> {
+        let Some(hex) = here else { return Ok(()) };
+        for &unit in units {
             if self.field[unit].hex == Some(hex) {
                 let rule = check_exit(&self.field, unit, hex)?;
                 march_off(&mut self.field, unit, hex);

@@ -1,334 +1,224 @@
-//! Rules 2.3 to 2.8 and 3.4: changes of formation, facing, extension and stacking order.
+//! Sections 11, 13 and 15: changes of formation, facing and stacking order.
 
-use super::Progress;
-use super::step::{self, Barrier};
+use super::march::Progress;
+use super::wings::{self, Spread};
+use super::{Reaction, step};
+use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
-use crate::rule_sets::brigade::rules::turn::{Event, Luck, Occasion, Play};
-use crate::rule_sets::brigade::rules::{Field, Form, State, Status, Unit, UnitId};
+use crate::rule_sets::brigade::rules::fire::{self, Body};
+use crate::rule_sets::brigade::rules::turn::{Luck, Occasion, Play};
+use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId};
 use crate::rules::{Mistake, refuse};
 
-/// Rule 2.7: whether a unit, as it stands and faces, could spread into these hexes. Zones of
-/// control are left to the move that does it.
-pub(crate) fn check_extension(
-    field: &Field<'_>,
-    unit: UnitId,
-    wings: &[Hex],
+/// The same share of the new allowance, to the nearest whole point.
+pub(super) fn rescale(field: &Field<'_>, unit: UnitId, spent: Mp, forms: [Option<Form>; 2]) -> Mp {
+    let [old, new] = forms.map(|form| u64::from(step::allowance(field, unit, form).0));
+    if old == new || old == 0 {
+        return spent;
+    }
+    let whole = (u64::from(spent.0) * new + old) / (2 * old);
+    Mp::whole(whole.try_into().unwrap_or(u32::MAX))
+}
+
+pub(super) fn reaction_to(field: &Field<'_>, unit: UnitId, hex: Hex, form: Form) -> Reaction {
+    let side = field.card(unit).side;
+    let gap = field.enemy_distance(side, hex);
+    let pinned = gap <= 1 && field.in_enemy_zone(side, hex);
+    match form {
+        Form::Unlimbered if pinned => Reaction::Barred,
+        Form::Unlimbered if gap <= field.battle.tables.command.engaged_within => {
+            let near =
+                field.held(side.opponent()).within(hex, field.battle.tables.command.engaged_within);
+            let mut firers = near.flat_map(|from| fire::firers(field, from));
+            if firers.any(|firer| fire::shot(field, firer, hex).is_ok()) {
+                Reaction::Fire
+            } else {
+                Reaction::Nothing
+            }
+        }
+        _ if pinned => Reaction::Fire,
+        _ => Reaction::Nothing,
+    }
+}
+
+/// 11.0.
+pub(super) fn change_form(
+    play: &mut Play<'_>,
+    progress: &mut Progress,
+    form: Form,
 ) -> Result<(), Box<Mistake>> {
-    let (state, name) = (&field[unit], field.name(unit));
-    let in_line = field.card(unit).is_troops() && state.can_fire();
-    let Some(centre) = state.hex.filter(|_| in_line) else {
-        let remedy = "only troops in line that are not routed can";
-        return Err(refuse("2.7", format!("{name} cannot extend"), remedy));
-    };
-    let ways: Vec<_> = wings.iter().map(|wing| centre.side_to(*wing)).collect();
-    let way = match ways[..] {
-        [Some(way)] => way,
-        [Some(way), Some(other)] if other == way.opposite() => way,
-        _ => {
-            let here = field.label(centre);
-            let remedy = format!("name one hex beside {here}, or two on opposite sides of it");
+    let field = &play.field;
+    let takes =
+        |unit: UnitId| Form::of(field.card(unit).kind).is_some_and(|forms| forms.contains(&form));
+    let able: Vec<_> = (0..progress.units.len()).filter(|at| takes(progress.units[*at])).collect();
+    if able.is_empty() {
+        let unit = progress.first();
+        let remedy = match Form::of(field.card(unit).kind) {
+            Some([one, other]) => format!("it can be {} or {}", one.name(), other.name()),
+            None => "it has no formations".to_owned(),
+        };
+        return Err(refuse(
+            "11.1",
+            format!("`{}` is no formation for {}", form.name(), field.name(unit)),
+            remedy,
+        ));
+    }
+    for at in able {
+        let (unit, old) = (progress.units[at], play.field[progress.units[at]].form);
+        if old == Some(form) || play.field[unit].hex != progress.here() {
+            continue;
+        }
+        let Some(here) = progress.here() else {
+            // 16.6: reinforcements come on in whichever formation their owner likes.
+            play.field.change(unit, |unit| unit.form = Some(form));
+            continue;
+        };
+        wings::contract_all(play, progress)?;
+        let (field, name) = (&play.field, play.field.name(unit));
+        if field[unit].state == State::Routed {
             return Err(refuse(
-                "2.7",
-                format!("{name}'s line would not be straight and unbroken"),
-                remedy,
+                "24.1b",
+                format!("{name} is routed, and cannot change formation"),
+                "let it rally first",
             ));
         }
-    };
-    if state.facing.is_some_and(|facing| facing == way || facing == way.opposite()) {
-        let remedy = format!("face {} or {}, or extend to the side", way.turned(1), way.turned(2));
-        return Err(refuse("2.7", format!("{name} would face along its own line"), remedy));
-    }
-    let (parts, least) = (wings.len() as u32 + 1, field.battle.tables.stacking.least_part);
-    let strength = field.strength(unit);
-    if strength / parts < least {
-        let cause = format!("{name} has {strength} strength points, too few for {parts} hexes");
-        return Err(refuse("2.7", cause, format!("each hex of a line needs {least}")));
-    }
-    for (part, (&wing, way)) in (1..).zip(wings.iter().zip([way, way.opposite()])) {
-        step::ground_toll(field, unit, state.form, centre, way, true)
-            .map_err(|why| step::barred(field, unit, wing, why))?;
-        if step::is_shut_out(field, unit, wing) {
-            return Err(step::barred(field, unit, wing, Barrier::Enemy));
+        let reaction = reaction_to(field, unit, here, form);
+        if reaction == Reaction::Barred {
+            let cause = format!(
+                "{name} cannot unlimber in {}, an enemy zone of control",
+                field.label(here)
+            );
+            return Err(refuse("15.0d", cause, "unlimber further off").marking(form.name(), ""));
         }
-        if !field.has_room(wing, &[(unit, (strength + parts - 1 - part) / parts)]) {
-            return Err(step::overstacked(field, unit, wing));
+        let (cost, most) = (step::gait(field, unit, old).change, step::allowance(field, unit, old));
+        if progress.spent[at] + cost > most {
+            let cause = format!(
+                "{name} needs {cost} MP to change formation, and has {} left",
+                most.less(progress.spent[at])
+            );
+            return Err(refuse("11.0", cause, "move less far, or change next turn")
+                .marking(form.name(), ""));
         }
+        progress.spent[at] = rescale(field, unit, progress.spent[at] + cost, [old, Some(form)]);
+        if at == 0 {
+            let gathered = progress.spread.gathered;
+            progress.spread =
+                Spread::from(Some(here).filter(|_| !progress.halted), progress.spent[0]);
+            progress.spread.gathered = gathered;
+        }
+        reform(play, unit, here, form, reaction == Reaction::Fire && play.luck == Luck::Rolled);
     }
     Ok(())
 }
 
-/// The counters of an artillery unit and of the detachments that it can make.
-fn sections(field: &Field<'_>, unit: UnitId) -> impl Iterator<Item = UnitId> {
-    let whole = field.card(unit).detachment_of.unwrap_or(unit);
-    let units = field.formation(field.card(whole).formation).units.iter().copied();
-    units.filter(move |other| *other == whole || field.card(*other).detachment_of == Some(whole))
+/// 15.0b and 15.0d: any fire finds it in the form that it marches in. Guns that limber draw none,
+/// but may be lost.
+fn reform(play: &mut Play<'_>, unit: UnitId, here: Hex, form: Form, exposed: bool) {
+    play.field.change(unit, |unit| unit.form = unit.form.filter(|_| form.fires()).or(Some(form)));
+    if exposed && form == Form::Limbered {
+        fire::check_gun_loss(play, unit);
+    } else if exposed {
+        let occasion =
+            if form == Form::Unlimbered { Occasion::Unlimbering } else { Occasion::ChangeOfForm };
+        fire::react(
+            play,
+            Body { singled_out: vec![unit], ..fire::body(&play.field, here) },
+            occasion,
+        );
+    }
+    // Guns that have been thrown back stay limbered.
+    if play.field[unit].hex.is_some_and(|hex| hex == here || form != Form::Unlimbered) {
+        play.field.change(unit, |unit| unit.form = Some(form));
+    }
 }
 
-impl Play<'_> {
-    /// Rule 3.4.
-    pub(crate) fn change_form(
-        &mut self,
-        progress: &mut Progress,
-        form: Form,
-    ) -> Result<(), Box<Mistake>> {
-        let field = &self.field;
-        let takes = |unit: UnitId| {
-            Form::of(field.card(unit).kind).is_some_and(|forms| forms.contains(&form))
-        };
-        let changing: Vec<_> =
-            (0..progress.units.len()).filter(|at| takes(progress.units[*at])).collect();
-        if changing.is_empty() {
-            let unit = progress.first();
-            let remedy = match Form::of(field.card(unit).kind) {
-                Some([one, other]) => format!("it can be {} or {}", one.name(), other.name()),
-                None => "it has no formations".to_owned(),
-            };
-            return Err(refuse(
-                "11.1",
-                format!("`{}` is no formation for {}", form.name(), field.name(unit)),
-                remedy,
-            ));
-        }
-        for at in changing {
-            let (field, unit) = (&self.field, progress.units[at]);
-            let (name, old) = (field.name(unit), field[unit].form);
-            if old == Some(form) || field[unit].hex != progress.here() {
-                continue;
-            }
-            if field[unit].state == State::Routed {
-                return Err(refuse(
-                    "3.8",
-                    format!("{name} is routed, and cannot change formation"),
-                    "let it rally first",
-                ));
-            }
-            let Some(here) = progress.here() else {
-                // Reinforcements come on in whichever formation their owner likes.
-                self.field.change(unit, |unit| unit.form = Some(form));
-                continue;
-            };
-            let (cost, most) =
-                (step::gait(field, unit, old).change, step::allowance(field, unit, old));
-            if progress.spent[at] + cost > most {
-                let left = most.less(progress.spent[at]);
-                let cause =
-                    format!("{name} needs {cost} MP to change formation, and has {left} left");
-                return Err(refuse("3.4", cause, "move less far, or change next turn")
-                    .marking(form.name(), ""));
-            }
-            progress.spent[at] += cost;
-            self.reform(unit, here, form);
-        }
-        Ok(())
+pub(super) fn fighters_of(
+    field: &Field<'_>,
+    progress: &Progress,
+    rule: &'static str,
+    lack: &str,
+) -> Result<Vec<UnitId>, Box<Mistake>> {
+    let fighters: Vec<_> =
+        progress.units.iter().copied().filter(|unit| field.card(*unit).kind.fights()).collect();
+    if fighters.is_empty() {
+        let cause = format!("{} {lack}", field.name(progress.first()));
+        return Err(refuse(rule, cause, "that is for troops and guns"));
     }
+    Ok(fighters)
+}
 
-    /// Changes a unit's form. In a zone of control it is fired on, while in the one it marches in.
-    fn reform(&mut self, unit: UnitId, here: Hex, form: Form) {
-        self.field.change(unit, |unit| {
-            unit.contract();
-            unit.form = unit.form.filter(|_| form.fires()).or(Some(form));
+/// 13.1: turns every part of these units.
+pub(super) fn face(
+    play: &mut Play<'_>,
+    progress: &mut Progress,
+    direction: Direction,
+) -> Result<(), Box<Mistake>> {
+    for unit in fighters_of(&play.field, progress, "13.0", "has no facing")? {
+        let mut parts = play.field[unit].parts();
+        parts.iter_mut().for_each(|part| part.wing.facing = Some(direction));
+        play.field.change(unit, |unit| {
+            unit.facing = Some(direction);
+            unit.set_parts(&parts);
         });
-        if self.luck == Luck::Rolled && self.field.in_enemy_zone(self.field.card(unit).side, here) {
-            if form == Form::Limbered {
-                self.check_gun_loss(unit);
-            }
-            self.fire_from_zone(unit, here, Occasion::ChangeOfForm);
-        }
-        if self.field[unit].hex == Some(here) {
-            self.field.change(unit, |unit| unit.form = Some(form));
-        }
     }
+    progress.faced = true;
+    Ok(())
+}
 
-    /// Rule 2.5.
-    pub(crate) fn face(
-        &mut self,
-        progress: &mut Progress,
-        direction: Direction,
-    ) -> Result<(), Box<Mistake>> {
-        let fighters = self.fighters_of(progress, "13.0", "has no facing")?;
-        for unit in fighters {
-            self.turn_to(unit, direction);
-        }
-        progress.faced = true;
-        Ok(())
-    }
-
-    fn turn_to(&mut self, unit: UnitId, direction: Direction) {
-        if self.field[unit].facing != Some(direction) {
-            self.field.change(unit, |unit| unit.facing = Some(direction));
+/// 13.0: all in a hex face the same way.
+pub(super) fn turn_stack(play: &mut Play<'_>, hex: Hex, direction: Direction) {
+    for unit in play.field.fighters(hex).collect::<Vec<_>>() {
+        if play.field[unit].wing(hex).facing != Some(direction) {
+            play.field
+                .change(unit, |unit| unit.edit_wing(hex, |wing| wing.facing = Some(direction)));
         }
     }
+}
 
-    /// Whether the unit would look along its own extended line.
-    fn is_in_file(&self, unit: UnitId, facing: Direction) -> bool {
-        let state = &self.field[unit];
-        let way =
-            state.hex.zip(state.extension.first()).and_then(|(centre, wing)| centre.side_to(*wing));
-        way.is_some_and(|way| way == facing || way == facing.opposite())
-    }
-
-    /// Rule 2.5: a stack has one facing, the newcomer's if he was given one and else its own. An
-    /// extended line is never turned by others.
-    pub(crate) fn dress_stack(&mut self, progress: &Progress, here: Hex) {
-        let field = &self.field;
+/// Each stack that they end in takes their facing if they were given one, and else keeps its own.
+pub(super) fn dress_stack(play: &mut Play<'_>, progress: &Progress) {
+    let hexes: Vec<_> = progress.units.iter().flat_map(|unit| play.field[*unit].hexes()).collect();
+    for hex in hexes {
+        let field = &play.field;
         let (own, others): (Vec<_>, Vec<_>) =
-            field.fighters(here).partition(|unit| progress.units.contains(unit));
+            field.fighters(hex).partition(|unit| progress.units.contains(unit));
+        let settled = others.iter().find(|unit| field[**unit].can_fire());
+        let firing = own.iter().find(|unit| field[**unit].can_fire());
         let model = if progress.faced {
             own.first()
         } else {
-            others.iter().find(|unit| field[**unit].can_fire())
+            settled.or(firing).or(others.first()).or(own.first())
         };
-        if let Some(facing) = model.and_then(|unit| field[*unit].facing) {
-            for &unit in own.iter().chain(&others) {
-                if self.field[unit].extension.is_empty() {
-                    self.turn_to(unit, facing);
-                }
-            }
-        }
-    }
-
-    /// Rule 2.7: an extended line contracts if it turns to look along itself.
-    pub(crate) fn contract_files(&mut self, progress: &Progress) {
-        for &unit in &progress.units {
-            if self.field[unit].facing.is_some_and(|facing| self.is_in_file(unit, facing)) {
-                self.field.change(unit, Unit::contract);
-            }
-        }
-    }
-
-    fn fighters_of(
-        &self,
-        progress: &Progress,
-        rule: &'static str,
-        lack: &str,
-    ) -> Result<Vec<UnitId>, Box<Mistake>> {
-        let fighters: Vec<_> = progress
-            .units
-            .iter()
-            .copied()
-            .filter(|unit| self.field.card(*unit).kind.fights())
-            .collect();
-        if fighters.is_empty() {
-            let cause = format!("{} {lack}", self.field.name(progress.first()));
-            return Err(refuse(rule, cause, "that is for troops and guns"));
-        }
-        Ok(fighters)
-    }
-
-    /// Rule 2.7.
-    pub(crate) fn extend(
-        &mut self,
-        progress: &mut Progress,
-        wings: &[Hex],
-    ) -> Result<(), Box<Mistake>> {
-        let (field, unit) = (&self.field, progress.first());
-        check_extension(field, unit, wings)?;
-        let pinned = |hex: Hex| step::is_pinned_in(field, unit, hex);
-        let sidles = |wing: &&Hex| {
-            pinned(**wing) && !progress.old_wings.contains(wing) && progress.start != Some(**wing)
-        };
-        if progress.began_pinned
-            && progress.here().is_some_and(pinned)
-            && let Some(wing) = wings.iter().find(sidles)
+        if let Some(facing) =
+            model.filter(|_| !own.is_empty()).and_then(|unit| field[*unit].wing(hex).facing)
         {
-            return Err(step::barred(field, unit, *wing, Barrier::ZoneToZone));
+            turn_stack(play, hex, facing);
         }
-        wings.iter().for_each(|wing| self.overrun(unit, *wing));
-        self.field.change(unit, |unit| unit.extend(wings));
-        Ok(())
     }
+}
 
-    pub(crate) fn contract(&mut self, progress: &Progress) -> Result<(), Box<Mistake>> {
-        for unit in self.fighters_of(progress, "2.7", "has no line to contract")? {
-            self.field.change(unit, Unit::contract);
-        }
-        Ok(())
-    }
-
-    /// Rule 2.4.
-    pub(crate) fn take_top(&mut self, progress: &Progress) -> Result<(), Box<Mistake>> {
-        for unit in self.fighters_of(progress, "12.1", "has no place in a stack")?.into_iter().rev()
-        {
-            let field = &self.field;
-            let others = field[unit]
-                .hexes()
-                .flat_map(|hex| field.fighters(hex))
-                .filter(|other| *other != unit);
-            if let Some(top) = others.map(|other| field[other].depth).min() {
-                self.field.change(unit, |unit| unit.depth = top.saturating_sub(1));
+/// 12.1: they go to the top in each of their hexes, or in that one alone.
+pub(super) fn take_top(
+    play: &mut Play<'_>,
+    progress: &Progress,
+    only: Option<Hex>,
+) -> Result<(), Box<Mistake>> {
+    for unit in
+        fighters_of(&play.field, progress, "12.1", "has no place in a stack")?.into_iter().rev()
+    {
+        let hexes = play.field[unit].hexes().filter(|hex| only.is_none_or(|only| only == *hex));
+        for hex in hexes.collect::<Vec<_>>() {
+            let field = &play.field;
+            let others = || field.fighters(hex).filter(|other| *other != unit);
+            let raised =
+                field.card(unit).is_guns() && others().any(|other| field.card(other).is_troops());
+            if let Some(top) = others().map(|other| field[other].wing(hex).depth).min() {
+                play.field.change(unit, |unit| {
+                    unit.among_troops |= raised;
+                    unit.edit_wing(hex, |wing| wing.depth = top.saturating_sub(1));
+                });
             }
         }
-        Ok(())
     }
-
-    /// Rule 2.8. A detachment made before its unit has spent a point has a move of its own.
-    pub(crate) fn split(&mut self, progress: &Progress, points: u8) -> Result<(), Box<Mistake>> {
-        let (field, unit) = (&self.field, progress.first());
-        let name = field.name(unit);
-        let Some(least) = field.battle.tables.stacking.least_detachment else {
-            return Err(refuse("2.8", format!("{name} cannot split"), "a battery keeps together"));
-        };
-        let left = field.strength(unit).saturating_sub(points.into());
-        let unused = |other: &UnitId| {
-            field.card(*other).detachment_of.is_some() && field[*other].status == Status::Absent
-        };
-        let spare =
-            sections(field, unit).find(unused).filter(|_| u32::from(points).min(left) >= least);
-        let Some(detachment) = spare else {
-            let remedy = format!("guns split into parts of {least} or more points");
-            return Err(refuse("2.8", format!("{name} cannot split off {points} points"), remedy));
-        };
-        if let Some(here) = progress.here().filter(|here| !field.fits(&[unit], *here)) {
-            return Err(step::overstacked(field, unit, here));
-        }
-        let model = field[unit].clone();
-        self.field.change(unit, |unit| unit.borrowed = unit.borrowed.saturating_sub(points.into()));
-        self.field.change(detachment, |part| {
-            let (id, casualties) = (std::mem::take(&mut part.id), part.casualties);
-            let borrowed = part.borrowed.saturating_add(points.into());
-            *part = Unit { id, casualties, borrowed, ..model };
-        });
-        if progress.spent[0].0 > 0 {
-            self.moved.insert(detachment);
-        }
-        self.events.push(Event::Split { unit, detachment, points });
-        Ok(())
-    }
-
-    /// Rule 2.8. The whole takes the worse morale of its parts, and has had its move.
-    pub(crate) fn join(&mut self, progress: &Progress) -> Result<(), Box<Mistake>> {
-        let (field, detachment) = (&self.field, progress.first());
-        let beside = |other: &UnitId| {
-            *other != detachment
-                && field[*other].hex == field[detachment].hex
-                && field[*other].form == field[detachment].form
-        };
-        let found = sections(field, detachment)
-            .find(beside)
-            .filter(|_| field.card(detachment).detachment_of.is_some());
-        let Some(unit) =
-            found.filter(|_| progress.here().is_some_and(|here| field.fits(&[detachment], here)))
-        else {
-            let remedy =
-                "a detachment joins another part of its unit in the same hex and formation";
-            return Err(refuse(
-                "2.8",
-                format!("{} has nothing to join", field.name(detachment)),
-                remedy,
-            ));
-        };
-        let points = i16::try_from(field.strength(detachment)).unwrap_or(i16::MAX);
-        let state = field[detachment].state;
-        self.field.change(unit, |unit| {
-            unit.borrowed = unit.borrowed.saturating_add(points);
-            unit.state = unit.state.max(state);
-        });
-        self.field.change(detachment, |part| {
-            part.remove();
-            (part.status, part.borrowed) = (Status::Absent, part.borrowed.saturating_sub(points));
-        });
-        self.moved.insert(unit);
-        self.events.push(Event::Joined { detachment, unit });
-        Ok(())
-    }
+    Ok(())
 }

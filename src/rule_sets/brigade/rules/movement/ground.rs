@@ -31,7 +31,7 @@ impl Toll {
     }
 }
 
-/// Rule 3.3: the rate along a road out of a hex by that side, if one helps this mover.
+/// 16.2a: the rate along a road out of a hex by that side, if one helps this mover.
 pub(crate) fn road_toll(
     field: &Field<'_>,
     gait: &Gait,
@@ -43,7 +43,7 @@ pub(crate) fn road_toll(
     Some(Toll::of(*gait.roads.get(&road)?, road.name()))
 }
 
-/// Rule 3.2: the price of a step across country, or the name of what bars it.
+/// 16.2: the price of a step across country, or the name of what bars it.
 pub(super) fn country_toll(
     field: &Field<'_>,
     gait: &Gait,
@@ -61,9 +61,11 @@ pub(super) fn country_toll(
     let side = bridges::hexside(field, from, direction);
     let terrain = *gait.terrain.get(&there.terrain).ok_or(there.terrain.name())?;
     let water = match (side.water, side.crossing) {
-        (None, _) | (_, Some(CrossingKind::Bridge)) => (Mp::default(), ""),
+        (None, _) => (Mp::default(), ""),
+        (_, Some(CrossingKind::Bridge)) if !gait.no_bridges => (Mp::default(), ""),
         (Some(EdgeKind::Stream), _) => (gait.stream, "stream"),
         (Some(_), Some(CrossingKind::Ford)) => (gait.ford, "ford"),
+        (Some(_), Some(CrossingKind::Bridge)) => return Err("bridge"),
         (Some(water), None) => return Err(water.name()),
     };
     let levels = u32::from(there.height.saturating_sub(here.height));

@@ -15,7 +15,7 @@ pub struct Party<'f, 'a> {
     /// Each with the form that it moves in.
     pub units: Vec<(UnitId, Option<Form>)>,
     /// The hex that they came onto the map by, and how far from it they may go.
-    pub(super) leash: Option<(Hex, u32)>,
+    pub(crate) leash: Option<(Hex, u32)>,
 }
 
 impl<'f, 'a> Party<'f, 'a> {
@@ -30,7 +30,7 @@ impl<'f, 'a> Party<'f, 'a> {
         Party { field, units: vec![(unit, form)], leash: None }
     }
 
-    /// Rule 3.7: holds those who come onto the map by that hex to the limit of their arrival.
+    /// Holds those who come onto the map by that hex to the limit of their arrival.
     pub fn enter_by(&mut self, entry: Hex) {
         let limits = self.units.iter().filter_map(|(unit, _)| step::entry_limit(self.field, *unit));
         self.leash = limits.min().map(|most| (entry, most));
@@ -41,16 +41,16 @@ impl<'f, 'a> Party<'f, 'a> {
         let each = self
             .units
             .iter()
-            .map(|&(unit, form)| step::most_points(self.field, unit, form, forced));
+            .map(|&(unit, form)| super::most_points(self.field, unit, form, forced));
         each.min().unwrap_or_default()
     }
 
-    /// Rule 2.6: whether a move that enters a hex ends there.
+    /// 14.1: whether a move that enters a hex ends there.
     pub fn halts_in(&self, hex: Hex) -> bool {
         self.units.iter().any(|(unit, _)| step::is_pinned_in(self.field, *unit, hex))
     }
 
-    /// Rule 3.7: refuses a hex that is too far from their entry.
+    /// Refuses a hex that is too far from their entry.
     pub fn check_leash(&self, to: Hex) -> Result<(), Box<Mistake>> {
         let broken = self.leash.filter(|_| self.strays_in(to)).zip(self.units.first());
         let Some(((entry, most), &(first, _))) = broken else { return Ok(()) };
@@ -63,8 +63,8 @@ impl<'f, 'a> Party<'f, 'a> {
         self.leash.is_some_and(|(entry, most)| entry.distance(hex) > most)
     }
 
-    /// What a step costs each, or who is stopped by what. Rule 3.3: a road has room for one.
-    pub(super) fn tolls(
+    /// What a step costs each, or who is stopped by what. 12.2: a stack has no road's rate.
+    pub(crate) fn tolls(
         &self,
         from: Hex,
         way: Direction,
@@ -90,7 +90,7 @@ impl<'f, 'a> Party<'f, 'a> {
         )
     }
 
-    /// Rule 7.1: the same for an assault by that side of a hex.
+    /// 23.0a: the same for an assault by that side of a hex.
     pub fn assault_cost(&self, from: Hex, way: Direction) -> Option<Mp> {
         let ground = |&(unit, form)| step::ground_toll(self.field, unit, form, from, way, false);
         Some(dearest(self.units.iter().map(ground))? + self.field.battle.tables.assault.cost)
@@ -129,7 +129,11 @@ impl<'f, 'a> Party<'f, 'a> {
                 plain = ordinary && !board.is_water(hex);
             }
             let to = hex.step(way);
-            if halted || self.strays_in(to) {
+            let shunned = |(unit, _): &(UnitId, _)| super::is_shunned(field, *unit, to);
+            if halted
+                || self.strays_in(to)
+                || (field.holder(to).is_some() && self.units.iter().any(shunned))
+            {
                 return None;
             }
             let Some((unit, form, gait)) = alone.filter(|_| hex != origin) else {

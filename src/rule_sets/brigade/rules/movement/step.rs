@@ -1,11 +1,11 @@
-//! Rules 3.1 to 3.6 for a single step: whether a unit may take it, and what it costs.
+//! Sections 14 and 16 for a single step: whether a unit may take it, and what it costs.
 
 use super::ground::{self, Toll};
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::battle::Start;
 use crate::rule_sets::brigade::rules::tables::Gait;
-use crate::rule_sets::brigade::rules::{Field, Form, Level, State, UnitId, special};
+use crate::rule_sets::brigade::rules::{Field, Form, Level, State, UnitId, lines, morale, special};
 use crate::rules::{CounterKind, Mistake, refuse};
 
 /// Why a step cannot be taken.
@@ -21,6 +21,10 @@ pub enum Barrier {
     OffRoad,
     /// It would go from one zone of control into another.
     ZoneToZone,
+    /// It is routed.
+    Routed,
+    /// Those ahead of it leave it no time to come onto the map.
+    Queue,
     /// A special rule, with its reason.
     Special(String),
 }
@@ -38,25 +42,70 @@ pub fn gait<'a>(field: &Field<'a>, unit: UnitId, form: Option<Form>) -> &'a Gait
     }
 }
 
-/// Rule 3.1: the points that a unit may spend in that form.
+/// 16.1c and page 34: the points that a unit may spend in that form.
 pub fn allowance(field: &Field<'_>, unit: UnitId, form: Option<Form>) -> Mp {
-    let full = special::allowance(field, unit).unwrap_or(gait(field, unit, form).allowance);
+    let full = full_allowance(field, unit, form);
     if field[unit].state == State::Disorganized { full.half() } else { full }
 }
 
-/// Rule 3.5: the same with what a forced march adds, if it is `forced` and fit for one.
-pub(super) fn most_points(field: &Field<'_>, unit: UnitId, form: Option<Form>, forced: bool) -> Mp {
-    let hurries = forced && form == Some(Form::Column) && special::may_force(field, unit);
-    let more = if hurries { field.battle.tables.movement.forced_march } else { Mp::default() };
-    allowance(field, unit, form) + more
+/// The same before any halving for disorder.
+pub(super) fn full_allowance(field: &Field<'_>, unit: UnitId, form: Option<Form>) -> Mp {
+    special::allowance(field, unit).unwrap_or(gait(field, unit, form).allowance)
 }
 
-/// Whether troops, guns or a wagon other than this unit fill the road through a hex.
-fn road_is_taken(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool {
-    let fills = |unit: UnitId| !field.card(unit).kind.is_staff();
-    let side = field.card(unit).side;
-    let mut others = field.stack(hex).iter().filter(|other| **other != unit);
-    fills(unit) && others.any(|other| fills(*other) && field.card(*other).side == side)
+/// 18.0a: a forced march is for a unit that is in column already. 12.5 leaves the routed one hex.
+pub(super) fn points_at_most(
+    field: &Field<'_>,
+    unit: UnitId,
+    form: Option<Form>,
+    forced: bool,
+) -> Mp {
+    let (state, set) = (&field[unit], field.battle.tables.movement.forced_march);
+    let in_column = form == Some(Form::Column) && (state.form == form || state.hex.is_none());
+    let fit = in_column && state.state < State::Disorganized && special::may_force(field, unit);
+    match state.state {
+        State::Routed => Mp::default(),
+        _ if forced && fit => allowance(field, unit, form) + set + set,
+        _ => allowance(field, unit, form),
+    }
+}
+
+/// The routed move only to break up an overstacked hex.
+pub(super) fn is_steady(field: &Field<'_>, unit: UnitId) -> bool {
+    let state = &field[unit];
+    state.state != State::Routed || state.hex.is_some_and(|hex| morale::is_overstacked(field, hex))
+}
+
+pub(super) fn holds_routed(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool {
+    let (card, is_routed) = (field.card(unit), |unit: UnitId| field[unit].state == State::Routed);
+    let mut friends = field.fighters(hex).filter(|other| field.card(*other).side == card.side);
+    card.kind.fights() && !is_routed(unit) && friends.any(is_routed)
+}
+
+/// Friends never slow a march.
+pub(super) fn never(_: &Field<'_>, _: UnitId, _: Hex) -> bool {
+    false
+}
+
+/// 12.2: another unit that has come to a hex by road, and is still formed to march.
+pub(super) fn road_marcher(field: &Field<'_>, unit: UnitId, hex: Hex) -> Option<UnitId> {
+    let marching = |other: &UnitId| {
+        field.marks.on_road.contains(other) && !field[*other].form.is_some_and(Form::fires)
+    };
+    field.fighters(hex).filter(|other| *other != unit).find(marching)
+}
+
+/// Whether the ground of a hex lets a unit be there, however it comes.
+pub(crate) fn can_stand_in(field: &Field<'_>, unit: UnitId, hex: Hex) -> Result<(), Barrier> {
+    let (board, form) = (&field.battle.board, field[unit].form);
+    let cell =
+        board.cell(hex).filter(|_| board.in_play(hex)).ok_or(Barrier::Ground("edge of the map"))?;
+    let gait = gait(field, unit, form);
+    if let Some(bar) = cell.features().find(|kind| gait.barred.contains(kind)) {
+        return Err(Barrier::Ground(bar.name()));
+    }
+    gait.terrain.get(&cell.terrain).ok_or(Barrier::Ground(cell.terrain.name()))?;
+    special::bar(field, unit, form, hex).map_or(Ok(()), |reason| Err(Barrier::Special(reason)))
 }
 
 /// Whether an enemy zone of control in a hex holds this unit. Friendly troops there shield one
@@ -102,7 +151,7 @@ pub(crate) fn ground_toll(
     }
     let country = ground::country_toll(field, gait, from, direction)
         .map(|toll| special::muddied(field, unit, toll));
-    match (road.filter(|_| !crowded && !road_is_taken(field, unit, to)), country) {
+    match (road.filter(|_| !crowded && !super::road_is_taken(field, unit, to)), country) {
         (Some(road), Ok(country)) if country.cost < road.cost => Ok(country),
         (Some(road), _) => Ok(road),
         (None, country) => country.map_err(Barrier::Ground),
@@ -129,8 +178,10 @@ pub fn step_toll(
 ) -> Result<Toll, Barrier> {
     let to = from.step(direction);
     let toll = toll_out_of_zone(field, unit, form, from, direction, crowded)?;
-    // A line that gathers on one of its own hexes is there already.
-    let gathering = field[unit].hex == Some(from) && field[unit].extension.contains(&to);
+    // Where its parts do not move by themselves, a line is in each of its hexes already.
+    let gathering = field[unit].hex == Some(from)
+        && field[unit].extension.contains(&to)
+        && lines::trailing(field, unit).is_empty();
     if !gathering && is_pinned_in(field, unit, from) && is_pinned_in(field, unit, to) {
         return Err(Barrier::ZoneToZone);
     }
@@ -150,6 +201,9 @@ pub(super) fn toll_out_of_zone(
     if special::is_spent(field, unit) {
         return Err(Barrier::Special("it is too worn out to move".into()));
     }
+    if !super::may_move(field, unit) {
+        return Err(Barrier::Routed);
+    }
     if is_shut_out(field, unit, from.step(direction)) {
         return Err(Barrier::Enemy);
     }
@@ -160,34 +214,21 @@ pub(super) fn toll_out_of_zone(
 pub(super) fn goes_by_the_table(field: &Field<'_>, unit: UnitId, form: Option<Form>) -> bool {
     let mud = special::muddied(field, unit, Toll::of(Mp::default(), "")).cost;
     let bound = field.card(unit).train || keeps_to_roads(field, unit);
-    form != Some(Form::Unlimbered) && !bound && mud.0 == 0 && !special::is_spent(field, unit)
+    form != Some(Form::Unlimbered)
+        && !bound
+        && mud.0 == 0
+        && !special::is_spent(field, unit)
+        && super::may_move(field, unit)
 }
 
-/// Rule 3.3: whether a unit is an army's wagon, of an army that allows it no other way.
-fn keeps_to_roads(field: &Field<'_>, unit: UnitId) -> bool {
+/// 28.3a: whether a unit is an army's wagon, of an army that allows it no other way.
+pub(super) fn keeps_to_roads(field: &Field<'_>, unit: UnitId) -> bool {
     let (card, army) = (field.card(unit), field.formation(field.card(unit).formation));
     card.kind == CounterKind::Wagon && army.level == Level::Army && !army.customs.trains_off_road
 }
 
-/// Rule 3.7: the hexes where a unit that is ready may enter. If the enemy blocks all of its
-/// entries, they are the free hexes along the edge near them.
-pub(crate) fn entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
-    let (board, named) = (&field.battle.board, &field[unit].entries);
-    let free = |hex: &Hex| !is_shut_out(field, unit, *hex) && !is_pinned_in(field, unit, *hex);
-    let mut open: Vec<Hex> = named.iter().copied().filter(free).collect();
-    if open.is_empty() {
-        let range = field.battle.tables.movement.blocked_entry.into();
-        let on_edge =
-            |hex: &Hex| board.in_play(*hex) && hex.neighbours().any(|next| !board.in_play(next));
-        open.extend(
-            named.iter().flat_map(|entry| entry.within(range)).filter(on_edge).filter(free),
-        );
-    }
-    open
-}
-
-/// Rule 3.7: how far from its entry a unit that is off the map may go as it enters.
-pub(super) fn entry_limit(field: &Field<'_>, unit: UnitId) -> Option<u32> {
+/// How far from its entry a unit that is off the map may go as it enters.
+pub(crate) fn entry_limit(field: &Field<'_>, unit: UnitId) -> Option<u32> {
     match &field.battle.forces.get(field[unit].force? as usize)?.start {
         Start::Arrives(arrival) => arrival.halts_within,
         _ => None,
@@ -195,7 +236,8 @@ pub(super) fn entry_limit(field: &Field<'_>, unit: UnitId) -> Option<u32> {
 }
 
 /// The price of the hex that a unit enters the map by: its best road's, or else its terrain's.
-pub(super) fn entry_toll(
+/// 16.6: it pays that again for each unit ahead of it in the column.
+pub(crate) fn entry_toll(
     field: &Field<'_>,
     unit: UnitId,
     form: Option<Form>,
@@ -212,8 +254,15 @@ pub(super) fn entry_toll(
     let roads =
         Direction::ALL.into_iter().filter_map(|way| ground::road_toll(field, gait, hex, way));
     let country = gait.terrain.get(&terrain).map(|cost| Toll::of(*cost, terrain.name()));
-    let tolls = roads.filter(|_| !road_is_taken(field, unit, hex)).chain(country);
-    tolls.min_by_key(|toll| toll.cost).ok_or(Barrier::Ground(terrain.name()))
+    let tolls = roads.filter(|_| !super::road_is_taken(field, unit, hex)).chain(country);
+    let toll = tolls.min_by_key(|toll| toll.cost).ok_or(Barrier::Ground(terrain.name()))?;
+    let ahead = field.marks.queues.get(&hex).filter(|_| !field.card(unit).kind.is_staff());
+    let Some(ahead) = ahead.filter(|ahead| **ahead > 0) else { return Ok(toll) };
+    let cost = toll.cost.times(Mp::whole(ahead + 1));
+    let reasons = [toll.reasons[0], "behind others", "", "", ""];
+    (cost <= allowance(field, unit, form))
+        .then_some(Toll { cost, reasons, ..toll })
+        .ok_or(Barrier::Queue)
 }
 
 /// A barrier in words.
@@ -222,6 +271,9 @@ pub(crate) fn barred(field: &Field<'_>, unit: UnitId, to: Hex, barrier: Barrier)
     let (rule, why, remedy) = match barrier {
         Barrier::Ground(what @ ("creek" | "river")) => {
             ("16.2", format!("a {what} is in the way"), "cross at a bridge or a ford")
+        }
+        Barrier::Ground("bridge") => {
+            ("11.2", "a line cannot use a bridge".into(), "form column, or cross at a ford")
         }
         Barrier::Ground(what) => {
             ("16.2", format!("the {what} is barred to it"), "go round, or by a road")
@@ -234,6 +286,10 @@ pub(crate) fn barred(field: &Field<'_>, unit: UnitId, to: Hex, barrier: Barrier)
             "that is a step from one enemy zone of control into another".into(),
             "step back out of the zone first, or assault",
         ),
+        Barrier::Routed => ("24.1b", "routed units do not move".into(), "let it rally first"),
+        Barrier::Queue => {
+            ("16.6", "too many have come in ahead of it".into(), "bring it on next turn")
+        }
         Barrier::Special(reason) => ("booklet", reason, "see the scenario's special rules"),
     };
     refuse(rule, format!("{name} cannot enter {hex}: {why}"), remedy).marking(to, "")

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::party::Party;
-use super::step;
+use super::{Reaction, step, wings};
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::turn::Action;
-use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId};
+use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, lines};
 
 /// Where and how a move ends.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,7 @@ pub struct End {
     pub spent: Mp,
     /// Whether it takes a forced march.
     pub forced: bool,
-    /// Whether the unit changes form in an enemy zone of control, and so draws fire.
+    /// Whether the unit changes form where that draws fire, or may cost it guns.
     pub exposed: bool,
     /// Whether it is the one hex that any unit may move, whatever it costs.
     one_hex: bool,
@@ -37,6 +37,43 @@ struct Leg {
     /// The leg that it follows, after a change of form.
     after: Option<usize>,
     exposed: bool,
+}
+
+/// 17.2a: what it costs each of a unit's extended lines to come to a hex.
+#[derive(Default)]
+struct Trailing(Vec<BTreeMap<Hex, Mp>>);
+
+impl Trailing {
+    fn of(field: &Field<'_>, unit: UnitId) -> Trailing {
+        let (parts, trailing) = (field[unit].parts(), lines::trailing(field, unit));
+        let wings = parts.into_iter().filter(|part| trailing.contains(&part.hex));
+        Trailing(wings.map(|part| wings::costs(field, unit, (part, Mp::default()), None)).collect())
+    }
+
+    /// What the slowest pays; none if any cannot get there.
+    fn cost(&self, hex: Hex) -> Option<Mp> {
+        self.0.iter().try_fold(Mp::default(), |most, costs| Some(most.max(*costs.get(&hex)?)))
+    }
+}
+
+/// What it costs a unit to draw in its extended lines on its own hex.
+fn gathering(field: &Field<'_>, unit: UnitId, hex: Hex) -> Option<Mp> {
+    Trailing::of(field, unit).cost(hex)
+}
+
+/// What a unit that has spent so much has spent after a change between these forms in a hex, and
+/// whether that exposes it; none if it cannot make it.
+fn change(
+    field: &Field<'_>,
+    unit: UnitId,
+    (hex, spent): (Hex, Mp),
+    forms: [Option<Form>; 2],
+) -> Option<(Mp, bool)> {
+    let spent = spent + step::gait(field, unit, forms[0]).change;
+    (spent <= step::allowance(field, unit, forms[0])).then_some(())?;
+    let reaction = super::reaction(field, unit, hex, forms[1]?);
+    (reaction != Reaction::Barred)
+        .then(|| (super::carry_points(field, unit, spent, forms), reaction == Reaction::Fire))
 }
 
 /// A unit's possible moves.
@@ -101,16 +138,18 @@ impl<'f, 'a> Ways<'f, 'a> {
             match state.hex {
                 Some(hex) if form == state.form => set_out(hex, Mp::default(), false),
                 Some(hex) => {
-                    let change = step::gait(field, unit, state.form).change;
-                    let exposed = step::is_pinned_in(field, unit, hex);
+                    let gathered = gathering(field, unit, hex);
+                    let changed = gathered
+                        .and_then(|spent| change(field, unit, (hex, spent), [state.form, form]));
                     // A change of form under the enemy's muskets is worth it only to fire back.
-                    let rash = exposed && state.can_fire();
-                    if change <= step::allowance(field, unit, state.form) && (risky || !rash) {
-                        set_out(hex, change, exposed);
+                    if let Some((spent, exposed)) =
+                        changed.filter(|(_, exposed)| risky || !(*exposed && state.can_fire()))
+                    {
+                        set_out(hex, spent, exposed);
                     }
                 }
                 None => {
-                    for entry in step::entries(field, unit) {
+                    for entry in super::entries(field, unit) {
                         if let Ok(toll) = step::entry_toll(field, unit, form, entry) {
                             set_out(entry, toll.cost, false);
                         }
@@ -128,10 +167,16 @@ impl<'f, 'a> Ways<'f, 'a> {
         if field[unit].hex.is_none() {
             party.enter_by(origin);
         }
-        let (allowance, budget) = (party.most_points(false), party.most_points(self.risky));
+        // A forced march is made in one form.
+        let hurries = self.risky && leg.after.is_none();
+        let (allowance, budget) = (party.most_points(false), party.most_points(hurries));
         let reach = party.reach_from(origin, starts, budget, |hex| Some(hex) == self.goal);
-        let (other, change) = (self.other_form(form), step::gait(field, unit, form).change);
-        let gap = field.enemy_distance(field.card(unit).side, origin);
+        let other = self.other_form(form);
+        // Extended lines come along by their own points, unless it has left line or stays put.
+        let trailing = match leg.after.is_none() && form == field[unit].form {
+            true => Trailing::of(field, unit),
+            false => Trailing::default(),
+        };
         let leg_number = self.legs.len();
         let end = |hex, spent| End {
             hex,
@@ -145,18 +190,29 @@ impl<'f, 'a> Ways<'f, 'a> {
         for &hex in reach.hexes() {
             let spent = Parts(reach.cost(hex).unwrap_or(0));
             let forced = budget > allowance && spent > allowance && hex != origin;
-            self.ends.push(End { forced, ..end(hex, spent) });
-            if other.is_some() && spent + change <= allowance {
-                let pinned = origin.distance(hex) + 1 >= gap && party.halts_in(hex);
-                let changed =
-                    End { form: other, exposed: exposed || pinned, ..end(hex, spent + change) };
-                self.ends.extend((self.risky || !pinned).then_some(changed));
+            let gathered = trailing.cost(hex).map(|slowest| slowest.max(spent));
+            let blocked = self.is_road_taken(&reach, form, hex);
+            let stays = (hex == origin).then_some(spent).or(gathered).filter(|_| !blocked);
+            self.ends.extend(stays.map(|spent| End { forced, ..end(hex, spent) }));
+            let changed = gathered
+                .filter(|_| other.is_some())
+                .and_then(|spent| change(field, unit, (hex, spent), [form, other]));
+            if let Some((spent, fired_on)) = changed.filter(|(_, fired_on)| self.risky || !fired_on)
+            {
+                self.ends.push(End {
+                    form: other,
+                    exposed: exposed || fired_on,
+                    ..end(hex, spent)
+                });
             }
         }
         if starts == [(origin, 0)] {
             for way in Direction::ALL {
                 let hex = origin.step(way);
                 if reach.cost(hex).is_none_or(|cost| cost > allowance.0)
+                    && !super::is_shunned(field, unit, hex)
+                    && trailing.cost(hex).is_some()
+                    && !self.is_road_taken(&reach, form, hex)
                     && let Some(cost) = party.step_cost(origin, way)
                 {
                     self.ends.push(End { one_hex: true, ..end(hex, cost) });
@@ -164,6 +220,16 @@ impl<'f, 'a> Ways<'f, 'a> {
             }
         }
         self.legs.push((leg, reach));
+    }
+
+    /// 12.2: whether the unit might have to come to a hex by road, where another has.
+    fn is_road_taken(&self, reach: &Reach, form: Option<Form>, hex: Hex) -> bool {
+        let (field, unit) = (self.field, self.unit);
+        field.card(unit).kind.fights()
+            && !form.is_some_and(Form::fires)
+            && field[unit].hex != Some(hex)
+            && step::road_marcher(field, unit, hex).is_some()
+            && reach.path(hex).is_none_or(|path| !path.is_empty() || field[unit].hex.is_some())
     }
 
     /// The form that the unit could change to from that one.

@@ -1,10 +1,23 @@
 //! The procedures of revision 1, which was written without the rulebook. Stored games are decided
 //! by them, so they never change. Rule numbers here are those of `docs/revision-1`.
 
+mod assault;
 mod carry;
 mod command;
+mod fire;
+mod forms;
+mod losses;
+mod march;
+mod morale;
+mod overrun;
+mod phases;
 pub(super) mod radius;
+mod rally;
+mod retreat;
 mod sight;
+mod step;
+mod targeting;
+mod volley;
 
 use super::procedures::Procedures;
 
@@ -15,6 +28,12 @@ pub(super) const PROCEDURES: Procedures = Procedures {
     overrides_freely: true,
     orders: command::orders::PROCEDURES,
     radius: radius::PROCEDURES,
+    lines: phases::LINES,
+    movement: phases::MOVEMENT,
+    fire: phases::FIRE,
+    assault: phases::ASSAULT,
+    rally: phases::RALLY,
+    leaders: phases::LEADERS,
     sight: sight::PROCEDURES,
 };
 

@@ -34,7 +34,7 @@ impl<'de, T: FromStr, const N: usize> Deserialize<'de> for Row<T, N> {
 }
 
 /// A list that has a first item, so that a look-up always has an answer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ladder<T>(Vec<T>);
 
 impl<T> Ladder<T> {

@@ -5,13 +5,17 @@
 
 mod cells;
 mod command;
+mod weapons;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 pub use cells::{FireResult, Ladder, Lowest, Reception, Row, Victor};
 pub use command::Command;
+
+pub use weapons::{Chart, Weapon};
 
 use super::fire::Cover;
 use super::movement::KnownSteps;
@@ -37,6 +41,8 @@ pub struct Tables {
     pub fire: Fire,
     #[serde(default)]
     pub cover: BTreeMap<Cover, Shelter>,
+    #[serde(default)]
+    pub supply: Supply,
     pub leaders: Leaders,
     pub stragglers: Stragglers,
     pub recovery: Recovery,
@@ -62,9 +68,13 @@ pub struct Stacking {
     pub gun_points: Option<u32>,
     pub firing_points: FirePoints,
     pub firing_guns: u32,
+    /// In each hex of an extended line, where there are no fire levels to go by.
     pub least_part: u32,
     /// Where there is none, guns do not split.
     pub least_detachment: Option<u32>,
+    pub most_detachment: Option<u32>,
+    /// The most gun points that joining may give a battery.
+    pub most_battery: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -95,6 +105,9 @@ pub struct Gait {
     pub features: BTreeMap<FeatureKind, Mp>,
     #[serde(default)]
     pub barred: Vec<FeatureKind>,
+    /// Whether bridges are of no use to it.
+    #[serde(default)]
+    pub no_bridges: bool,
     pub stream: Mp,
     pub ford: Mp,
     pub level: Mp,
@@ -126,8 +139,22 @@ pub struct Fire {
     pub least_volley: FirePoints,
     pub gun_loss: Row<u8, 6>,
     pub columns: Ladder<Column<u16, FireResult>>,
+    #[serde(default)]
     pub weapons: BTreeMap<String, Ladder<FirePoints>>,
+    #[serde(default)]
+    pub charts: BTreeMap<String, Chart>,
+    /// The range from which guns fire at half on all but guns and wagons.
+    pub long_range: Option<u32>,
     pub shifts: FireShifts,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Supply {
+    pub guns_per_round: u8,
+    /// The hexes of a battery's supply path that need not be road.
+    pub off_road: u8,
+    pub wagon_load: u8,
 }
 
 #[derive(Deserialize)]
@@ -201,6 +228,9 @@ pub struct MoraleTable {
     pub start: [u8; 5],
     pub blood_lust_ends: u32,
     pub rally: i8,
+    /// How far from the enemy a routed unit runs.
+    #[serde(default)]
+    pub flight: u8,
     pub results: [MoraleResult; 7],
     pub rows: Ladder<Row<Lowest, 7>>,
     pub shifts: MoraleShifts,
@@ -229,6 +259,10 @@ pub struct MoraleShifts {
     pub division_wrecked: i8,
     pub defending: i8,
     pub attacking: i8,
+    #[serde(default)]
+    pub routed: i8,
+    /// Revision 1 has this in place of `attacking`, against guns or a trench.
+    #[serde(default)]
     pub attacking_works: i8,
     pub exposed: i8,
 }
@@ -242,6 +276,8 @@ pub struct Assault {
     pub most_points: u8,
     pub against_wrecked: i8,
     pub against_wrecked_division: i8,
+    /// Only in revision 1 may a wrecked unit attack.
+    #[serde(default)]
     pub wrecked_attacker: i8,
     pub doubt_won_on: u32,
     pub loser_retreats: u8,
@@ -258,6 +294,8 @@ impl Tables {
             ("stacking", "least_detachment", self.stacking.least_detachment.unwrap_or(1), 1..=100),
             ("movement", "blocked_entry", self.movement.blocked_entry.into(), 0..=20),
             ("leaders", "replacement", self.leaders.replacement.into(), 0..=Officer::BEST.into()),
+            ("morale", "flight", self.morale.flight.into(), 0..=24),
+            ("supply", "off_road", self.supply.off_road.into(), 0..=20),
             ("morale", "results", back.into(), 0..=12),
             ("assault", "loser_retreats", self.assault.loser_retreats.into(), 0..=12),
         ];
@@ -296,6 +334,12 @@ impl Tables {
 }
 
 impl Fire {
+    /// The weapon of that name.
+    pub fn weapon(&self, name: &str) -> Option<Weapon> {
+        let chart = self.charts.get(name).map(|chart| Weapon::Chart(Arc::new(chart.clone())));
+        chart.or_else(|| Some(Weapon::Factors(self.weapons.get(name)?.all().to_vec())))
+    }
+
     /// The heading of a column, such as `7-8`.
     pub fn heading(&self, column: usize) -> String {
         let from = |column: usize| self.columns.all().get(column).map(|column| column.from);

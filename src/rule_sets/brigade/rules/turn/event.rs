@@ -11,7 +11,7 @@ use crate::rule_sets::brigade::rules::command::Plan;
 use crate::rule_sets::brigade::rules::fire::Volley;
 use crate::rule_sets::brigade::rules::tables::{FireResult, MoraleResult};
 use crate::rule_sets::brigade::rules::{Form, FormationId, Morale, State, UnitId};
-pub use crate::rules::{Modifier, Modifiers};
+use crate::rules::Modifiers;
 use crate::side::Side;
 
 /// Why a volley was fired.
@@ -21,6 +21,10 @@ pub enum Occasion {
     FirePhase,
     /// At a unit changing formation in a zone of control.
     ChangeOfForm,
+    /// At guns that unlimber near the enemy.
+    Unlimbering,
+    /// At units that retreat into a zone of control.
+    Retreat,
     /// By the defender of a close combat.
     Defence,
     /// By its attacker.
@@ -33,6 +37,8 @@ pub enum Harm {
     Fire,
     /// It had to retreat and could not.
     NoWayOut,
+    /// It was forced off the map.
+    OffMap,
     /// Guns left behind in limbering.
     Abandoned,
 }
@@ -51,6 +57,43 @@ pub enum Fate {
     Unhurt,
     Wounded,
     Killed,
+}
+
+/// Something that befalls a unit without a roll.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Incident {
+    /// 15.0c: it has formed line or dismounted after being fired on.
+    FormedLine,
+    /// Page 37: it ignores "back 1".
+    StoodFast,
+    /// 24.3: it cannot retreat so far.
+    Blocked,
+    /// 24.3c: it displaces for friends who retreat through its hex.
+    MadeWay,
+    /// 24.3d: it is swept along by them.
+    SweptAlong,
+    /// 17.2b: a part of its line follows another that has retreated.
+    Dragged,
+    /// 17.2a: its line has collapsed in a rout.
+    Collapsed,
+    /// 23.0: it was routed already, and so loses a close combat without a roll.
+    Overwhelmed,
+    /// 12.5: its hex is overstacked.
+    Overstacked,
+    /// 24.1b: it has not rallied, and runs.
+    Flees,
+    /// 21.2: its stragglers do not come back after all.
+    RecoverySpoilt,
+    /// 21.2: a destroyed brigade is on the map again.
+    Rebuilt,
+    /// 28.2b: a wagon has filled up at the train.
+    Reloaded,
+    /// 16.6: it was given no line, and comes onto the map all the same.
+    BroughtOn,
+    /// 25.4c: a leader begins where he was when he took his post.
+    TakesPost,
+    /// 25.4d: a leader has nobody left to lead.
+    NoCommand,
 }
 
 /// A volley, its dice, and all that came of it.
@@ -135,6 +178,7 @@ pub enum Event {
         to: Hex,
         by_enemy: bool,
     },
+    Incident(UnitId, Incident),
     Resupplied(UnitId),
     Fire(Box<Fire>),
     Assault(Box<Assault>),

@@ -11,10 +11,10 @@ use super::trial::{Snapshot, Trial};
 use crate::chance::Chance;
 use crate::dice::{Dice, Die};
 use crate::hexmap::{Direction, Hex};
-use crate::rule_sets::brigade::rules::assault::{self, Melee, Round};
-use crate::rule_sets::brigade::rules::fire::{Body, Volley};
+use crate::rule_sets::brigade::rules::assault::{self, Fight, Round};
+use crate::rule_sets::brigade::rules::fire::{self, Body, Volley};
 use crate::rule_sets::brigade::rules::tables::{FireResult, MoraleResult, Victor};
-use crate::rule_sets::brigade::rules::{Field, Form, State, Unit, UnitId, command, special};
+use crate::rule_sets::brigade::rules::{Field, Form, State, Unit, UnitId, leaders, special};
 
 /// The most times that one forecast plays its attack. Only a hex crowded with leaders or with
 /// parts of batteries needs more.
@@ -135,7 +135,7 @@ fn throws(field: &Field<'_>, events: &[Event], number: usize) -> Vec<(Vec<u32>, 
                 sorted(1, &|face, _| Meaning::Number(lost(face).into()))
             }
             Event::LeaderCheck { leader, dice, .. } if is_next(&dice[0]) => sorted(2, &|a, b| {
-                let fate = command::fate(field, a + b, wounds_on);
+                let fate = leaders::fate(field, a + b, wounds_on);
                 let wounded = fate == Fate::Wounded && !special::is_civilian(field, *leader);
                 Meaning::Whether(wounded || fate == Fate::Killed)
             }),
@@ -242,14 +242,14 @@ pub(crate) fn formed_for_assault<'a>(
     way: Direction,
 ) -> Field<'a> {
     let mut play = Play::new(field.clone(), Dice::fixed([]));
-    play.form_up(units, from, way);
+    assault::form_up(&mut play, units, from, way);
     play.field
 }
 
 /// What may come of a volley in the fire phase; none if there are too many ways to count.
 pub fn of_fire<'a>(field: &Field<'a>, volley: &Volley) -> Option<FireForecast> {
     let (mut forecast, target) = (FireForecast::default(), &volley.target);
-    let fire = |play: &mut Play<'a>| play.fire(volley.clone(), Occasion::FirePhase);
+    let fire = |play: &mut Play<'a>| fire::fire(play, volley.clone(), Occasion::FirePhase);
     let mut trial = Trial::of(field);
     let start = trial.snapshot();
     explore(
@@ -270,27 +270,37 @@ pub fn of_fire<'a>(field: &Field<'a>, volley: &Volley) -> Option<FireForecast> {
 
 /// What may come of an assault by units that stand in a hex and go in by that side of it; none
 /// if there are too many ways to count.
-pub fn of_assault<'a>(
-    field: &Field<'a>,
+pub fn of_assault(
+    field: &Field<'_>,
+    units: &[UnitId],
+    from: Hex,
+    way: Direction,
+) -> Option<AssaultForecast> {
+    assault::forecast(field, units, from, way)
+}
+
+/// The same, for a close combat that is fought in that way.
+pub(crate) fn of_melee<Melee: Fight>(
+    field: &Field<'_>,
     units: &[UnitId],
     from: Hex,
     way: Direction,
 ) -> Option<AssaultForecast> {
     let mut trial = Trial::of(field);
     let start = &mut trial.play;
-    let (attackers, defenders) = start.form_up(units, from, way);
-    let melee = start.join_battle(&attackers, &defenders);
-    let ample = start.ample_strength(&melee);
+    let (attackers, defenders) = assault::form_up(start, units, from, way);
+    let melee = Melee::join(start, &attackers, &defenders);
+    let ample = melee.ample_strength(start);
     let (mut forecast, mut plays_left) = (AssaultForecast::default(), MOST_PLAYS);
     let mut fights = vec![(trial.snapshot(), melee, Chance::CERTAIN)];
-    for round in Round::ALL {
+    for round in Melee::ROUNDS {
         // Fights that can only go on alike are merged, or they would multiply out of reach.
         let (mut next, mut likenesses) = (Vec::<(Snapshot, Melee, Chance)>::new(), Vec::new());
         for (start, melee, chance) in &fights {
-            forecast.contested += chance.times((round == Round::Contest).into());
-            let fight = |play: &mut Play<'a>| {
+            forecast.contested += chance.times((round == Round::Contest && melee.is_open()).into());
+            let fight = |play: &mut Play<'_>| {
                 let mut melee = melee.clone();
-                (play.fight_round(&mut melee, round), melee)
+                (melee.fight(play, round), melee)
             };
             let from = (start, *chance);
             explore(&mut trial, from, &mut plays_left, fight, |trial, (end, melee), chance| {
@@ -305,7 +315,8 @@ pub fn of_assault<'a>(
                     forecast.defenders.add_end(&defenders, &play.field, chance);
                     return;
                 }
-                let likeness = (likeness(&play.field, &melee, ample), melee.clone());
+                let likeness =
+                    (likeness(&play.field, [&attackers, &defenders], ample), melee.clone());
                 match likenesses.iter().position(|known| *known == likeness) {
                     Some(same) => next[same].2 += chance,
                     None => {
@@ -321,42 +332,18 @@ pub fn of_assault<'a>(
 }
 
 /// All about the units in a close combat that can bear on the rest of it. Of an ample strength
-/// that is only its fire level and whether it is wrecked.
-fn likeness(field: &Field<'_>, melee: &Melee, ample: u32) -> Vec<(Unit, bool, Vec<u32>)> {
-    let bodies = [&melee.attackers, &melee.defenders];
+/// that is only its fire level and how near it is to being wrecked.
+fn likeness(field: &Field<'_>, bodies: [&Body; 2], ample: u32) -> Vec<(Unit, u32, Vec<u32>)> {
     let units = bodies.into_iter().flat_map(|body| body.units.iter().chain(&body.leaders));
     let like = |&unit: &UnitId| {
-        let tables = &field.battle.tables;
-        let level = |strength| tables.level(strength).map_or(strength, |level| level.from);
+        let level = |strength| field.level_of(unit, strength).map_or(strength, |level| level.from);
         let levels = field[unit].hexes().map(|hex| level(field.strength_in(unit, hex)));
         let ample = if field.card(unit).is_troops() { ample } else { u32::MAX };
         let strengths = levels.chain([field.strength(unit).min(ample)]).collect();
         let bare = Unit { casualties: 0, stragglers: 0, ..field[unit].clone() };
-        (bare, field.is_wrecked(unit), strengths)
+        let lost = field[unit].casualties.saturating_add(field[unit].stragglers);
+        let spare = field.card(unit).wrecked_at.map_or(0, |limit| limit.saturating_sub(lost));
+        (bare, u32::from(spare).min(ample.div_ceil(2)), strengths)
     };
     units.map(like).collect()
-}
-
-impl Play<'_> {
-    /// A strength that no morale result or lost contest can use up. No strength is ample where a
-    /// result can cost men and the fight go on, as the fire level may then change again.
-    fn ample_strength(&mut self, melee: &Melee) -> u32 {
-        let tables = &self.field.battle.tables;
-        let mut worst = u32::from(tables.assault.loser_retreats);
-        for result in tables.morale.results {
-            let bodies = [&melee.attackers, &melee.defenders];
-            let stays = bodies.into_iter().any(|body| self.shorten_retreat(body, result.back) == 0);
-            if stays && result.stragglers > 0 {
-                return u32::MAX;
-            }
-            worst = worst.max(u32::from(result.back) + u32::from(result.stragglers));
-        }
-        // An extended line that is too weak for its hexes draws in, and may so leave this one.
-        let widest = melee.defenders.units.iter().map(|unit| self.field[*unit].extension.len());
-        let least = match widest.max().unwrap_or(0) as u32 {
-            0 => 1,
-            wings => (wings + 1).saturating_mul(tables.stacking.least_part),
-        };
-        worst.saturating_add(least)
-    }
 }

@@ -91,7 +91,7 @@ pub enum Condition {
 /// One part of a [`March`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// `place HEX`, at deployment.
+    /// `place HEX`, at deployment; or before `recover`, for a destroyed brigade.
     Place(Hex),
     /// `enter HEX`: come onto the map.
     Enter(Hex),
@@ -109,6 +109,8 @@ pub enum Action {
     Force,
     /// `assault HEX`
     Assault(Hex),
+    /// `part HEX`: the facings, tops and assaults that follow are for the part of the line there.
+    Part(Hex),
     /// `top`: go to the top of the stack.
     Top,
     /// `split POINTS`: leave so many gun points here as a detachment.
@@ -139,6 +141,7 @@ impl Action {
             "contract" => Action::Contract,
             "force" => Action::Force,
             "assault" => Action::Assault(words.hex(board)?),
+            "part" if battle.procedures().offers_choices => Action::Part(words.hex(board)?),
             "top" => Action::Top,
             "split" => Action::Split(words.number()?),
             "join" => Action::Join,
@@ -165,6 +168,7 @@ impl Action {
             Action::Contract => "contract".to_owned(),
             Action::Force => "force".to_owned(),
             Action::Assault(hex) => format!("assault {hex}"),
+            Action::Part(hex) => format!("part {hex}"),
             Action::Top => "top".to_owned(),
             Action::Split(points) => format!("split {points}"),
             Action::Join => "join".to_owned(),
@@ -181,12 +185,22 @@ impl March {
         March { condition: None, units: vec![unit], actions }
     }
 
-    /// The hex that it assaults, if any.
+    /// The first hex that it assaults, if any.
     pub fn target(&self) -> Option<Hex> {
-        self.actions.iter().find_map(|action| match action {
+        self.targets().next()
+    }
+
+    /// Every hex that it assaults, in order.
+    pub fn targets(&self) -> impl Iterator<Item = Hex> + '_ {
+        self.actions.iter().filter_map(|action| match action {
             Action::Assault(hex) => Some(*hex),
             _ => None,
         })
+    }
+
+    /// 23.0: whether anything follows its first assault.
+    pub fn goes_on(&self) -> bool {
+        self.actions.iter().rev().skip(1).any(|action| matches!(action, Action::Assault(_)))
     }
 
     fn read(words: &mut Words<'_>, battle: &Battle) -> Result<March, String> {

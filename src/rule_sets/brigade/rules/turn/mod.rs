@@ -8,9 +8,8 @@ mod rehearsal;
 mod trial;
 mod undo;
 
-pub use event::{
-    Assault, Event, Fate, Fire, Harm, Modifier, Modifiers, MoraleCheck, Occasion, Strain,
-};
+pub use crate::rules::{Modifier, Modifiers};
+pub use event::{Assault, Event, Fate, Fire, Harm, Incident, MoraleCheck, Occasion, Strain};
 pub(crate) use grammar::KEYWORDS;
 pub use grammar::{Action, Claim, Condition, March, Order};
 pub(crate) use play::Luck;
@@ -19,7 +18,9 @@ pub(crate) use rehearsal::rewind::Mark;
 pub use rehearsal::{Movement, Rehearsal};
 
 use super::command::{self, Plan, Task};
-use super::{Battle, Field, Formation, FormationId, Level, Phase, Position, chain};
+use super::{
+    Battle, Field, Formation, FormationId, Level, Phase, Position, chain, fire, movement, rally,
+};
 use crate::dice::Dice;
 use crate::rules::{Doctrine, Instruction, Mistake, Precept, Scope, Target, refuse};
 use crate::side::Side;
@@ -61,7 +62,7 @@ impl Play<'_> {
                 match march.condition {
                     Some(Condition::Taken(hex)) if held(hex) => Ok(()),
                     Some(Condition::Held(hex)) if !held(hex) => Ok(()),
-                    _ => self.march(march),
+                    _ => movement::march(self, march),
                 }
             }
         }
@@ -216,16 +217,17 @@ impl Play<'_> {
         for order in orders {
             let Order::Retreat(formation) = order else { continue };
             for unit in chain::followers(&self.field, *formation).collect::<Vec<_>>() {
-                self.check_stragglers(unit, Strain::EmergencyRetreat, false, 0);
+                fire::check_stragglers(self, unit, Strain::EmergencyRetreat);
             }
         }
+        movement::end_movement(self);
         self.gather_leaders(side);
-        self.resupply(side);
-        self.fire_phase(side.opponent());
-        self.fire_phase(side);
+        fire::resupply(self, side);
+        fire::fire_phase(self, side.opponent());
+        fire::fire_phase(self, side);
         self.moved.clear();
         Side::ARMIES.into_iter().for_each(|side| self.gather_leaders(side));
-        self.rally_phase(side);
+        rally::rally_phase(self, side);
         self.note_end_of_turn(side);
         command::direct_cannons(self);
         let next = battle.track.after_player_turn(self.field.position.time, side);
@@ -265,7 +267,7 @@ fn check_instruction(
     let Precept::Fire(targets, _) = &instruction.precept else { return Ok(()) };
     for target in targets {
         if let Target::Unit(unit) = *target
-            && (field.card(unit).side == side || !field.card(unit).kind.fights())
+            && (field.card(unit).side == side || !fire::is_target(field, unit))
         {
             return Err(refuse(
                 "R3",

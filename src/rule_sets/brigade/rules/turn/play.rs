@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::event::Event;
+use super::event::{Event, Incident};
 use crate::dice::{Dice, Die};
 use crate::hexmap::Hex;
-use crate::rule_sets::brigade::rules::{Field, Position, UnitId};
-use crate::rules::{Choice, Doctrine, Heading};
+use crate::rule_sets::brigade::rules::{Field, Position, State, Unit, UnitId};
+use crate::rules::{Choice, Doctrine, Heading, Mistake};
 use crate::side::Side;
 
 /// What decides the matters that dice decide.
@@ -34,6 +34,11 @@ pub struct Play<'a> {
     pub(crate) moved: BTreeSet<UnitId>,
     /// Units that stand still to recover stragglers, until they are fired on.
     pub(crate) recovering: BTreeSet<UnitId>,
+    /// How many more fires and displacements the retreat under way may set off. Only tables that
+    /// would never let it end come near the limit.
+    pub(crate) chain_left: u8,
+    /// Whether retreats draw fire. A forecast leaves that out, as it could go on without end.
+    pub(crate) fires_on_retreats: bool,
     /// Without dice, the position as the latest line found it, less its units.
     pub(super) before_line: Option<Position>,
 }
@@ -49,6 +54,8 @@ impl<'a> Play<'a> {
             doctrines: BTreeMap::new(),
             moved: BTreeSet::new(),
             recovering: BTreeSet::new(),
+            chain_left: 0,
+            fires_on_retreats: true,
             before_line: None,
         }
     }
@@ -74,6 +81,31 @@ impl<'a> Play<'a> {
         (dice, dice[0].face + dice[1].face)
     }
 
+    /// Tells that units could not do as they were ordered.
+    pub(crate) fn lapse(&mut self, units: &[UnitId], refusal: &Mistake) {
+        self.events.push(Event::Lapsed { units: units.to_vec(), reason: refusal.cause.clone() });
+    }
+
+    pub(crate) fn tell(&mut self, unit: UnitId, incident: Incident) {
+        self.events.push(Event::Incident(unit, incident));
+    }
+
+    /// Gives a unit that state; its parent alone, if its parts stand apart.
+    pub(crate) fn set_state(&mut self, unit: UnitId, to: State) {
+        let from = self.field[unit].state;
+        if from != to {
+            self.field.change(unit, |unit| unit.state = to);
+            self.events.push(Event::StateChanged { unit, from, to });
+        }
+    }
+
+    /// Takes a unit out of the game.
+    pub(crate) fn destroy(&mut self, unit: UnitId) {
+        let hex = self.field[unit].hex;
+        self.field.change(unit, Unit::remove);
+        self.events.push(Event::Destroyed { unit, hex });
+    }
+
     /// Runs part of the step, and takes its events out of the record to be told as one.
     pub(crate) fn nested<T>(&mut self, part: impl FnOnce(&mut Self) -> T) -> (T, Vec<Event>) {
         let first = self.events.len();
@@ -81,7 +113,7 @@ impl<'a> Play<'a> {
         (outcome, self.events.split_off(first))
     }
 
-    /// Rules 9.1 and 11.9: troops or guns have stood in, or passed through, these hexes.
+    /// Troops or guns have stood in, or passed through, these hexes.
     pub(crate) fn occupy(&mut self, unit: UnitId, hexes: &[Hex]) {
         let card = self.field.card(unit);
         if !card.kind.fights() {

@@ -18,7 +18,7 @@ use crate::hexmap::Hex;
 use crate::limits;
 use crate::rule_sets::brigade::rules::revision_1;
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, FormationId, Phase, Position, State, UnitId, chain, deployment, radius,
+    Battle, Field, FormationId, Phase, Position, State, UnitId, chain, deployment, movement, radius,
 };
 use crate::rules::{At, Mistake, refuse};
 
@@ -149,8 +149,9 @@ impl<'a> Rehearsal<'a> {
         }
         if let Order::March(march) = &order {
             let taken = matches!(march.condition, Some(Condition::Taken(_)));
-            self.lines[usize::from(taken)]
-                .extend(march.units.iter().map(|unit| (*unit, self.next_line)));
+            let lines = march.units.iter().map(|unit| (*unit, self.next_line));
+            self.lines[usize::from(taken)].extend(lines.clone());
+            self.lines[1].extend(lines.filter(|_| march.goes_on()));
         }
         self.orders.push(order);
         self.numbers.push(self.next_line);
@@ -229,20 +230,30 @@ impl<'a> Rehearsal<'a> {
             moved: self.steady.moved.clone(),
             ..Play::new(field.clone(), Dice::fixed([]))
         });
+        // What follows an assault is tried only in the hopeful run, after the steady one.
+        let mark = (march.goes_on() && march.condition.is_none()).then(|| self.mark());
         match (march.condition, &mut self.hopeful) {
-            (Some(Condition::Taken(_)), Some(hopeful)) => hopeful.march(march)?,
-            (Some(_), _) => self.steady.march(march)?,
+            (Some(Condition::Taken(_)), Some(hopeful)) => movement::march(hopeful, march)?,
+            (Some(_), _) if march.goes_on() && self.before.procedures().offers_choices => {
+                let cause = "a line under `if held` ends with its assault";
+                return Err(refuse("R1", cause, "put what follows on a line under `if taken`"));
+            }
+            (Some(_), _) => movement::march(&mut self.steady, march)?,
             (None, _) => {
-                self.steady.march(march)?;
+                movement::march(&mut self.steady, march)?;
                 self.hopeful = self.hopeful.take().or(fork);
                 if let Some(hopeful) = &mut self.hopeful {
-                    // What success would make impossible lapses; it is no mistake.
-                    hopeful.march(march).ok();
+                    // Otherwise what success would make impossible lapses; it is no mistake.
+                    let outcome = movement::march(hopeful, march);
                     hopeful.moved.extend(&march.units);
+                    if let (Err(mistake), Some(mark)) = (outcome, mark) {
+                        self.rewind(&mark);
+                        return Err(mistake);
+                    }
                 }
             }
         }
-        self.assaulted.extend(march.target());
+        self.assaulted.extend(march.targets());
         Ok(())
     }
 
@@ -254,11 +265,12 @@ impl<'a> Rehearsal<'a> {
             for event in &runs[run].events {
                 let Event::Moved { units, path, .. } = event else { continue };
                 for unit in units.iter().filter(|_| !path.is_empty()) {
-                    moves.extend(
-                        self.lines[run]
-                            .get(unit)
-                            .map(|line| (*unit, Movement { line: *line, path: path.clone() })),
-                    );
+                    // A move that goes on after an assault is told in several stretches.
+                    if let Some(&line) = self.lines[run].get(unit) {
+                        let whole =
+                            moves.entry(*unit).or_insert(Movement { line, path: Vec::new() });
+                        whole.path.extend(path);
+                    }
                 }
             }
             (&runs[run].field, moves)
@@ -283,8 +295,13 @@ impl<'a> Rehearsal<'a> {
             }
             return mistakes;
         }
-        self.steady.gather_leaders(side);
-        self.hopeful.iter_mut().for_each(|play| play.gather_leaders(side));
+        let paused = self.is_paused();
+        for play in [&mut self.steady].into_iter().chain(&mut self.hopeful) {
+            if !paused {
+                movement::end_movement(play);
+            }
+            play.gather_leaders(side);
+        }
         let mut mistakes = Vec::new();
         let runs = self.movements();
         for (field, moves) in &runs {

@@ -22,7 +22,10 @@ impl<'m, 'a> Trial<'m, 'a> {
     pub fn of(model: &'m Field<'a>) -> Self {
         let mut field = model.clone();
         field.checkpoint();
-        Trial { model, play: Play::new(field, Dice::fixed([])) }
+        Trial {
+            model,
+            play: Play { fires_on_retreats: false, ..Play::new(field, Dice::fixed([])) },
+        }
     }
 
     /// The field as it now is.

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::mem;
 
 use super::play::{Luck, Play};
+use crate::rule_sets::brigade::rules::field::Marks;
 use crate::rule_sets::brigade::rules::{Position, UnitId};
 
 /// What a [`Play`] held before a line, beside its field.
 pub(crate) struct Checkpoint {
     events: usize,
     recovering: BTreeSet<UnitId>,
+    marks: Marks,
 }
 
 impl Position {
@@ -27,8 +29,18 @@ impl Play<'_> {
     pub(crate) fn checkpoint(&mut self) -> Checkpoint {
         // Every field is named, so that a new one needs a decision. Of those passed over, `moved`
         // changes only once a line has been accepted, and the others in no march without dice.
-        let Play { field, events, luck, recovering, before_line, dice: _, doctrines: _, moved: _ } =
-            self;
+        let Play {
+            field,
+            events,
+            luck,
+            recovering,
+            before_line,
+            dice: _,
+            doctrines: _,
+            moved: _,
+            chain_left: _,
+            fires_on_retreats: _,
+        } = self;
         field.checkpoint();
         // The position is kept whole, whatever fields it has. Few lines change more than units, so
         // the last copy mostly serves again.
@@ -39,11 +51,16 @@ impl Play<'_> {
                 }
             });
         }
-        Checkpoint { events: events.len(), recovering: recovering.clone() }
+        Checkpoint {
+            events: events.len(),
+            recovering: recovering.clone(),
+            marks: field.marks.clone(),
+        }
     }
 
     /// Takes back all that a line without dice has done.
-    pub(crate) fn roll_back(&mut self, Checkpoint { events, recovering }: Checkpoint) {
+    pub(crate) fn roll_back(&mut self, Checkpoint { events, recovering, marks }: Checkpoint) {
+        self.field.marks = marks;
         self.field.roll_back();
         self.events.truncate(events);
         self.recovering = recovering;

@@ -9,7 +9,7 @@ use crate::hexmap::{Board, Hex};
 use crate::rule_sets::brigade::rules::fire::Volley;
 use crate::rule_sets::brigade::rules::special::SpecialRule;
 use crate::rule_sets::brigade::rules::turn::{Fate, Play};
-use crate::rule_sets::brigade::rules::{Field, Roster, UnitId, command};
+use crate::rule_sets::brigade::rules::{Field, Roster, UnitId, leaders};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,7 +58,7 @@ impl Bystander {
             return;
         }
         let (_, roll) = play.two_dice(&format!("bystander {}", rule.id));
-        let fate = command::fate(&play.field, roll, None);
+        let fate = leaders::fate(&play.field, roll, None);
         let flags = &mut play.field.position.flags;
         flags.extend((fate != Fate::Unhurt).then(|| rule.id.clone()));
         flags.extend((fate == Fate::Killed).then(|| format!("{}/killed", rule.id)));

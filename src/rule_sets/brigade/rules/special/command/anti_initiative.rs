@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::rule_sets::brigade::rules::special::in_force;
-use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, command};
+use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, leaders};
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,7 +23,7 @@ pub(crate) fn anti_initiative_over(field: &Field<'_>, formation: FormationId) ->
     let has_held = |post: UnitId, name: &String| {
         field.name(post) == name
             || field[post].fallen.contains(name)
-            || command::first_holder(field, post).name == *name
+            || leaders::first_holder(field, post).name == *name
     };
     let posts =
         || field.upwards(formation).skip(1).filter_map(|above| field.formation(above).leader);

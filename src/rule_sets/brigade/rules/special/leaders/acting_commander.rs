@@ -7,7 +7,7 @@ use crate::hexmap::{Board, Hex};
 use crate::rule_sets::brigade::rules::special::SpecialRule;
 use crate::rule_sets::brigade::rules::turn::Play;
 use crate::rule_sets::brigade::rules::{
-    Field, FormationId, Level, Roster, Status, UnitId, command,
+    Field, FormationId, Level, Roster, Status, UnitId, leaders,
 };
 use crate::side::Side;
 
@@ -78,11 +78,11 @@ impl ActingCommander {
 
     /// The leader in a junior post takes the army, and leaves that post to the next in line.
     fn promote(&self, rule: &SpecialRule, play: &mut Play<'_>, from: UnitId) {
-        let officer = command::officer(&play.field, from);
+        let officer = leaders::officer(&play.field, from);
         let what = format!("{} takes command of the field", officer.name);
         play.announce(rule, &[], what);
         if self.is_filled(&play.field) {
-            play.step_down(self.post, command::officer(&play.field, self.post));
+            play.step_down(self.post, leaders::officer(&play.field, self.post));
         }
         play.field.change(self.post, |post| post.officer = Some(officer));
         play.fill_post(from);
@@ -90,10 +90,10 @@ impl ActingCommander {
 
     fn relieve(&self, rule: &SpecialRule, play: &mut Play<'_>) {
         play.field.position.flags.insert(rule.id.clone());
-        play.step_down(self.post, command::officer(&play.field, self.post));
+        play.step_down(self.post, leaders::officer(&play.field, self.post));
         let (field, escort) = (&play.field, &play.field[self.until]);
         let entries: Vec<_> = escort.entries.iter().copied().chain(escort.hex).collect();
-        let officer = command::first_holder(field, self.post);
+        let officer = leaders::first_holder(field, self.post);
         for unit in field.formation(self.army).hq.into_iter().chain([self.post]) {
             play.bring_to_edge(unit, &entries);
         }
@@ -111,7 +111,7 @@ impl ActingCommander {
             return;
         }
         let needed = !envoy.yields_to.iter().any(|name| name == field.name(self.post));
-        let own = command::own_post(field, &envoy.leader, self.post);
+        let own = leaders::own_post(field, &envoy.leader, self.post);
         let away = own.filter(|own| matches!(field[*own].status, Status::Due | Status::Absent));
         play.field.position.flags.insert(sent);
         if let Some(own) = away.filter(|_| needed) {
@@ -129,7 +129,7 @@ impl ActingCommander {
         };
         let list = &field.formation(self.army).succession;
         let rank = list.iter().position(|name| Some(&name[..]) == holder).unwrap_or(list.len());
-        let senior = command::heir(field, self.post, &list[..rank]).filter(prevails);
+        let senior = leaders::heir(field, self.post, &list[..rank]).filter(prevails);
         if let Some((senior, hex)) = senior.and_then(|senior| Some((senior, field[senior].hex?))) {
             self.promote(rule, play, senior);
             play.field.put(self.post, hex);

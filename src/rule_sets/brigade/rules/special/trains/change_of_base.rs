@@ -226,7 +226,7 @@ impl ChangeOfBase {
         } else if lost {
             play.destroy(unit);
         } else {
-            play.overrun(unit, hex);
+            crate::rule_sets::brigade::rules::leaders::overrun(play, unit, hex);
             play.field.put(unit, hex);
             let form = Form::of(play.field.card(unit).kind).map(|[_, marching]| marching);
             play.field.change(unit, |unit| {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Rehearsal;
 use crate::hexmap::Hex;
+use crate::rule_sets::brigade::rules::field::Marks;
 use crate::rule_sets::brigade::rules::turn::play::Play;
 use crate::rule_sets::brigade::rules::{Position, Unit, UnitId};
 
@@ -26,6 +27,7 @@ struct Run {
     events: usize,
     moved: BTreeSet<UnitId>,
     recovering: BTreeSet<UnitId>,
+    marks: Marks,
 }
 
 impl Run {
@@ -37,6 +39,7 @@ impl Run {
             events: play.events.len(),
             moved: play.moved.clone(),
             recovering: play.recovering.clone(),
+            marks: play.field.marks.clone(),
         }
     }
 
@@ -51,6 +54,7 @@ impl Run {
             field.position.without_units(|rest| rest.clone_from(&self.rest));
             field.reorganise();
         }
+        play.field.marks.clone_from(&self.marks);
         play.events.truncate(self.events);
         play.moved.clone_from(&self.moved);
         play.recovering.clone_from(&self.recovering);

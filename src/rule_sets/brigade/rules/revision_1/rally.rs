@@ -1,19 +1,15 @@
 //! Rules 5.2 and 6.4: the rally phase.
 
-use super::movement::Progress;
-use super::turn::{Event, Modifiers, Play};
-use super::{Field, Level, State, UnitId, chain, fire, radius, special};
+use super::march::Progress;
+use crate::rule_sets::brigade::rules::rally::recoverable;
+use crate::rule_sets::brigade::rules::turn::{Event, Modifiers, Play};
+use crate::rule_sets::brigade::rules::{Field, Level, State, UnitId, chain, fire, radius, special};
 use crate::rules::{Mistake, refuse};
 use crate::side::Side;
 
-/// The stragglers that a unit could get back.
-pub(crate) fn recoverable(field: &Field<'_>, unit: UnitId) -> u32 {
-    u32::from(field[unit].stragglers).saturating_sub(special::stragglers_detained(field, unit))
-}
-
 /// Rule 5.2: whether a unit may recover stragglers where it stands, as far as anyone can see.
 /// Its orders may still forbid it.
-pub(crate) fn check_recovery(field: &Field<'_>, unit: UnitId) -> Result<(), Box<Mistake>> {
+pub(super) fn check_recovery(field: &Field<'_>, unit: UnitId) -> Result<(), Box<Mistake>> {
     let refused = |why: String, remedy: &str| {
         Err(refuse("5.2", format!("{} cannot recover stragglers: {why}", field.name(unit)), remedy))
     };

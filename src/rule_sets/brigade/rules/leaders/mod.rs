@@ -1,13 +1,43 @@
-//! Rules 3.6, 4.10 and 8.2: what befalls leaders, headquarters and wagons.
+//! Section 25: leaders, and with them headquarters and wagons.
 
+mod refuge;
+mod replacement;
+mod succession;
+
+pub(super) use refuge::{leave_the_fallen, retire_the_idle};
+pub(crate) use succession::{first_holder, heir, officer, own_post};
+
+use super::procedures::procedures;
+use super::turn::{Event, Fate, Play};
+use super::{Field, UnitId, movement, radius, special};
 use crate::arrange::Arrange;
 use crate::hexmap::Hex;
-use crate::rule_sets::brigade::rules::turn::{Event, Fate, Play};
-use crate::rule_sets::brigade::rules::{Field, Unit, UnitId, movement, radius, special};
-use crate::rules::CounterKind;
+use crate::rules::Choice;
 use crate::side::Side;
 
-/// Rule 4.10: what a roll does to a leader. Snipers may wound him from a lower one.
+procedures! { leaders:
+    /// 25.5: whether a division's leader may end his move with this unit of it.
+    fn is_escort(field: &Field<'_>, unit: UnitId) -> bool = fights;
+    /// Troops or guns come into a hex where only enemy counters that do not fight stand.
+    pub(crate) fn overrun(play: &mut Play<'_>, by: UnitId, hex: Hex) = refuge::scatter;
+    /// 25.4a: the man in a post is killed or wounded, and another takes it.
+    fn replace(play: &mut Play<'_>, post: UnitId) = replacement::replace;
+}
+
+fn fights(field: &Field<'_>, unit: UnitId) -> bool {
+    field.card(unit).kind.fights()
+}
+
+/// 25.3a: the senior of these leaders. Of equals it is the one told to be, or else the best.
+pub(super) fn senior(play: &Play<'_>, leaders: &[UnitId]) -> Option<UnitId> {
+    let field = &play.field;
+    leaders.iter().copied().max_by_key(|leader| {
+        let told = play.chooses(*leader, Choice::Senior).map_or(1, |yes| 2 * u8::from(yes));
+        (field.formation(field.card(*leader).formation).level, told, field.rating(*leader))
+    })
+}
+
+/// Page 35: what a roll does to a leader. Snipers may wound him from a lower one.
 pub(crate) fn fate(field: &Field<'_>, roll: u32, wounds_on: Option<u32>) -> Fate {
     let table = &field.battle.tables.leaders;
     match roll {
@@ -24,13 +54,15 @@ fn escorts(field: &Field<'_>, leader: UnitId) -> Vec<Hex> {
     troops.flat_map(|unit| field[unit].hexes()).collect()
 }
 
-/// Rule 8.2: where a leader who is not with his troops goes. One who has not moved picks the
+/// 25.5: where a leader who is not with his troops goes. One who has not moved picks the
 /// most central of those he could ride to, and any other the nearest; but he stays within his
 /// own superior's radius if he can.
 fn escort_for(field: &Field<'_>, leader: UnitId, has_moved: bool) -> Option<Hex> {
     let here = field[leader].hex.filter(|_| radius::rides_with_troops(field, leader))?;
+    let formation = field.card(leader).formation;
+    let own = |unit: &UnitId| field.chain(*unit).any(|above| above == formation);
     let escorts = escorts(field, leader);
-    if escorts.contains(&here) {
+    if field.fighters(here).filter(own).any(|unit| is_escort(field, unit)) {
         return None;
     }
     let ride = if has_moved { 0 } else { movement::allowance(field, leader, None).floor() };
@@ -46,48 +78,12 @@ fn escort_for(field: &Field<'_>, leader: UnitId, has_moved: bool) -> Option<Hex>
 }
 
 impl Play<'_> {
-    /// Rule 3.6: troops or guns come into a hex where only enemy counters that do not fight stand.
-    pub(crate) fn overrun(&mut self, by: UnitId, hex: Hex) {
-        let enemy = self.field.card(by).side.opponent();
-        let caught: Vec<_> = self
-            .field
-            .stack(hex)
-            .iter()
-            .copied()
-            .filter(|unit| self.field.card(*unit).side == enemy)
-            .collect();
-        for unit in caught {
-            let field = &self.field;
-            let formation = field.card(unit).formation;
-            let own: Vec<_> = field
-                .members(formation)
-                .filter(|unit| field.card(*unit).kind.fights())
-                .flat_map(|unit| field[unit].hexes())
-                .collect();
-            let nearest = |hexes: Vec<Hex>| {
-                hexes.into_iter().filter(|to| *to != hex).min_by_key(|to| (hex.distance(*to), *to))
-            };
-            let refuge = nearest(own).or_else(|| nearest(field.held_hexes(enemy).collect()));
-            match refuge.filter(|_| field.card(unit).kind != CounterKind::Wagon) {
-                Some(to) => self.displace(unit, hex, to, true),
-                None => self.destroy(unit),
-            }
-        }
-    }
-
     pub(crate) fn displace(&mut self, unit: UnitId, from: Hex, to: Hex, by_enemy: bool) {
         self.field.put(unit, to);
         self.events.push(Event::Displaced { unit, from, to, by_enemy });
     }
 
-    /// Takes a unit out of the game.
-    pub(crate) fn destroy(&mut self, unit: UnitId) {
-        let hex = self.field[unit].hex;
-        self.field.change(unit, Unit::remove);
-        self.events.push(Event::Destroyed { unit, hex });
-    }
-
-    /// Rule 8.2: each of a side's leaders who is left without his troops rides to them.
+    /// 25.5: each of a side's leaders who is left without his troops rides to them.
     pub(crate) fn gather_leaders(&mut self, side: Side) {
         for leader in self.field.present(side).collect::<Vec<_>>() {
             let escort = escort_for(&self.field, leader, self.moved.contains(&leader));
@@ -97,7 +93,7 @@ impl Play<'_> {
         }
     }
 
-    /// Rule 4.10: rolls for a leader whose hex has taken casualties. If he falls, gives the rating
+    /// 25.4: rolls for a leader whose hex has taken casualties. If he falls, gives the rating
     /// that he had.
     pub(crate) fn check_leader(&mut self, leader: UnitId, wounds_on: Option<u32>) -> Option<u8> {
         let (dice, roll) = self.two_dice(&format!("leader loss {}", self.field.card(leader).id));
@@ -112,7 +108,7 @@ impl Play<'_> {
             if civilian {
                 self.destroy(leader)
             } else {
-                self.lose_leader(leader)
+                replace(self, leader)
             }
             rating
         })

@@ -1,4 +1,5 @@
-//! Rules 4.10 and 11.6: who takes a fallen leader's post.
+//! The lists of seniority, and changes of post that move nobody: those before the battle, and those
+//! that a booklet makes.
 
 use crate::rule_sets::brigade::rules::turn::{Event, Play};
 use crate::rule_sets::brigade::rules::{Field, Level, Officer, UnitId, special};
@@ -41,7 +42,7 @@ pub(crate) fn officer(field: &Field<'_>, post: UnitId) -> Officer {
     Officer { name: field.name(post).to_owned(), rating: field.rating(post) }
 }
 
-fn replacement(field: &Field<'_>, post: UnitId) -> Officer {
+pub(super) fn replacement(field: &Field<'_>, post: UnitId) -> Officer {
     Officer::replacing(&field.card(post).name, &field.battle.tables)
 }
 
@@ -104,7 +105,7 @@ impl Play<'_> {
         }
     }
 
-    /// Rule 11.6: a senior who has come onto the map takes over from the man who stood in.
+    /// A senior who has come onto the map takes over from the man who stood in.
     pub(crate) fn restore_seniority(&mut self, side: Side) {
         if !self.field.battle.tables.leaders.seniors_take_over {
             return;

@@ -1,33 +1,15 @@
 //! Rule 7: close combat.
 
-use super::fire::{self, Body, Volley};
+use super::march::Progress;
 use super::morale::{self, Ordeal, Role};
-use super::movement::{self, Progress, Toll};
-use super::tables::{MoraleResult, Victor};
-use super::turn::{Assault, Event, Luck, Modifiers, Occasion, Play};
-use super::{Field, Form, State, Unit, UnitId, special, wrecking};
 use crate::hexmap::{Direction, Hex};
+use crate::rule_sets::brigade::rules::assault::{Fight, Odds, Round, may_advance, storming_party};
+use crate::rule_sets::brigade::rules::fire::{self, Body, Volley};
+use crate::rule_sets::brigade::rules::movement::{self, Toll};
+use crate::rule_sets::brigade::rules::tables::{MoraleResult, Victor};
+use crate::rule_sets::brigade::rules::turn::{Assault, Event, Luck, Modifiers, Occasion, Play};
+use crate::rule_sets::brigade::rules::{Field, Form, State, Unit, UnitId, special, wrecking};
 use crate::rules::{CounterKind, Mistake, refuse};
-
-/// The contest that ends a close combat in which neither side gave way.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Odds {
-    /// The attacker's points.
-    pub attack: u32,
-    /// The defender's points.
-    pub defence: u32,
-    /// The row of the table: 0 for 1:2, 1 for 1:1, 2 for 2:1 and so on.
-    pub row: usize,
-    /// What is added to the die.
-    pub modifiers: Modifiers,
-}
-
-impl Odds {
-    /// Such as `2:1`.
-    pub fn ratio(&self) -> String {
-        if self.row == 0 { "1:2".to_owned() } else { format!("{}:1", self.row) }
-    }
-}
 
 /// A close combat under way.
 #[derive(Clone, PartialEq, Eq)]
@@ -40,54 +22,20 @@ pub(super) struct Melee {
     gave_way: bool,
 }
 
-/// The parts of a close combat.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Round {
-    DefenceFire,
-    AttackFire,
-    DefenceMorale,
-    AttackMorale,
-    Contest,
-}
-
-impl Round {
-    /// Rule 7.2: their order.
-    pub const ALL: [Round; 5] = [
-        Self::DefenceFire,
-        Self::AttackFire,
-        Self::DefenceMorale,
-        Self::AttackMorale,
-        Self::Contest,
-    ];
-}
-
 /// Rule 7.1: whether a unit may start a close combat.
-pub(crate) fn may_assault(field: &Field<'_>, unit: UnitId) -> bool {
+pub(super) fn may_assault(field: &Field<'_>, unit: UnitId) -> bool {
     matches!(field[unit].form, Some(Form::Line | Form::Dismounted | Form::Mounted))
         && field[unit].state <= State::Normal
         && !special::is_spent(field, unit)
 }
 
-/// These units as they go in from a hex, in the order of their stack.
-pub(crate) fn storming_party(field: &Field<'_>, from: Hex, units: &[UnitId]) -> Body {
-    let mut body = Body { charging: true, ..fire::body(field, from) };
-    body.units.retain(|unit| units.contains(unit));
-    body.leaders.retain(|leader| units.contains(leader));
-    body
-}
-
 /// Rule 7.2: the fire of one side of a close combat on the other, if it has any.
-pub(crate) fn close_volley(field: &Field<'_>, firing: &Body, target: &Body) -> Option<Volley> {
+pub(super) fn close_volley(field: &Field<'_>, firing: &Body, target: &Body) -> Option<Volley> {
     let (firing, target) = (morale::survivors(field, firing), morale::survivors(field, target));
     let firers = fire::firers_among(field, firing.hex, firing.units);
     let shots: Vec<_> =
         firers.into_iter().filter_map(|firer| fire::shot_at_range(field, firer, 0).ok()).collect();
     (!shots.is_empty() && !target.units.is_empty()).then(|| fire::volley(field, shots, target))
-}
-
-/// Whether any of the attackers are left, and the hex is clear for them.
-pub(super) fn may_advance(field: &Field<'_>, attackers: &Body, hex: Hex) -> bool {
-    !morale::survivors(field, attackers).units.is_empty() && field.holder(hex).is_none()
 }
 
 fn assault_points(field: &Field<'_>, body: &Body) -> u32 {
@@ -105,7 +53,7 @@ fn assault_points(field: &Field<'_>, body: &Body) -> u32 {
 }
 
 /// Rule 7.3.
-pub(crate) fn odds(field: &Field<'_>, attackers: &Body, defenders: &Body) -> Odds {
+pub(super) fn odds(field: &Field<'_>, attackers: &Body, defenders: &Body) -> Odds {
     let defenders = &fire::struck_from(field, defenders.clone(), [attackers.hex].into_iter());
     let table = &field.battle.tables.assault;
     let (attack, defence) = (assault_points(field, attackers), assault_points(field, defenders));
@@ -148,7 +96,7 @@ impl Play<'_> {
             };
             let remedy = "troops in line or mounted can, if they are not shaken or worse";
             return Err(refuse(
-                "23.0",
+                "7.1",
                 format!("{} is {why}, and cannot assault", field.name(unit)),
                 remedy,
             ));
@@ -157,7 +105,7 @@ impl Play<'_> {
         if field.holder(hex) != Some(enemy) && self.luck == Luck::Steady {
             let cause = format!("{name} has nobody to assault in {place}");
             return Err(refuse(
-                "23.0",
+                "7.1",
                 cause,
                 "name a hex with enemy troops or guns, or move there",
             )
@@ -165,7 +113,7 @@ impl Play<'_> {
         }
         if field.holder(hex) == Some(enemy.opponent()) {
             return Err(refuse(
-                "23.0",
+                "7.1",
                 format!("friends have taken {place} already"),
                 "name another hex",
             ));
@@ -185,7 +133,7 @@ impl Play<'_> {
     }
 
     /// Fights a close combat for units that stand in a hex and go in by that side of it.
-    pub fn assault(&mut self, units: &[UnitId], from: Hex, way: Direction) {
+    pub(super) fn assault(&mut self, units: &[UnitId], from: Hex, way: Direction) {
         let hex = from.step(way);
         let (attackers, defenders) = self.form_up(units, from, way);
         let (stood, mut course) = self.nested(|play| match play.luck {
@@ -234,7 +182,8 @@ impl Play<'_> {
     /// Rule 7.2. Says whether the attackers are still there to take the hex.
     fn fight(&mut self, attackers: &Body, defenders: &Body) -> bool {
         let mut melee = self.join_battle(attackers, defenders);
-        Round::ALL.into_iter().find_map(|round| self.fight_round(&mut melee, round)) == Some(true)
+        Melee::ROUNDS.into_iter().find_map(|round| self.fight_round(&mut melee, round))
+            == Some(true)
     }
 
     pub(super) fn join_battle(&mut self, attackers: &Body, defenders: &Body) -> Melee {
@@ -285,6 +234,7 @@ impl Play<'_> {
             Round::AttackMorale => {
                 (*gave_way || self.field.holder(defenders.hex).is_none()).then_some(true)
             }
+            Round::Aftermath => None,
             Round::Contest => {
                 let left = [attackers, defenders].map(|body| morale::survivors(&self.field, body));
                 Some(self.contest(&left[0], &left[1]))
@@ -310,5 +260,49 @@ impl Play<'_> {
             MoraleResult { state: State::Disorganized, back: table.loser_retreats, stragglers: 0 };
         self.suffer(loser, defeat, &[winner.hex]);
         attacker_wins
+    }
+}
+
+impl Fight for Melee {
+    /// Rule 7.2.
+    const ROUNDS: [Round; 6] = [
+        Round::DefenceFire,
+        Round::AttackFire,
+        Round::DefenceMorale,
+        Round::AttackMorale,
+        Round::Contest,
+        Round::Aftermath,
+    ];
+
+    fn join(play: &mut Play<'_>, attackers: &Body, defenders: &Body) -> Melee {
+        play.join_battle(attackers, defenders)
+    }
+
+    fn fight(&mut self, play: &mut Play<'_>, round: Round) -> Option<bool> {
+        play.fight_round(self, round)
+    }
+
+    fn is_open(&self) -> bool {
+        true
+    }
+
+    fn ample_strength(&self, play: &mut Play<'_>) -> u32 {
+        let tables = &play.field.battle.tables;
+        let mut worst = u32::from(tables.assault.loser_retreats);
+        for result in tables.morale.results {
+            let bodies = [&self.attackers, &self.defenders];
+            let stays = bodies.into_iter().any(|body| play.shorten_retreat(body, result.back) == 0);
+            if stays && result.stragglers > 0 {
+                return u32::MAX;
+            }
+            worst = worst.max(u32::from(result.back) + u32::from(result.stragglers));
+        }
+        // An extended line that is too weak for its hexes draws in, and may so leave this one.
+        let widest = self.defenders.units.iter().map(|unit| play.field[*unit].extension.len());
+        let least = match widest.max().unwrap_or(0) as u32 {
+            0 => 1,
+            wings => (wings + 1).saturating_mul(tables.stacking.least_part),
+        };
+        worst.saturating_add(least)
     }
 }

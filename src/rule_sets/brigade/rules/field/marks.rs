@@ -1,0 +1,33 @@
+//! What a player-turn has done that later lines and phases need to know, and no position keeps.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::fraction::Mp;
+use crate::hexmap::Hex;
+use crate::rule_sets::brigade::rules::UnitId;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Marks {
+    /// 12.2: those who have marched at a road's rate.
+    pub on_road: BTreeSet<UnitId>,
+    /// 16.6: how many have come onto the map by each entry.
+    pub queues: BTreeMap<Hex, u32>,
+    /// 23.0: those whose line ended with a close combat, and who may go on.
+    pub unfinished: BTreeMap<UnitId, Unfinished>,
+    /// 21.2: the hexes that a unit has come into, and stayed in.
+    pub joined: BTreeSet<Hex>,
+    /// 12.5: the hexes that a retreat has ended in since stacking was last enforced.
+    pub crowded: BTreeSet<Hex>,
+    /// Those who have been routed or have run since the turn was written.
+    pub fled: BTreeSet<UnitId>,
+    /// 21.2: destroyed brigades whose stragglers gather in a hex.
+    pub rebuilding: BTreeMap<UnitId, Hex>,
+}
+
+/// What is left of a move after a close combat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Unfinished {
+    pub spent: Mp,
+    /// Whether it has entered a zone of control, and so goes on only by another assault.
+    pub halted: bool,
+}

@@ -1,0 +1,102 @@
+//! 10.0c, 25.4d, 25.4e and 28.2e: leaders, headquarters and wagons that are left to the enemy.
+
+use crate::hexmap::Hex;
+use crate::rule_sets::brigade::rules::turn::{Incident, Play};
+use crate::rule_sets::brigade::rules::{Field, Level, Status, UnitId, movement, radius};
+use crate::rules::{CounterKind, Heading};
+
+/// The hexes of the troops and guns in a counter's own formation.
+pub(super) fn own_stacks(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
+    let members = field.members(field.card(unit).formation);
+    members
+        .filter(|one| field.card(*one).kind.fights())
+        .flat_map(|one| field[one].hexes())
+        .collect()
+}
+
+/// The nearest of these to a hex, but for that one. Of several, it is the nearest to the counter's
+/// standing order's hex, or else the furthest from the enemy.
+fn nearest(play: &Play<'_>, unit: UnitId, from: Hex, hexes: Vec<Hex>) -> Option<Hex> {
+    let (field, toward) = (&play.field, play.heading(unit, Heading::Refuge));
+    let card = field.card(unit);
+    // An army's headquarters may go to any unit at all.
+    let free = toward.is_some()
+        && card.kind == CounterKind::Hq
+        && field.formation(card.formation).level == Level::Army;
+    hexes.into_iter().filter(|to| *to != from).min_by_key(|to| {
+        let safety = std::cmp::Reverse(field.enemy_distance(card.side, *to));
+        (
+            if free { 0 } else { from.distance(*to) },
+            toward.map(|hex| hex.distance(*to)),
+            safety,
+            *to,
+        )
+    })
+}
+
+/// The nearest stack of its command, else of its side, else any hex beside that is free of the enemy.
+fn refuge(play: &Play<'_>, unit: UnitId, from: Hex) -> Option<Hex> {
+    let field = &play.field;
+    let free = |hex: &Hex| {
+        movement::can_stand_in(field, unit, *hex).is_ok()
+            && !movement::is_shut_out(field, unit, *hex)
+    };
+    nearest(play, unit, from, own_stacks(field, unit))
+        .or_else(|| nearest(play, unit, from, field.held_hexes(field.card(unit).side).collect()))
+        .or_else(|| nearest(play, unit, from, from.neighbours().filter(free).collect()))
+}
+
+/// A wagon is destroyed, and the others flee. A corps must then retreat, and an army's headquarters
+/// is on the move.
+pub(super) fn scatter(play: &mut Play<'_>, by: UnitId, hex: Hex) {
+    let enemy = play.field.card(by).side.opponent();
+    let mut caught = play.field.stack(hex).to_vec();
+    caught.retain(|unit| play.field.card(*unit).side == enemy);
+    for unit in caught {
+        let card = play.field.card(unit);
+        match refuge(play, unit, hex).filter(|_| card.kind != CounterKind::Wagon) {
+            Some(to) => play.displace(unit, hex, to, true),
+            None => play.destroy(unit),
+        }
+        if card.kind == CounterKind::Hq {
+            play.field.position.formations[card.formation.0].overrun = true;
+        }
+    }
+}
+
+/// 25.4d: the leaders of a stack that has been destroyed go to the nearest of their commands'.
+pub(crate) fn leave_the_fallen(play: &mut Play<'_>, hex: Hex) {
+    if play.field.holder(hex).is_some() {
+        return;
+    }
+    for leader in play.field.leaders(hex).collect::<Vec<_>>() {
+        if let Some(to) = nearest(play, leader, hex, own_stacks(&play.field, leader)) {
+            play.displace(leader, hex, to, false);
+        }
+    }
+}
+
+/// 10.0a and 25.4d: a division's leader with none of its units left, or to come, leaves play.
+pub(crate) fn retire_the_idle(play: &mut Play<'_>) {
+    let field = &play.field;
+    let is_idle = |leader: &UnitId| {
+        let mut units = field
+            .members(field.card(*leader).formation)
+            .filter(|one| field.card(*one).kind.fights());
+        let lost = units
+            .by_ref()
+            .filter(|one| field[*one].status != Status::Absent)
+            .map(|one| field[one].status == Status::Gone);
+        radius::rides_with_troops(field, *leader)
+            && lost.reduce(|all, this| all && this) == Some(true)
+    };
+    for leader in field
+        .present(field.position.side)
+        .filter(|unit| field.card(*unit).kind == CounterKind::Leader)
+        .filter(is_idle)
+        .collect::<Vec<_>>()
+    {
+        play.tell(leader, Incident::NoCommand);
+        play.field.change(leader, crate::rule_sets::brigade::rules::Unit::remove);
+    }
+}

@@ -1,0 +1,531 @@
+//! 16.1 and 18.0: one line of the movement phase, action by action.
+
+use super::ground::Toll;
+use super::party::Party;
+use super::wings::{self, Spread};
+use super::{batteries, charge, forms, step};
+use crate::fraction::Mp;
+use crate::hexmap::{Direction, Hex};
+use crate::rule_sets::brigade::rules::turn::{Action, Event, Luck, March, Play};
+use crate::rule_sets::brigade::rules::{
+    Field, Form, State, Status, UnitId, fire, leaders, morale, rally,
+};
+use crate::rules::{CounterKind, Mistake, refuse};
+
+/// How far a line has got. An assault ends one stretch of it, and begins the next.
+pub(super) struct Progress {
+    pub units: Vec<UnitId>,
+    /// The points that each of them has spent.
+    pub spent: Vec<Mp>,
+    /// 23.1e: leaders who come from elsewhere to join its assault.
+    pub riders: Vec<UnitId>,
+    /// Where the stretch began; none off the map.
+    pub start: Option<Hex>,
+    /// The hexes entered in it so far.
+    pub trail: Vec<Hex>,
+    /// The first event of the stretch.
+    pub first_event: usize,
+    pub spread: Spread,
+    pub faced: bool,
+    /// Whether they have entered a zone of control, and so go no further but by an assault.
+    pub halted: bool,
+    forced: bool,
+    /// What roads have saved them; none if there was no other way.
+    saved: Option<Mp>,
+    /// How far from its entry a force that enters may go.
+    leash: Option<u32>,
+}
+
+impl Progress {
+    pub fn here(&self) -> Option<Hex> {
+        self.trail.last().copied().or(self.start)
+    }
+
+    /// The first unit, who answers for the rest.
+    pub fn first(&self) -> UnitId {
+        self.units[0]
+    }
+
+    pub fn is_together(&self, field: &Field<'_>) -> bool {
+        self.units.iter().all(|unit| field[*unit].hex == self.here())
+    }
+
+    /// The hexside from a hex of theirs to the next of their line.
+    pub fn way(
+        &self,
+        field: &Field<'_>,
+        from: Option<Hex>,
+        to: Hex,
+    ) -> Result<Direction, Box<Mistake>> {
+        from.and_then(|from| from.side_to(to)).ok_or_else(|| {
+            let here =
+                from.map_or("off the map".to_owned(), |from| format!("in {}", field.label(from)));
+            let cause = format!(
+                "{} is {here}, which does not touch {}",
+                field.name(self.first()),
+                field.label(to)
+            );
+            refuse("16.1", cause, "list every hex of the path").marking(to, "")
+        })
+    }
+}
+
+pub(super) fn play_line(play: &mut Play<'_>, march: &March) -> Result<(), Box<Mistake>> {
+    let checkpoint = play.checkpoint();
+    let outcome = match (&march.units[..], &march.actions[..]) {
+        (&[unit], &[Action::Place(hex), Action::Recover]) => {
+            check_mover(play, march, 0).and_then(|()| rally::mark_for_rebuilding(play, unit, hex))
+        }
+        _ => begin(play, march).and_then(|mut progress| carry_out(play, march, &mut progress)),
+    };
+    match outcome {
+        Ok(()) => play.moved.extend(&march.units),
+        Err(refusal) if play.luck == Luck::Rolled => play.lapse(&march.units, &refusal),
+        Err(refusal) => {
+            play.roll_back(checkpoint);
+            return Err(refusal);
+        }
+    }
+    Ok(())
+}
+
+/// In a rehearsal a refusal ends the line; in play the action lapses, and this says so.
+pub(super) fn attempt(
+    play: &mut Play<'_>,
+    progress: &Progress,
+    outcome: Result<(), Box<Mistake>>,
+) -> Result<bool, Box<Mistake>> {
+    match outcome {
+        Err(refusal) if play.luck == Luck::Rolled => {
+            play.lapse(&progress.units, &refusal);
+            Ok(false)
+        }
+        other => other.map(|()| true),
+    }
+}
+
+/// Whether the unit in that place of a line is the mover's, and has a move left.
+fn check_mover(play: &Play<'_>, march: &March, place: usize) -> Result<(), Box<Mistake>> {
+    let (field, unit) = (&play.field, march.units[place]);
+    let name = field.name(unit);
+    if field.card(unit).side != field.position.side {
+        return Err(refuse("16.1", format!("{name} is the other side's"), "order your own units"));
+    }
+    let goes_on = march.condition.is_some() && field.marks.unfinished.contains_key(&unit);
+    if (play.moved.contains(&unit) && !goes_on) || march.units[..place].contains(&unit) {
+        let remedy = "put all that a unit does on one line";
+        return Err(refuse("16.1", format!("{name} has moved already"), remedy));
+    }
+    Ok(())
+}
+
+fn begin(play: &mut Play<'_>, march: &March) -> Result<Progress, Box<Mistake>> {
+    let field = &play.field;
+    let is_leader = |unit: &UnitId| field.card(*unit).kind == CounterKind::Leader;
+    let Some(&first) = march.units.iter().find(|unit| !is_leader(unit)).or(march.units.first())
+    else {
+        return Err(refuse("16.1", "the line names no unit", "name one"));
+    };
+    let rides = |unit: &UnitId| {
+        let apart = field[*unit].hex.is_some_and(|hex| Some(hex) != field[first].hex);
+        is_leader(unit) && apart && march.target().is_some()
+    };
+    for (place, &unit) in march.units.iter().enumerate() {
+        check_mover(play, march, place)?;
+        let name = field.name(unit);
+        let why = match field[unit].status {
+            Status::Present | Status::Ready => None,
+            Status::Due => Some("has not arrived yet"),
+            Status::Gone => Some("has been destroyed"),
+            Status::Exited => Some("has left the map"),
+            Status::Absent => Some("is not in this game"),
+        };
+        if let Some(why) = why {
+            return Err(refuse("16.6", format!("{name} {why}"), "leave it out of the orders"));
+        }
+        if field[unit].hex != field[first].hex && !rides(&unit) {
+            let cause = format!("{name} is not in the same hex as {}", field.name(first));
+            return Err(refuse("16.1", cause, "give each a line of its own"));
+        }
+    }
+    let (riders, mut units): (Vec<_>, Vec<_>) = march.units.iter().copied().partition(rides);
+    // Whoever leads the line answers for it.
+    let place = units.iter().position(|unit| *unit == first).unwrap_or(0);
+    units[..=place].rotate_right(1);
+    let leash = units.iter().filter_map(|unit| step::entry_limit(field, *unit)).min();
+    let start = field[first].hex;
+    let left: Vec<_> = units.iter().map(|unit| play.field.marks.unfinished.remove(unit)).collect();
+    let spent: Vec<_> =
+        left.iter().map(|left| left.map_or(Mp::default(), |left| left.spent)).collect();
+    let halted = left.iter().flatten().any(|left| left.halted);
+    Ok(Progress {
+        spread: Spread::from(start.filter(|_| !halted), spent[0]),
+        units,
+        spent,
+        riders,
+        start,
+        trail: Vec::new(),
+        first_event: play.events.len(),
+        faced: false,
+        halted,
+        forced: march.actions.contains(&Action::Force),
+        saved: Some(Mp::default()),
+        leash,
+    })
+}
+
+fn carry_out(
+    play: &mut Play<'_>,
+    march: &March,
+    progress: &mut Progress,
+) -> Result<(), Box<Mistake>> {
+    check_sequence(&play.field, march, progress)?;
+    let (mut on_course, mut actions) = (true, &march.actions[..]);
+    // Whether anything has been done in this stretch, or it is the first.
+    let mut stirred = true;
+    while let Some((action, rest)) = actions.split_first() {
+        if matches!(action, Action::Assault(_) | Action::Part(_)) {
+            if let Action::Part(_) = action {
+                on_course &= !stirred || end_stretch(play, progress)?;
+                return charge::by_parts(play, progress, actions, on_course);
+            }
+            let Some(left) = charge::as_a_whole(play, progress, actions, on_course, stirred)?
+            else {
+                return Ok(());
+            };
+            (actions, stirred) = (left, false);
+            continue;
+        }
+        let outcome = match action {
+            // After a lapse they still form and face as ordered, but go nowhere.
+            Action::Move(_) | Action::Extend(_) | Action::Split(_) | Action::Join if !on_course => {
+                Ok(())
+            }
+            Action::Enter(hex) => enter(play, progress, *hex),
+            Action::Move(path) => walk(play, progress, path),
+            Action::Form(form) => forms::change_form(play, progress, *form),
+            Action::Face(direction) => forms::face(play, progress, *direction),
+            Action::Extend(hexes) => wings::extend(play, progress, hexes),
+            Action::Contract => wings::contract(play, progress),
+            Action::Top => forms::take_top(play, progress, None),
+            Action::Split(points) => batteries::split(play, progress, *points),
+            Action::Join => batteries::join(play, progress),
+            Action::Recover => rally::mark_for_recovery(play, &progress.units),
+            Action::Place(_) => {
+                Err(refuse("1.4", "the deployment is over", "move the unit instead"))
+            }
+            Action::Bridge(job, hex) => play.work_on_bridge(march, &progress.units, *job, *hex),
+            Action::Force | Action::Exit | Action::Assault(_) | Action::Part(_) => Ok(()),
+        };
+        (actions, stirred) = (rest, true);
+        on_course &= attempt(play, progress, outcome)?;
+        if !progress.is_together(&play.field) {
+            // Fire has thrown them back or destroyed them, or a detachment has merged.
+            wings::rejoin_anyhow(play, progress);
+            record(play, progress);
+            return Ok(());
+        }
+    }
+    if !stirred {
+        charge::leave_unfinished(play, progress);
+    } else if end_stretch(play, progress)? && on_course && march.actions.contains(&Action::Exit) {
+        let outcome = play.leave(&progress.units, progress.here());
+        attempt(play, progress, outcome)?;
+    }
+    Ok(())
+}
+
+/// Refuses actions that cannot stand in that order.
+fn check_sequence(
+    field: &Field<'_>,
+    march: &March,
+    progress: &Progress,
+) -> Result<(), Box<Mistake>> {
+    let (name, actions) = (field.name(progress.first()), &march.actions);
+    let before_last = &actions[..actions.len().saturating_sub(1)];
+    if before_last.iter().any(|action| matches!(action, Action::Join | Action::Exit)) {
+        let cause = format!("{name} can do nothing after a joining or an exit");
+        return Err(refuse("16.1", cause, "put that last on the line"));
+    }
+    if actions.contains(&Action::Join) && march.units.len() > 1 {
+        let cause = format!("{name} cannot join a battery while it moves with others");
+        return Err(refuse("26.1a", cause, "give the detachment a line of its own"));
+    }
+    if actions.contains(&Action::Recover) && (actions.len() > 1 || progress.spent[0].0 > 0) {
+        let cause = format!("{name} must stand still to recover stragglers");
+        return Err(refuse("21.2", cause, "order `recover` and nothing else"));
+    }
+    let mut of_parts = actions.iter().skip_while(|action| !matches!(action, Action::Part(_)));
+    if !of_parts.all(|action| {
+        matches!(action, Action::Part(_) | Action::Face(_) | Action::Top | Action::Assault(_))
+    }) {
+        let cause = format!("a part of {name} can only face, go to the top or assault by itself");
+        return Err(refuse("17.2a", cause, "move and extend the whole line first"));
+    }
+    let first_deed =
+        actions.iter().find(|action| !matches!(action, Action::Form(_) | Action::Force));
+    if progress.start.is_none() && !matches!(first_deed, Some(Action::Enter(_))) {
+        let entries: Vec<_> =
+            super::entries(field, progress.first()).iter().map(|hex| field.label(*hex)).collect();
+        let remedy = format!("enter at {} first", entries.join(" or "));
+        return Err(refuse("16.6", format!("{name} is not on the map yet"), remedy));
+    }
+    if progress.forced {
+        let mut on_map = actions
+            .iter()
+            .skip_while(|action| progress.start.is_none() && !matches!(action, Action::Enter(_)));
+        let fighters = progress.units.iter().filter(|unit| field.card(**unit).kind.fights());
+        let in_column = |unit: &UnitId| {
+            let state = &field[*unit];
+            let column = state.form == Some(Form::Column)
+                || (state.hex.is_none() && actions.contains(&Action::Form(Form::Column)));
+            column && state.state < State::Disorganized
+        };
+        let unfit = fighters.clone().find(|unit| !in_column(unit)).or(fighters
+            .clone()
+            .next()
+            .filter(|_| {
+                on_map.any(|action| matches!(action, Action::Form(form) if *form != Form::Column))
+            }));
+        if let Some(unit) = unfit {
+            let remedy =
+                "only infantry can that is in column for its whole move, and is not disorganized";
+            return Err(refuse(
+                "18.0a",
+                format!("{} cannot force march", field.name(*unit)),
+                remedy,
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn enter(play: &mut Play<'_>, progress: &mut Progress, hex: Hex) -> Result<(), Box<Mistake>> {
+    let mut tolls = Vec::new();
+    let waiting = play.field.marks.queues.clone();
+    for &unit in &progress.units {
+        let field = &play.field;
+        let (name, entries) = (field.name(unit), super::entries(field, unit));
+        let toll = if progress.here().is_some() {
+            Err(refuse("16.6", format!("{name} is on the map already"), "move it instead"))
+        } else if !entries.contains(&hex) {
+            let entries: Vec<_> = entries.iter().map(|hex| field.label(*hex)).collect();
+            let remedy = match entries.is_empty() {
+                true => "wait: the enemy blocks every way in".to_owned(),
+                false => format!("enter at {}", entries.join(" or ")),
+            };
+            let cause = format!("{name} cannot enter the map at {}", field.label(hex));
+            Err(refuse("16.6", cause, remedy).marking(hex, ""))
+        } else {
+            step::entry_toll(field, unit, field[unit].form, hex)
+                .map_err(|why| step::barred(field, unit, hex, why))
+        };
+        // Those who have had to find another way in are no longer in a column.
+        let queues = !field.card(unit).kind.is_staff() && field[unit].entries.contains(&hex);
+        tolls.push(toll.inspect_err(|_| play.field.marks.queues.clone_from(&waiting))?);
+        *play.field.marks.queues.entry(hex).or_default() += u32::from(queues);
+    }
+    take_step(play, progress, hex, &tolls)?;
+    progress.spread = Spread::from(Some(hex).filter(|_| !progress.halted), progress.spent[0]);
+    Ok(())
+}
+
+fn walk(play: &mut Play<'_>, progress: &mut Progress, path: &[Hex]) -> Result<(), Box<Mistake>> {
+    for &to in path {
+        let direction = progress.way(&play.field, progress.here(), to)?;
+        let from = to.step(direction.opposite());
+        if progress.halted {
+            let (name, here) = (play.field.name(progress.first()), play.field.label(from));
+            let cause = format!("{name} must stop in {here}, an enemy zone of control");
+            return Err(refuse(
+                "14.1",
+                cause,
+                format!("end the move in {here}, or assault from it"),
+            )
+            .marking(to, ""));
+        }
+        let field = &play.field;
+        let mut party = Party::of(field, &progress.units);
+        party.leash = progress.trail.first().copied().zip(progress.leash);
+        party.check_leash(to)?;
+        let tolls: Result<Vec<_>, _> = party.tolls(from, direction).collect();
+        let tolls = tolls.map_err(|(unit, barrier)| step::barred(field, unit, to, barrier))?;
+        let lead = progress.first();
+        let country = step::ground_toll(field, lead, field[lead].form, from, direction, true);
+        let saved = progress
+            .saved
+            .zip(country.ok())
+            .map(|(saved, toll)| saved + toll.cost.less(tolls[0].cost));
+        take_step(play, progress, to, &tolls)?;
+        progress.saved = saved;
+        play.note_wading(&progress.units, [from, to], &tolls);
+        if !progress.is_together(&play.field) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Charges each unit its toll for a hex, if all can pay. `at_any_price` allows the one hex of 16.1e.
+pub(super) fn pay(
+    play: &mut Play<'_>,
+    progress: &mut Progress,
+    (to, at_any_price): (Hex, bool),
+    tolls: &[Toll],
+) -> Result<(), Box<Mistake>> {
+    let field = &play.field;
+    let mut checks = Vec::new();
+    for ((&unit, &spent), toll) in progress.units.iter().zip(&progress.spent).zip(tolls) {
+        let (form, total) = (field[unit].form, spent + toll.cost);
+        let most = super::most_points(field, unit, form, progress.forced);
+        if total > most && !(at_any_price && spent == Mp::default()) {
+            let (name, place) = (field.name(unit), field.label(to));
+            let cause =
+                format!("{name} cannot reach {place}: the path costs {total} MP and it has {most}");
+            let remedy = match progress.trail.last() {
+                Some(last) => format!("it can reach {}", field.label(*last)),
+                None => "it can stay where it is, or move without changing formation".to_owned(),
+            };
+            return Err(refuse("16.1", cause, remedy).marking(to, toll.describe()));
+        }
+        // 18.0b and 18.0c: each set of extra points is paid for before it is used.
+        let usual = step::allowance(field, unit, form);
+        let sets = [(usual, false), (usual + field.battle.tables.movement.forced_march, true)];
+        let begun = sets
+            .into_iter()
+            .filter(|(limit, _)| most > usual && spent.0 > 0 && (spent..total).contains(limit));
+        checks.extend(begun.map(|(_, heavy)| (unit, heavy)));
+    }
+    progress.spent.iter_mut().zip(tolls).for_each(|(spent, toll)| *spent += toll.cost);
+    for (unit, heavy) in
+        checks.into_iter().filter(|_| play.luck == Luck::Rolled).collect::<Vec<_>>()
+    {
+        fire::check_marching(play, unit, heavy);
+    }
+    Ok(())
+}
+
+fn take_step(
+    play: &mut Play<'_>,
+    progress: &mut Progress,
+    to: Hex,
+    tolls: &[Toll],
+) -> Result<(), Box<Mistake>> {
+    let field = &play.field;
+    let fighter = progress.units.iter().copied().find(|unit| field.card(*unit).kind.fights());
+    let routs = fighter.is_some_and(|unit| step::holds_routed(field, unit, to));
+    if routs
+        && play.luck == Luck::Rolled
+        && field.fighters(to).any(|unit| field.marks.fled.contains(&unit))
+    {
+        let cause = format!("routed troops have run into {}", field.label(to));
+        return Err(refuse("24.3", cause, "go round them"));
+    }
+    let before = progress.here();
+    pay(play, progress, (to, true), tolls)?;
+    if !progress.is_together(&play.field) {
+        return Ok(());
+    }
+    wings::let_loose(play, progress);
+    let heading = before.and_then(|from| from.side_to(to)).filter(|_| !progress.faced);
+    fighter.into_iter().for_each(|unit| leaders::overrun(play, unit, to));
+    for &unit in &progress.units {
+        play.field.put(unit, to);
+        if play.field.is_strung_out(unit) {
+            play.field.change(unit, |unit| unit.facing = heading.or(unit.facing));
+        }
+    }
+    progress.halted = Party::of(&play.field, &progress.units).halts_in(to);
+    progress.trail.push(to);
+    if routs {
+        // 24.3: a moment among the routed is enough.
+        morale::share_state(play, to);
+    }
+    Ok(())
+}
+
+/// 12.2: whether they have needed the road to get so far.
+fn took_the_road(field: &Field<'_>, progress: &Progress) -> bool {
+    let lead = progress.first();
+    let most = super::most_points(field, lead, field[lead].form, progress.forced);
+    let marching = field.card(lead).kind.fights() && !field[lead].form.is_some_and(Form::fires);
+    marching && progress.saved.is_none_or(|saved| saved.0 > 0 && progress.spent[0] + saved > most)
+}
+
+/// 12.1 and 12.2: whether they may stop in a hex.
+fn check_end(field: &Field<'_>, progress: &Progress, here: Hex) -> Result<(), Box<Mistake>> {
+    let lead = progress.first();
+    let parts: Vec<_> =
+        progress.units.iter().map(|unit| (*unit, field.strength_in(*unit, here))).collect();
+    if !field.has_room(here, &parts) {
+        return Err(step::overstacked(field, lead, here));
+    }
+    match step::road_marcher(field, lead, here).filter(|_| took_the_road(field, progress)) {
+        Some(other) => {
+            let (name, place) = (field.name(lead), field.label(here));
+            let cause = format!(
+                "{name} cannot end in {place}, where {} has come by road too",
+                field.name(other)
+            );
+            Err(refuse("12.2", cause, "stop a hex behind, or form line").marking(here, ""))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Ends a move within the limits of stacking, in play by going back along the path if need be.
+/// The stack then has one facing and one state. Says whether they got where they were sent.
+fn end_stretch(play: &mut Play<'_>, progress: &mut Progress) -> Result<bool, Box<Mistake>> {
+    let outcome = wings::gather(play, progress);
+    let mut stayed = attempt(play, progress, outcome)?;
+    while let Some(here) =
+        progress.here().filter(|_| !progress.trail.is_empty() || progress.spread.gathered)
+    {
+        let Err(refusal) = check_end(&play.field, progress, here) else { break };
+        if stayed {
+            stayed = attempt(play, progress, Err(refusal))?;
+        }
+        // With nowhere to go back to, they stand where they are.
+        if progress.trail.len() <= usize::from(progress.start.is_none()) {
+            break;
+        }
+        progress.trail.pop();
+        let back = progress.here().unwrap_or(here);
+        progress.units.iter().for_each(|unit| play.field.put(*unit, back));
+    }
+    if took_the_road(&play.field, progress) {
+        play.field.marks.on_road.insert(progress.first());
+    }
+    forms::dress_stack(play, progress);
+    for &unit in &progress.units {
+        if play.field.card(unit).kind.fights() && !play.recovering.contains(&unit) {
+            play.field.marks.joined.extend(progress.trail.last());
+            morale::share_states(play, unit);
+        }
+    }
+    record(play, progress);
+    Ok(stayed)
+}
+
+/// Tells the stretch before whatever happened on the way, and notes the ground that it covered.
+pub(super) fn record(play: &mut Play<'_>, progress: &Progress) {
+    for &unit in &progress.units {
+        let covered = [&progress.trail[..], &play.field[unit].extension].concat();
+        play.occupy(unit, &covered);
+        play.note_passage(unit, &covered);
+    }
+    if progress.here().is_none() || play.recovering.contains(&progress.first()) {
+        return;
+    }
+    let lead = &play.field[progress.first()];
+    let event = Event::Moved {
+        units: progress.units.clone(),
+        from: progress.start,
+        path: progress.trail.clone(),
+        spent: progress.spent[0],
+        form: lead.form,
+        facing: lead.facing,
+        extension: lead.extension.clone(),
+    };
+    play.events.insert(progress.first_event, event);
+}
