@@ -180,7 +180,7 @@ fn a_slip_is_mended_by_agreement_and_no_answer_changes_a_secret_roll() {
         "fix.toml",
         "[position.units.2-9-13]\nhex = \"25.25\"\n[hexes.\"21.16\"]\nheight = 1\n",
     );
-    union.run("los 24.15 20.16").ok().says(&["cannot see", "higher ground in 21.16"]);
+    union.run("los 24.14 20.16").ok().says(&["cannot see", "the crest in 23.15"]);
     propose("amend fix.toml", "--accept")
         .says(&["\"25.24\" becomes \"25.25\"", "height 3 becomes 1"]);
     assert_eq!(unit(&rebel, "2-9-13")["hex"], "25.25");

@@ -143,7 +143,12 @@ fn a_general_s_guns_are_his_own_batteries() {
 #[test]
 fn a_leader_moves_with_a_brigade_that_has_a_facing() {
     let home = Home::new();
-    let (union, rebel) = home.battle("champion-hill/5.1", "");
+    let (union, rebel) = (home.player("union"), home.player("rebel"));
+    union.run("new union --scenario champion-hill/5.1 --side union").ok();
+    rebel.run("join rebel union/outbox.txt").ok();
+    // The hill's guns see where he goes, and could drive him back.
+    rebel.play("standing all hold fire", &union);
+    union.play("", &rebel);
     union.play("McGinnis + Hovey move to 21.15 face se\n17 Corps HQ move to 17.16", &rebel);
     let unit = |name: &str| union.run(&format!("status {name} --json")).ok().json();
     assert_eq!([&unit("McGinnis")["hex"], &unit("McGinnis")["facing"]], ["21.15", "se"]);
