@@ -53,6 +53,7 @@ mod sight;
 mod signing;
 mod steps;
 mod strangers;
+mod supply;
 mod support;
 mod tables;
 mod toy;

@@ -136,7 +136,7 @@ pub(crate) fn ground_toll(
     }
     let gait = gait(field, unit, form);
     let road = ground::road_toll(field, gait, from, direction);
-    if road.is_none() && keeps_to_roads(field, unit) {
+    if keeps_to_roads(field, unit) && (road.is_none() || turns_off(field, from, direction)) {
         return Err(Barrier::OffRoad);
     }
     if let Some(reason) = special::bar(field, unit, form, to) {
@@ -225,6 +225,15 @@ pub(super) fn goes_by_the_table(field: &Field<'_>, unit: UnitId, form: Option<Fo
 pub(super) fn keeps_to_roads(field: &Field<'_>, unit: UnitId) -> bool {
     let (card, army) = (field.card(unit), field.formation(field.card(unit).formation));
     card.kind == CounterKind::Wagon && army.level == Level::Army && !army.customs.trains_off_road
+}
+
+/// 28.3a: whether a step leaves the roads that a train keeps to, for a lesser one. A train that
+/// stands on a lesser one may follow it.
+fn turns_off(field: &Field<'_>, from: Hex, direction: Direction) -> bool {
+    let kinds = &field.battle.tables.supply.train_roads;
+    let is_fit =
+        |way| super::hexside(field, from, way).road.is_some_and(|road| kinds.contains(&road));
+    !is_fit(direction) && Direction::ALL.into_iter().any(is_fit)
 }
 
 /// How far from its entry a unit that is off the map may go as it enters.

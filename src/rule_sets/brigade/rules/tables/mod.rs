@@ -155,6 +155,8 @@ pub struct Supply {
     /// The hexes of a battery's supply path that need not be road.
     pub off_road: u8,
     pub wagon_load: u8,
+    /// Where none are listed, any road will do.
+    pub train_roads: Vec<RoadKind>,
 }
 
 #[derive(Deserialize)]

@@ -1,0 +1,53 @@
+//! The rebuilt maps and default set-ups leave no guns at half fire by accident (27.1).
+
+use adjutant::hexmap::{Direction, RoadKind};
+use adjutant::rule_sets::brigade::rules::{Battle, Field, Level, fire, movement};
+use adjutant::rules::{CounterKind, RuleSet};
+use adjutant::scenario::Source;
+use adjutant::side::Side;
+
+use crate::cases::{on_the_brigade_engine, scenario};
+
+/// The batteries of each side that begin with no path. The enemy stands in the way of all but those
+/// of 7.6 and 7.7, which only trails reach.
+const CUT_OFF: [(&str, [usize; 2]); 6] = [
+    ("malvern-hill/7.2", [0, 7]),
+    ("malvern-hill/7.3", [0, 3]),
+    ("malvern-hill/7.6", [3, 0]),
+    ("malvern-hill/7.7", [3, 0]),
+    ("quiet-fields/2", [1, 0]),
+    ("quiet-fields/4", [1, 2]),
+];
+
+#[test]
+fn every_train_begins_on_a_road_and_few_guns_are_cut_off_from_it() {
+    let mut found = Vec::new();
+    for id in Source::built_in_ids() {
+        let table = scenario(id);
+        if !on_the_brigade_engine(&table) {
+            continue;
+        }
+        let battle = Battle::load(&table, &[], Battle::REVISION).unwrap();
+        let field = Field::new(&battle, &battle.opening(Side::Union));
+        let cut_off = Side::ARMIES.map(|side| {
+            let placed =
+                field.present(side).map(|unit| (field.card(unit), field[unit].hex.unwrap()));
+            let mut batteries = 0;
+            for (card, hex) in placed {
+                let army = field.formation(card.formation);
+                if card.kind == CounterKind::Wagon
+                    && army.level == Level::Army
+                    && !army.customs.trains_off_road
+                {
+                    let roads = Direction::ALL.map(|way| movement::hexside(&field, hex, way).road);
+                    let is_fit = |road| matches!(road, Some(RoadKind::Main | RoadKind::Road));
+                    assert!(roads.into_iter().any(is_fit), "{id}: {} is off the roads", card.id);
+                }
+                batteries += usize::from(card.is_guns() && !fire::is_supplied(&field, side, hex));
+            }
+            batteries
+        });
+        found.extend((cut_off != [0, 0]).then_some((id, cut_off)));
+    }
+    assert_eq!(found, CUT_OFF);
+}
