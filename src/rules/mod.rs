@@ -140,7 +140,7 @@ pub trait RuleSet: Sized {
     }
 
     /// A position of this battle under an earlier revision as these rules hold it, with a line for
-    /// each thing in it that a player would see changed. Neither position has been validated.
+    /// each thing in it that a player would see changed. The old one has not been validated.
     fn carry(&self, old: Self::Position) -> Result<(Self::Position, Vec<String>), String> {
         Ok((old, Vec::new()))
     }

@@ -13,7 +13,7 @@ use adjutant::under_rules;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
-use crate::cases::scenario;
+use crate::cases::{arranged, scenario};
 use crate::corpus::files;
 use crate::frozen::copy_of;
 use crate::players::{assert_says, refusal};
@@ -119,6 +119,16 @@ fn a_position_is_carried_by_id_and_loses_nobody() {
     let mut stranger = field;
     stranger["units"].as_array_mut().unwrap().push(json!({ "id": "ghost", "casualties": 1 }));
     assert_says(refusal(carried::<Battle>(&old, &[], stranger)), &["`ghost` is in play"]);
+}
+
+#[test]
+fn a_carried_stack_takes_its_worst_state_and_says_so() {
+    let battle = Battle::load(&scenario("drill/brigade"), &[], Battle::REVISION).unwrap();
+    let old = arranged(&battle, "u1 10.10 e disorganized; u3 10.10 e; u2 10.12 e shaken");
+    let (now, notes) = battle.carry(old).unwrap();
+    let shared = "u1 10.10 e disorganized; u3 10.10 e disorganized; u2 10.12 e shaken";
+    assert_eq!(now, arranged(&battle, shared));
+    assert_eq!(notes, ["u3 takes the worst state in its stack (12.4): disorganized."]);
 }
 
 #[test]

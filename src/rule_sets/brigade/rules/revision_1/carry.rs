@@ -1,7 +1,10 @@
 //! A position of revision 1, as the rulebook's procedures hold it.
 
-use crate::rule_sets::brigade::rules::{Battle, Formation, Position, Unit};
+use crate::dice::Dice;
+use crate::rule_sets::brigade::rules::turn::Play;
+use crate::rule_sets::brigade::rules::{Battle, Field, Formation, Position, Unit, morale};
 use crate::rules::by_id;
+use crate::text::excerpt;
 
 impl Battle {
     /// The position for this battle's roster, and what that changes for the players.
@@ -14,6 +17,18 @@ impl Battle {
             formations: by_id(&roster.formations, old.formations, |state| &state.id, formation)?,
             ..old
         };
-        Ok((position, Vec::new()))
+        self.check_position(&position)?;
+
+        // Revision 1 kept a state of morale for each unit of a stack.
+        let mut play = Play::new(Field::new(self, &position), Dice::fixed([]));
+        roster.units().for_each(|unit| morale::share_states(&mut play, unit));
+        let field = play.field;
+        let changed = roster.units().filter(|unit| field[*unit] != position[*unit]);
+        let notes = changed.map(|unit| {
+            let (name, state) = (field.name(unit), field[unit].worst_state().name());
+            format!("{} takes the worst state in its stack (12.4): {state}.", excerpt(name))
+        });
+        let notes = notes.collect();
+        Ok((field.position, notes))
     }
 }
