@@ -71,6 +71,16 @@ fn a_corps_has_a_box_for_each_division_and_guns_have_their_points() {
 }
 
 #[test]
+fn cavalry_has_the_fire_levels_of_its_booklets_chart() {
+    let whole = chart::<Battle>(&scenario("malvern-hill/7.6"), json!({}), None);
+    let (cooke, stuart) = ("A o B ooooo| C oooooooooo", "B o C ooo|ooooooo");
+    assert_says(
+        text(&whole),
+        &[&format!("Cooke D 16 A 6 {cooke}"), &format!("Stuart C 11 B 4 {stuart}")],
+    );
+}
+
+#[test]
 fn at_shiloh_a_brigade_has_stands_until_it_is_worn_and_spent() {
     let mut table = scenario("shiloh/1");
     let formations = table["armies"]["formations"].as_array_mut().unwrap();

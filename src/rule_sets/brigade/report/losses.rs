@@ -28,9 +28,9 @@ pub fn chart(field: &Field<'_>, name: Option<&str>) -> Result<LossChart, String>
     Ok(LossChart {
         title: format!("Loss chart - {}", field.position().time),
         key: format!(
-            "X is a casualty, / a straggler, and o a point in the ranks or a {}.{away}{levels} A unit is \
-             wrecked once every box to the left of | is marked (20.7a). So is a formation, which \
-             has a box for each of its parts (20.7b).",
+            "X is a casualty, / a straggler, and o a point in the ranks or a {}.{away}{levels} A \
+             unit is wrecked once every box to the left of | is marked (20.7a). So is a \
+             formation, which has a box for each of its parts (20.7b).",
             field.battle.tables.gun_noun()
         ),
         states: &["wrecked"],
@@ -85,7 +85,7 @@ fn row(field: &Field<'_>, unit: UnitId) -> Row {
     let (casualties, stragglers) = (u32::from(state.casualties), u32::from(state.stragglers));
     let boxes = strength + casualties + stragglers;
     let level = |points| {
-        let level = field.battle.tables.level(points).filter(|_| card.is_troops());
+        let level = field.level_of(unit, points).filter(|_| card.is_troops());
         level.map(|level| level.name.clone())
     };
     let levels: Vec<_> = (1..=boxes.min(card.strength.into())).rev().filter_map(level).collect();
