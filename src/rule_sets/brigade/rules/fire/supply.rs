@@ -83,6 +83,7 @@ pub fn is_supplied(field: &Field<'_>, side: Side, hex: Hex) -> bool {
         for way in Direction::ALL {
             let (to, road) = (from.step(way), movement::hexside(field, from, way).road);
             if matches!(road, Some(RoadKind::Main | RoadKind::Road))
+                && field.battle.board.in_play(to)
                 && is_clear(to)
                 && seen.insert(to)
             {
