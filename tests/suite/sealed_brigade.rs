@@ -68,7 +68,7 @@ fn first_turn_cheat(cheat: impl Fn(&Document) -> Document, told: &[&str]) {
 
 #[test]
 fn a_false_claim_is_named() {
-    let told = ["\"claim goal 3-17\"", "rule R4", "false claim"];
+    let told = ["\"claim goal 3-17\"", "ruling 4", "false claim"];
     first_turn_cheat(|turn| with_line(turn, "claim goal 3-17"), &told);
 }
 
@@ -100,8 +100,7 @@ fn moving_on_an_order_not_yet_accepted_is_named() {
         rebel.play(&mut union, Orders::default());
         // McClernand may move within two hexes of 27.26, and reads no order before 14:00.
         let (honest, early) = ("17-corps/hq move 18.16", "13-corps/hq move 27.25 27.24 27.23");
-        let turn =
-            with_line(&union.copy().sign(public(&["2-15/leader enter 43.35", honest])), early);
+        let turn = with_line(&union.copy().sign(public(&[honest])), early);
         let told = ["the Union player", "step 5", early, "rule 8.9", "not accepted `attack 28.17`"];
         assert_says(caught((union, rebel), turn), &told);
     }

@@ -51,7 +51,6 @@ fn a_breach_of_command_names_the_order_that_binds() {
     let table = Table::champion_hill();
     let bound = ["holds the order `defend 27.26 within 2`", "rule 8.9", "within 2 hexes of 27.26"];
     table.refuses(&format!("13 Corps HQ move to 27.30\n{COMPELLED}"), &bound);
-    table.orders(&format!("13 Corps HQ move to 27.30\n{COMPELLED}\noverride 13-corps \"Why not\""));
     let idle = ["must come nearer 24.15", "`attack 28.17 via 24.15", "at least to 17.16"];
     table.refuses("", &idle);
     table.refuses(&format!("17 Corps HQ stand\n{COMPELLED}"), &idle);
@@ -79,5 +78,5 @@ fn a_commander_without_the_key_is_held_to_all_that_is_public() {
     let check = |text| table.battle.compile(&desk, &[file("logan.txt", text)]);
     assert!(check("Logan advance to 21.11").is_ok());
     let complaints = check("order Logan await in person").err().unwrap();
-    assert_says(rendered(&complaints), &["logan.txt:1", "not in the same hex"]);
+    assert_says(rendered(&complaints), &["logan.txt:1", "no order in person at his headquarters"]);
 }

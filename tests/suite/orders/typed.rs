@@ -165,7 +165,9 @@ fn a_turn_shows_only_the_standing_orders_that_could_bear_on_it() {
 
 #[test]
 fn written_orders_are_sealed_with_their_prose() {
-    let table = Table::drill("north/leader 05.05\nI/leader 05.05\nII/leader 05.20\nc1 20.20 w");
+    let table = Table::drill(
+        "north/leader 05.05\nI/leader 05.05\n1d/leader 05.06\nII/leader 05.20\nc1 20.20 w",
+    );
     for (typed, sealed) in [
         ("order Baker await", "order I in-person await"),
         ("order Baker await by aide", "order I written await"),
