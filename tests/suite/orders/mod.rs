@@ -42,7 +42,12 @@ fn rendered(complaints: &[QuotedMistake]) -> String {
 impl Table {
     /// Before the deployments, the Confederate's first.
     fn new(id: &str) -> Table {
-        let battle = Battle::load(&scenario(id), &[], Battle::REVISION).unwrap();
+        Table::with_options(id, &[])
+    }
+
+    fn with_options(id: &str, options: &[&str]) -> Table {
+        let options: Vec<_> = options.iter().map(|option| option.to_string()).collect();
+        let battle = Battle::load(&scenario(id), &options, Battle::REVISION).unwrap();
         let sides = Side::ARMIES.map(|side| (side, (battle.first_ledger(side), Orders::default())));
         let position = battle.opening(Side::Confederate);
         let dice = Dice::from_key(&[7; 32]);
@@ -108,7 +113,12 @@ impl Table {
     /// Plays a step, and makes the secret rolls of whoever moves next.
     #[track_caller]
     fn play(&mut self, text: &str) -> Orders {
-        let (orders, side) = (self.orders(text), self.position.side);
+        self.sign(self.orders(text))
+    }
+
+    #[track_caller]
+    fn sign(&mut self, orders: Orders) -> Orders {
+        let side = self.position.side;
         let ledger = self.battle.write(&self.sides[&side].0, &self.position, &orders).unwrap();
         self.sides.insert(side, (ledger, orders.clone()));
         let standing = &self.sides[&side.opponent()].1.standing;

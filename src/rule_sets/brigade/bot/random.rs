@@ -13,7 +13,8 @@ use crate::rule_sets::brigade::rules::command::{
 use crate::rule_sets::brigade::rules::movement::{self, Party};
 use crate::rule_sets::brigade::rules::turn::{Action, Condition, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, Form, FormationId, Level, Phase, Position, Status, UnitId, radius, rally,
+    Battle, Field, Form, FormationId, Level, Optional, Phase, Position, Status, UnitId, radius,
+    rally,
 };
 use crate::rules::{At, CounterKind, Instruction, Orders, Precept, RuleSet, Scope};
 
@@ -159,7 +160,10 @@ impl RandomPlayer {
         let via = self.landmark(field).filter(|_| self.picker.one_in(3)).into_iter().collect();
         let (other, range) = (field.formation(other).id.clone(), self.picker.below(5) as u32);
         Some(match self.picker.below(9) {
-            0..3 => Task::Attack { to, via },
+            0..3 => {
+                let played = field.battle.plays(Optional::AttackIntensity);
+                Task::Attack { to, via, intensity: played.then(|| 1 + self.picker.below(3) as u8) }
+            }
             3..5 => Task::Move { to, via, until_enemy: (range > 2).then_some(range) },
             5 => Task::Defend { at: to, within: range },
             6 => Task::Support(other),

@@ -57,7 +57,7 @@ impl Prize {
     pub fn task(&self, within: u32) -> Task {
         match self.ours {
             true => Task::Defend { at: self.hex, within },
-            false => Task::Attack { to: self.hex, via: Vec::new() },
+            false => Task::attack(self.hex),
         }
     }
 }

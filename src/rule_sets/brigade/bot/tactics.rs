@@ -9,7 +9,7 @@ use super::withdrawal::shelter_leaders;
 use crate::arrange::{Arrange, Gather};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::orders::manoeuvre::{Manoeuvre, Pace, Posture, most_central};
-use crate::rule_sets::brigade::rules::command::{self, Duty, Goal, Ledger, Task};
+use crate::rule_sets::brigade::rules::command::{self, Duty, Goal, Ledger, Leeway, Task};
 use crate::rule_sets::brigade::rules::movement::{self, Ways};
 use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
@@ -147,7 +147,9 @@ impl<'c, 'a> Command<'c, 'a> {
                 continue;
             } else if self.rests(unit, moving) && add(rehearsal, unit, vec![Action::Recover]) {
                 reserved.insert(unit);
-            } else if let Some(target) = self.victim(unit) {
+            } else if let Some(target) = self.victim(unit)
+                && Leeway::of(rehearsal, Some(ledger), unit).may_assault(target)
+            {
                 reserved.insert(unit);
                 assaults.push((unit, target));
             } else if let Some(post) = self.post(unit, gap, moving) {
@@ -280,7 +282,7 @@ impl<'c, 'a> Command<'c, 'a> {
     fn victim(&self, unit: UnitId) -> Option<Hex> {
         let (field, from) = (self.field, self.field[unit].hex?);
         let enemy = field.card(unit).side.opponent();
-        let willing = self.duty.may_assault && self.is_fit(unit) && !field.is_night();
+        let willing = self.is_fit(unit) && !field.is_night();
         if !willing || !assault::may_assault(field, unit) {
             return None;
         }

@@ -13,7 +13,7 @@ use crate::orders::line::{self, Line};
 use crate::orders::standing::Standing;
 use crate::orders::{Compiled, Desk, OrderFile, QuotedMistake};
 use crate::rule_sets::brigade::report::names::names;
-use crate::rule_sets::brigade::rules::command::{self, Ledger, SecretOrder};
+use crate::rule_sets::brigade::rules::command::{Ledger, SecretOrder};
 use crate::rule_sets::brigade::rules::turn::{March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{Battle, FormationId, UnitId};
 use crate::rules::{At, Mistake, Orders, RuleSet, Scope};
@@ -47,7 +47,7 @@ pub struct Learnt {
 }
 
 /// How often a turn is put together before a fault in the moves found for it is shown.
-const ATTEMPTS: usize = 4;
+const ATTEMPTS: usize = 6;
 
 pub fn compile(
     battle: &Battle,
@@ -64,7 +64,7 @@ pub fn compile(
             Err((turn.mistakes, turn.learnt))
         })
     };
-    // Radius is judged when all have moved, so a move that the program chose may fail only then.
+    // Radius and orders are judged when all have moved, so a move that the program chose may fail only then.
     // That is no mistake of the player's: the unit stays, and is listed if it is left behind.
     let (mut mistakes, mut learnt) = (Vec::new(), Learnt::default());
     for _ in 0..ATTEMPTS {
@@ -90,6 +90,7 @@ pub fn rehearse<T>(
 ) -> T {
     rehearse_given(battle, desk, files, learnt, None, |mut turn, defaults| {
         turn.move_by_default(defaults);
+        turn.comply(&|_| true);
         then(turn)
     })
 }
@@ -183,6 +184,7 @@ impl<'l> Turn<'l, '_> {
     /// Adds the fire orders, runs every check that is left, and gives the strict orders.
     fn conclude(&mut self) -> Orders {
         let battle = self.rehearsal.before.battle;
+        self.excuse_the_thwarted();
         self.instruct();
         let sealed: Vec<_> = self.sealed().collect();
         let orders = Orders {
@@ -192,12 +194,12 @@ impl<'l> Turn<'l, '_> {
             memo: self.memo.clone(),
         };
         let mut mistakes = self.rehearsal.finish();
-        mistakes.iter().for_each(|mistake| self.hold_back(mistake.at));
         if mistakes.is_empty() && self.mistakes.is_empty() {
             mistakes = battle.check(self.desk.position, &orders.public).err().unwrap_or_default();
         }
         mistakes.extend(self.owner_s_check(&orders, mistakes.is_empty()));
         for mistake in mistakes {
+            self.hold_back(mistake.at);
             let line = match mistake.at {
                 At::Public(number) => self.sources.get(number).copied().flatten(),
                 At::Secret(number) => sealed.get(number).map(|(line, _)| *line),
@@ -270,16 +272,7 @@ impl<'l> Turn<'l, '_> {
         mistakes.retain(|mistake| matches!(mistake.at, At::Secret(_)));
         let moves = !position.phase.is_deployment() && self.pause().is_none();
         if let Some(ledger) = self.desk.ledger.filter(|_| moves) {
-            let stuck = |command: &FormationId| {
-                field.headquarters(*command).is_some_and(|hq| self.thwarted.contains(&hq))
-            };
-            let thwarted: BTreeSet<_> =
-                command::commands(field, position.side).into_iter().filter(stuck).collect();
-            let overridden = self.overridden();
-            let all = ledger.breaches(&self.rehearsal, &overridden).into_iter();
-            mistakes.extend(all.filter(|mistake| mistake.at != At::Turn));
-            let rest = ledger.breaches(&self.rehearsal, &(&overridden | &thwarted)).into_iter();
-            mistakes.extend(rest.filter(|mistake| mistake.at == At::Turn));
+            mistakes.extend(ledger.breaches(&self.rehearsal, &self.overridden()));
         }
         mistakes
     }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::compile::{Turn, compile, rehearse};
+use super::comply::{answers_for, holder};
 use super::preview::standing_lines;
 use super::reader::handle;
-use super::roll_call::{WATCHFUL, place, quiet_brigade, row};
+use super::roll_call::{WATCHFUL, may_recover, place, quiet_brigade, row};
 use super::statement::{Statement, covered};
 use crate::names::Among;
 use crate::orders::{Desk, OrderFile};
@@ -14,7 +15,7 @@ use crate::rule_sets::brigade::report::names::names;
 use crate::rule_sets::brigade::report::words::{Naming, any_of};
 use crate::rule_sets::brigade::report::{force_name, page};
 use crate::rule_sets::brigade::rules::battle::Start;
-use crate::rule_sets::brigade::rules::command::{self, Book, Goal, Ledger};
+use crate::rule_sets::brigade::rules::command::{self, Book, Goal, Ledger, Setback};
 use crate::rule_sets::brigade::rules::turn::{Action, March};
 use crate::rule_sets::brigade::rules::{
     Battle, Field, FormationId, Level, Phase, State, Status, UnitId, chain, deployment, movement,
@@ -69,6 +70,10 @@ struct Draft<'l, 'a> {
     only: Option<FormationId>,
     /// The live lines, each with the formation that it is written under.
     live: Vec<(FormationId, String)>,
+    /// The moves that `comply` makes if no other line is added.
+    compelled: Vec<March>,
+    /// The troops that may recover stragglers.
+    resting: BTreeSet<UnitId>,
     text: String,
 }
 
@@ -87,25 +92,20 @@ impl<'l, 'a> Draft<'l, 'a> {
                 live.push((home, plain(line.text)));
             }
         }
-        let ledger = turn.desk.ledger.filter(|_| !field.position().phase.is_deployment());
-        let compelled = ledger.map(|ledger| ledger.compel(&mut turn.rehearsal, &BTreeSet::new()));
-        for March { units, actions, .. } in compelled.unwrap_or_default() {
-            let &[unit] = &units[..] else { continue };
-            let deeds = actions.iter().map(|action| match action {
+        let compelled = turn.compel(&|_| true);
+        let moving = !field.position().phase.is_deployment();
+        for march in moving.then(|| turn.rehearsal.march_trains()).unwrap_or_default() {
+            let &[train] = &march.units[..] else { continue };
+            let deeds = march.actions.iter().map(|action| match action {
                 Action::Move(path) => format!("move {}", field.labels(path.clone())),
                 _ => "exit".to_owned(),
             });
-            let why = if field.card(unit).train {
-                "toward the nearest exit"
-            } else {
-                "the least that its order compels"
-            };
-            let who = handle(turn.names, Scope::Unit(unit));
-            let line =
-                format!("{who} {} unless moved  # {why}", deeds.collect::<Vec<_>>().join(" "));
-            live.push((field.card(unit).formation, line));
+            let (who, deeds) = (handle(turn.names, Scope::Unit(train)), deeds.collect::<Vec<_>>());
+            let line = format!("{who} {} unless moved  # toward the nearest exit", deeds.join(" "));
+            live.push((field.card(train).formation, line));
         }
-        Draft { turn, field, only, live, text: String::new() }
+        let resting = if moving { may_recover(&field, turn.desk) } else { BTreeSet::new() };
+        Draft { turn, field, only, live, compelled, resting, text: String::new() }
     }
 
     fn write(mut self) -> String {
@@ -131,6 +131,7 @@ impl<'l, 'a> Draft<'l, 'a> {
         for top in tops {
             self.formation(top, 0);
         }
+        self.comply();
         self.standing();
         self.text
     }
@@ -274,7 +275,9 @@ impl<'l, 'a> Draft<'l, 'a> {
         }
         let mut heading = self.heading(formation);
         let deploying = field.position().phase.is_deployment();
-        let brief = (!whole && !deploying).then(|| quiet_brigade(&field, formation)).flatten();
+        let brief = (!whole && !deploying)
+            .then(|| quiet_brigade(&field, formation, &self.resting))
+            .flatten();
         match &brief {
             Some(brief) if chain::is_command(&field, formation) => {
                 heading.details.push(brief.clone())
@@ -282,6 +285,7 @@ impl<'l, 'a> Draft<'l, 'a> {
             Some(brief) => heading.line += &format!(": {brief}"),
             None => {}
         }
+        heading.details.extend(self.duties(formation));
         self.entry(depth, &heading);
         let mut units = field.own_units(formation);
         if brief.is_none() {
@@ -334,7 +338,7 @@ impl<'l, 'a> Draft<'l, 'a> {
         let busy = |unit: &UnitId| {
             field.gap_to_enemy(*unit) <= WATCHFUL
                 || field[*unit].state != State::Normal
-                || !radius::in_radius(field, *unit)
+                || radius::stray_from(field, *unit).is_some()
                 || field[*unit].no_ammunition
         };
         let unfold = self.only.is_some() || (!deploying && fighters.iter().any(busy));
@@ -348,8 +352,11 @@ impl<'l, 'a> Draft<'l, 'a> {
         };
         let folded = staff.iter().chain(fighters.iter().filter(|_| !unfold));
         let folded = folded.map(brief).collect::<Vec<_>>().join(", ");
-        let rows: Vec<_> =
-            fighters.iter().filter(|_| unfold).map(|unit| row(field, *unit)).collect();
+        let rows: Vec<_> = fighters
+            .iter()
+            .filter(|_| unfold)
+            .map(|unit| row(field, *unit, &self.resting))
+            .collect();
         let free = fighters.iter().chain(&staff).filter(|_| deploying);
         let free: Vec<_> = free.filter_map(|unit| self.free_set_up(*unit)).collect();
         if !folded.is_empty() {
@@ -449,7 +456,10 @@ impl<'l, 'a> Draft<'l, 'a> {
     /// Where the order that binds a formation sends it next, if anywhere.
     fn goal(&self, formation: FormationId) -> Option<crate::hexmap::Hex> {
         let command = chain::command_over(&self.field, formation)?;
-        match self.turn.desk.ledger?.duty(&self.field, command).goal {
+        // A leader with a new order is about to take it to his headquarters.
+        let mut ledger = self.turn.desk.ledger?.clone();
+        ledger.books.values_mut().for_each(Book::implement);
+        match ledger.duty(&self.field, command).goal {
             Goal::Route(points) => points.first().copied(),
             Goal::Zone(centre, within) => {
                 let here = self.field.headquarters_hex(command);
@@ -467,6 +477,7 @@ impl<'l, 'a> Draft<'l, 'a> {
             .filter(|hq| field[*hq].hex.is_some() && !self.is_under_way(*hq));
         let due = chain::is_command(field, command)
             && hq.is_some()
+            && command::forced_retreat(field, command).is_none()
             && !field.position().phase.is_deployment();
         if let Some(goal) = self.goal(command).filter(|_| due) {
             let near =
@@ -476,6 +487,49 @@ impl<'l, 'a> Draft<'l, 'a> {
                 true => format!("{who} advance to {goal}"),
                 false => format!("{who} march to {goal} until arrived"),
             });
+        }
+    }
+
+    /// What a command must do in this turn, whatever the player writes.
+    fn duties(&self, formation: FormationId) -> Vec<String> {
+        let field = &self.field;
+        let retreat = command::forced_retreat(field, formation);
+        let stopped = field.position()[formation].setback == Some(Setback::Stopped);
+        let is_own = |unit: UnitId| match self.only {
+            Some(only) => only == formation && answers_for(field, only, unit),
+            None => holder(field, unit) == formation,
+        };
+        let moves = self.compelled.iter().filter_map(|march| {
+            let unit = *march.units.first().filter(|unit| is_own(**unit))?;
+            Some(format!("{} to {}", field.name(unit), field.label(command::end_of(march)?)))
+        });
+        let mut moves: Vec<_> = moves.collect();
+        if moves.len() > NAMED_SINGLY {
+            let rest = moves.split_off(NAMED_SINGLY - 1);
+            moves.push(format!("{} more", rest.len()));
+        }
+        let notes = [
+            retreat.map(|why| format!("it makes an emergency retreat, as {why} (10.4)")),
+            stopped
+                .then(|| "its attack has stopped: all must leave small-arms range (10.3b)".into()),
+            moves.first().map(|_| format!("`comply` moves {}", list(&moves))),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+
+    /// The one line that makes every compulsory move. An attacker who rests may leave another to
+    /// make the effort, so it is there for him too.
+    fn comply(&mut self) {
+        let (field, ledger) = (&self.field, self.turn.desk.ledger);
+        let attacks = |unit: &&UnitId| {
+            ledger.is_some_and(|it| it.duty(field, holder(field, **unit)).attacking)
+        };
+        let moved = self.compelled.iter().flat_map(|march| &march.units);
+        let mut units = moved.chain(self.resting.iter().filter(attacks));
+        if units.any(|unit| self.only.is_none_or(|only| answers_for(field, only, *unit))) {
+            let whom = self.only.map(|only| format!(" {}", self.handle(Scope::Formation(only))));
+            let why = "the compulsory moves of units that no other line moves";
+            self.text.push_str(&format!("\ncomply{}  # {why}\n", whom.unwrap_or_default()));
         }
     }
 

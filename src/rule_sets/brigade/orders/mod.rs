@@ -4,6 +4,7 @@
 //! orders. A new verb is one row of `verbs::VERBS`.
 
 mod compile;
+mod comply;
 mod draft;
 mod fire;
 pub mod manoeuvre;

@@ -36,6 +36,7 @@ impl<'l> Turn<'l, '_> {
         defaults.retain(|(line, sortie)| {
             !sortie.who.iter().all(leads) || self.sortie(line, sortie).is_err()
         });
+        self.comply(&|unit| !field.card(unit).kind.fights() && !ordered.contains(&unit));
         let mut assault_refused = false;
         for (number, (line, statement)) in self.statements.iter().enumerate() {
             let units = subjects(&field, statement);
@@ -204,7 +205,7 @@ impl<'l> Turn<'l, '_> {
 
     fn sortie(&mut self, line: &'l Line<'l>, sortie: &Sortie) -> Result<(), Box<Mistake>> {
         for (units, steps) in self.parties(sortie)? {
-            let otherwise = || sortie.yields.then(|| self.if_not_taken(&units)).flatten();
+            let otherwise = || sortie.yields.then(|| self.rehearsal.if_not_taken(&units)).flatten();
             let condition = sortie.condition.or_else(otherwise);
             let field = match condition {
                 Some(Condition::Taken(_)) => self.rehearsal.hopeful_field(),
@@ -221,16 +222,6 @@ impl<'l> Turn<'l, '_> {
             }
         }
         Ok(())
-    }
-
-    /// The case that a line under `if taken` leaves open for these units, if they have such a line.
-    fn if_not_taken(&self, units: &[UnitId]) -> Option<Condition> {
-        self.rehearsal.orders().find_map(|(_, order)| match order {
-            Order::March(March { condition: Some(Condition::Taken(hex)), units: own, .. }) => {
-                own.iter().any(|unit| units.contains(unit)).then_some(Condition::Held(*hex))
-            }
-            _ => None,
-        })
     }
 
     /// Who carries out a line together, and what of it: named units by the hex that they begin in,

@@ -67,12 +67,10 @@ pub fn options<'a>(
     survey.options
 }
 
-/// Adds the least moves that the written orders compel, as the draft does.
+/// Adds the compulsory moves, as the draft does.
 fn compel(turn: &mut Turn<'_, '_>) {
-    if let Some(ledger) = turn.desk.ledger {
-        let excused = turn.overridden();
-        ledger.compel(&mut turn.rehearsal, &excused);
-    }
+    turn.compel(&|_| true);
+    turn.rehearsal.march_trains();
 }
 
 /// A turn in which one unit's line is tried again and again.
@@ -81,10 +79,12 @@ struct Trial<'l, 'a> {
     rehearsal: Rehearsal<'a>,
     ledger: Option<&'l Ledger>,
     excused: BTreeSet<FormationId>,
-    /// Where the line goes.
+    /// Where the line goes, and its number there.
     mark: Mark,
+    line: usize,
     /// The other units' moves that come after it: those by default, and those that are compelled.
     later: Vec<Order>,
+    compelled: Vec<Order>,
     /// What is wrong with the turn without the line, and so is no fault of it.
     known: BTreeSet<String>,
 }
@@ -93,12 +93,19 @@ impl<'l, 'a> Trial<'l, 'a> {
     fn new(mut turn: Turn<'l, 'a>, defaults: Defaults<'l>, unit: UnitId) -> Self {
         let (mark, given) = (turn.rehearsal.mark(), turn.rehearsal.orders().count());
         turn.move_by_default(defaults);
+        let defaulted = turn.rehearsal.orders().count();
         compel(&mut turn);
-        let later = turn.rehearsal.orders().skip(given).map(|(_, order)| order.clone());
         let is_own = |order: &Order| matches!(order, Order::March(it) if it.units.contains(&unit));
+        let others = |from: usize, to: usize| {
+            let orders =
+                turn.rehearsal.orders().take(to).skip(from).map(|(_, order)| order.clone());
+            orders.filter(|order| !is_own(order)).collect()
+        };
         let mut trial = Trial {
             unit,
-            later: later.filter(|order| !is_own(order)).collect(),
+            line: given,
+            later: others(given, defaulted),
+            compelled: others(defaulted, usize::MAX),
             ledger: turn.desk.ledger,
             excused: turn.overridden(),
             rehearsal: turn.rehearsal,
@@ -116,20 +123,32 @@ impl<'l, 'a> Trial<'l, 'a> {
         mistakes
     }
 
-    /// Plays the turn with this as the unit's line, and gives the field that it leaves.
-    fn play(&mut self, actions: &[Action]) -> Result<&Field<'a>, Box<Mistake>> {
+    /// Gives the hex that the line leads to. The others' compulsory moves may be found `afresh`.
+    fn try_line(&mut self, actions: &[Action], afresh: bool) -> Result<Option<Hex>, Box<Mistake>> {
         self.rehearsal.rewind(&self.mark);
-        let line = At::Public(self.rehearsal.orders().count());
-        self.rehearsal.add(Order::March(March::of(self.unit, actions.to_vec())))?;
+        let line = At::Public(self.line);
+        let added = self.rehearsal.add(Order::March(March::of(self.unit, actions.to_vec())));
+        added.map_err(|refusal| Mistake { at: line, ..*refusal })?;
         let end = self.rehearsal.field()[self.unit].hex;
-        for order in &self.later {
+        for order in self.later.iter().chain(self.compelled.iter().filter(|_| !afresh)) {
             self.rehearsal.add(order.clone())?;
+        }
+        if let Some(ledger) = self.ledger.filter(|_| afresh) {
+            ledger.compel(&mut self.rehearsal, &self.excused);
         }
         let mistakes = self.finish();
         let is_new = |mistake: &Mistake| mistake.at == line || !self.known.contains(&mistake.cause);
-        if let Some(mistake) = mistakes.into_iter().find(is_new) {
-            return Err(Box::new(mistake));
-        }
+        let first = mistakes.into_iter().filter(is_new).min_by_key(|mistake| mistake.at != line);
+        first.map_or(Ok(end), |mistake| Err(Box::new(mistake)))
+    }
+
+    /// Plays the turn with this as the unit's line, and gives the field that it leaves.
+    fn play(&mut self, actions: &[Action]) -> Result<&Field<'a>, Box<Mistake>> {
+        // Most lines leave the others' compulsory moves as they were, and those are dear to find.
+        let end = match self.try_line(actions, false) {
+            Err(mistake) if mistake.at != At::Public(self.line) => self.try_line(actions, true),
+            outcome => outcome,
+        }?;
         let field = self.rehearsal.field();
         match end.filter(|_| field[self.unit].hex != end) {
             None => Ok(field),

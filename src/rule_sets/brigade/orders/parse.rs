@@ -49,6 +49,10 @@ const OPENINGS: &[(&str, Read)] = &[
         let (batteries, to) = reader.transfer(Army::Own)?;
         Ok(batteries.into_iter().map(|unit| Statement::Command(Order::Assign(unit, to))).collect())
     }),
+    ("comply", |reader| {
+        let named = !reader.words.skip(&["all"]) && reader.words.peek().is_some();
+        Ok(vec![Statement::Comply(named.then(|| reader.formation(Army::Own)).transpose()?)])
+    }),
     ("pause", |_| command(Order::Pause)),
     ("variant", read_variant),
     ("standing", |reader| read_instructions(reader, true)),

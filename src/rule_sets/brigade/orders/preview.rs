@@ -152,9 +152,10 @@ fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {
             Statement::Sortie(sortie) if sortie.steps.is_empty() => "stands",
             Statement::Sortie(sortie) if !sortie.yields => "nobody has anything to do",
             Statement::Sortie(_) => "",
+            Statement::Comply(_) => "no other move is compulsory",
             _ => continue,
         };
-        let brief = matches!(statement, Statement::Manoeuvre { .. });
+        let brief = matches!(statement, Statement::Manoeuvre { .. } | Statement::Comply(_));
         let place = (typed.commander, typed.number);
         let own = by_line.get(&place).into_iter().flatten();
         let mut details: Vec<_> = own.map(|march| tell(field, march, &runs, brief)).collect();

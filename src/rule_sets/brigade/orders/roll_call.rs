@@ -1,13 +1,45 @@
 //! A unit in a few words, for the notes of a draft.
 
+use std::collections::BTreeSet;
+
+use crate::orders::Desk;
+use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Field, FormationId, State, UnitId, radius, rally, wrecking,
+    Battle, Field, FormationId, State, UnitId, radius, rally, wrecking,
 };
+use crate::rules::At;
 use crate::text::plain;
 use crate::view::words::{count, distinct, list};
 
 /// A formation is listed unit by unit once the enemy is within a turn's march of it.
 pub const WATCHFUL: u32 = 8;
+
+/// The troops for which `recover` would pass every check, beside the compulsory moves of the rest.
+pub fn may_recover(field: &Field<'_>, desk: &Desk<'_, Battle>) -> BTreeSet<UnitId> {
+    let able = |unit: &UnitId| {
+        field.card(*unit).is_troops() && rally::check_recovery(field, *unit).is_ok()
+    };
+    let mut units: Vec<_> = field.present(field.position().side).filter(able).collect();
+    let claims = desk.ledger.map_or(&[][..], |ledger| &ledger.claims);
+    while !units.is_empty() {
+        let mut rehearsal = Rehearsal::new(field.battle, desk.position);
+        claims.iter().for_each(|claim| _ = rehearsal.add(Order::Claim(*claim)));
+        let first = rehearsal.orders().count();
+        let rest = |unit| Order::March(March::of(unit, vec![Action::Recover]));
+        units.retain(|unit| rehearsal.add(rest(*unit)).is_ok());
+        let excused = BTreeSet::new();
+        desk.ledger.iter().for_each(|ledger| _ = ledger.compel(&mut rehearsal, &excused));
+        let mut mistakes = rehearsal.finish();
+        mistakes
+            .extend(desk.ledger.iter().flat_map(|ledger| ledger.breaches(&rehearsal, &excused)));
+        let (tried, mut lines) = (units.len(), (first..).map(At::Public));
+        units.retain(|_| lines.next().is_some_and(|at| mistakes.iter().all(|it| it.at != at)));
+        if units.len() == tried {
+            break;
+        }
+    }
+    units.into_iter().collect()
+}
 
 /// Such as `18.17+18.18`.
 pub fn place(field: &Field<'_>, unit: UnitId) -> String {
@@ -15,7 +47,7 @@ pub fn place(field: &Field<'_>, unit: UnitId) -> String {
 }
 
 /// Such as `Slack  18.17+18.18 line sw, 18 B, 5 from Lee 24.15`.
-pub fn row(field: &Field<'_>, unit: UnitId) -> String {
+pub fn row(field: &Field<'_>, unit: UnitId, resting: &BTreeSet<UnitId>) -> String {
     let (state, card) = (&field[unit], field.card(unit));
     let mut facts = Vec::new();
     facts.extend(state.form.zip(state.facing).map(|(form, way)| format!("{} {way}", form.name())));
@@ -27,8 +59,8 @@ pub fn row(field: &Field<'_>, unit: UnitId) -> String {
         (state.state != State::Normal, state.state.name()),
         (field.is_wrecked(unit), "wrecked"),
         (state.wants_ammunition(), if state.no_ammunition { "no ammo" } else { "low ammo" }),
-        (!radius::in_radius(field, unit), "out of radius"),
-        (card.is_troops() && rally::check_recovery(field, unit).is_ok(), "may recover"),
+        (radius::stray_from(field, unit).is_some(), "out of radius"),
+        (resting.contains(&unit), "may recover"),
     ];
     facts.extend(marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark.to_owned()));
     facts.extend(nearest_enemy(field, &[unit]));
@@ -51,7 +83,11 @@ fn nearest_enemy(field: &Field<'_>, units: &[UnitId]) -> Option<String> {
 
 /// A brigade of regiments or batteries in a few words, such as `at 13.21, 43 strong, line`; none
 /// unless all are in good order and out of musket range.
-pub fn quiet_brigade(field: &Field<'_>, brigade: FormationId) -> Option<String> {
+pub fn quiet_brigade(
+    field: &Field<'_>,
+    brigade: FormationId,
+    resting: &BTreeSet<UnitId>,
+) -> Option<String> {
     let on_map = |unit: &UnitId| field.card(*unit).kind.fights() && field[*unit].hex.is_some();
     let units: Vec<_> = field.members(brigade).filter(on_map).collect();
     let calm = |unit: &UnitId| {
@@ -72,11 +108,9 @@ pub fn quiet_brigade(field: &Field<'_>, brigade: FormationId) -> Option<String> 
     facts.extend(wrecking::is_broken(field, brigade).then(|| "wrecked".to_owned()));
     facts.extend(nearest_enemy(field, &units));
     let marks: [(&str, &dyn Fn(UnitId) -> bool); 3] = [
-        ("out of radius", &|unit| !radius::in_radius(field, unit)),
+        ("out of radius", &|unit| radius::stray_from(field, unit).is_some()),
         ("low ammo", &|unit| field[unit].wants_ammunition()),
-        ("may recover", &|unit| {
-            field.card(unit).is_troops() && rally::check_recovery(field, unit).is_ok()
-        }),
+        ("may recover", &|unit| resting.contains(&unit)),
     ];
     let marked = marks.into_iter().filter_map(|(mark, holds)| {
         let names: Vec<_> =

@@ -5,7 +5,7 @@ use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::SecretOrder;
 use crate::rule_sets::brigade::rules::movement::Job;
 use crate::rule_sets::brigade::rules::turn::{Action, Condition, Order};
-use crate::rule_sets::brigade::rules::{Field, Form, Status, UnitId};
+use crate::rule_sets::brigade::rules::{Field, Form, FormationId, Status, UnitId};
 use crate::rules::{Instruction, Scope, Target};
 
 /// One thing that a line asks for.
@@ -22,6 +22,8 @@ pub enum Statement {
     Rescind(Option<Scope>),
     /// A move spelt out action by action.
     Sortie(Sortie),
+    /// The compulsory moves of a formation, or of all, for units that no other line moves.
+    Comply(Option<FormationId>),
     /// A move toward a hex; `lasting` if the next draft is to carry it forward.
     Manoeuvre { manoeuvre: Manoeuvre, lasting: bool },
 }

@@ -104,7 +104,9 @@ impl Reader<'_, '_> {
         };
         if self.words.skip(&["attack", "take"]) {
             let (to, via) = self.destination()?;
-            Ok(Task::Attack { to, via })
+            let graded = self.words.skip(&["intensity", "with intensity", "at intensity"]);
+            let intensity = graded.then(|| self.words.number("intensity 2")).transpose()?;
+            Ok(Task::Attack { to, via, intensity })
         } else if self.words.skip(&["move", "march"]) {
             let (to, via) = self.destination()?;
             let until = self.words.skip(&["until enemy within", "until the enemy is within"]);

@@ -2,6 +2,7 @@
 
 use super::words::{Naming, order};
 use super::{standing, workings};
+use crate::rule_sets::brigade::rules::command::Setback;
 use crate::rule_sets::brigade::rules::turn::{Claim, Event, Occasion};
 use crate::rule_sets::brigade::rules::{Battle, Field, FormationId, Phase, UnitId};
 use crate::side::Side;
@@ -194,6 +195,15 @@ impl<'a> Story<'a> {
                 Event::Claimed(Claim::Rejoin(part)) => {
                     format!("{} drops its goal, and follows its command's orders", name(part))
                 }
+                Event::Claimed(Claim::Setback(part, setback)) => match setback {
+                    Setback::Stopped => format!("The attack of {} has stopped (10.3b)", name(part)),
+                    Setback::Beaten => {
+                        format!("The defence of {} has failed (page 26)", name(part))
+                    }
+                    Setback::Orderless => {
+                        format!("{} has fought too long with no order (page 26)", name(part))
+                    }
+                },
                 Event::Imposed(part, plan) => {
                     let plan = order(field.battle, plan);
                     format!("The loose cannon who leads {} is to {plan}", name(part))

@@ -13,6 +13,8 @@ pub enum Optional {
     DefensiveOrders,
     /// Page 29.
     AttackIntensity,
+    /// 10.0.
+    RadiusOnly,
     /// Not the rulebook's: 10.1g leaves orders to the players' honesty.
     Override,
 
@@ -22,7 +24,7 @@ pub enum Optional {
 
 impl Optional {
     /// Each with the name that `new --option` takes, and what it does.
-    pub const ALL: [(Optional, &str, &str); 6] = [
+    pub const ALL: [(Optional, &str, &str); 7] = [
         (
             Self::Procrastination,
             "procrastination",
@@ -42,6 +44,11 @@ impl Optional {
             Self::AttackIntensity,
             "attack-intensity",
             "An attack order says how hard it is pressed, from 1 to 3 (page 29)",
+        ),
+        (
+            Self::RadiusOnly,
+            "radius-only",
+            "No written orders: only the command radius binds (10.0)",
         ),
         (Self::Override, "override", "A command may depart from its order on its owner's word"),
         (Self::RoadSpace, "road-space", "A column needs a hex of road for each B level (12.2)"),

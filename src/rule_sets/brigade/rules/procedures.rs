@@ -42,7 +42,10 @@ pub(in crate::rule_sets::brigade) struct Procedures {
     pub arms_take_goals: bool,
     /// Whether `override` needs no option.
     pub overrides_freely: bool,
+    /// The setbacks that a turn can claim.
+    pub setbacks: &'static [super::command::Setback],
 
+    pub binding: super::command::binding::Procedures,
     pub radius: super::radius::Procedures,
     pub orders: super::command::phase::Procedures,
     pub lines: super::lines::Procedures,
@@ -60,7 +63,9 @@ impl Procedures {
         offers_choices: true,
         arms_take_goals: true,
         overrides_freely: false,
+        setbacks: &super::command::Setback::ALL,
 
+        binding: super::command::binding::Procedures::RULEBOOK,
         radius: super::radius::Procedures::RULEBOOK,
         orders: super::command::phase::Procedures::RULEBOOK,
         lines: super::lines::Procedures::RULEBOOK,

@@ -244,7 +244,7 @@ fn ends_in_or_nearer(field: &Field<'_>, unit: UnitId, from: Hex, hexes: &[Hex]) 
     in_radius_at(field, unit, hexes) || links(field, unit).into_iter().any(nearer)
 }
 
-fn is_unguarded_zone(field: &Field<'_>, side: Side, hex: Hex) -> bool {
+pub(super) fn is_unguarded_zone(field: &Field<'_>, side: Side, hex: Hex) -> bool {
     field.holder(hex) != Some(side) && field.in_enemy_zone(side, hex)
 }
 

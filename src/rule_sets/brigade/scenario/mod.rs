@@ -361,6 +361,9 @@ impl Battle {
             printed_orders,
             delayed_orders,
         };
+        if battle.plays(Optional::RadiusOnly) {
+            battle.specials.retain(|rule| !rule.waits_for_orders());
+        }
         let opening = battle.set_up(Side::Union);
         battle.check_set_up(&opening)?;
         battle.check_printed_ledgers()?;

@@ -6,7 +6,7 @@ use super::{Manoeuvre, Pace};
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::tables::Gait;
-use crate::rule_sets::brigade::rules::{Field, UnitId, movement};
+use crate::rule_sets::brigade::rules::{Field, UnitId, command, movement};
 
 /// Within this range of the enemy, troops turn to face him.
 pub(super) const ALERT: u32 = 6;
@@ -73,11 +73,8 @@ pub fn most_central(places: &[(UnitId, Hex)]) -> Option<(UnitId, Hex)> {
 impl Manoeuvre {
     /// The first point on the way that troops in these hexes have not passed.
     pub(super) fn next_point(&self, hexes: &BTreeSet<Hex>) -> Hex {
-        let range = |point: Hex| hexes.iter().map(|hex| hex.distance(point)).min().unwrap_or(0);
         let points: Vec<Hex> = self.via.iter().copied().chain([self.to]).collect();
-        let passed =
-            |pair: &[Hex]| range(pair[0]) <= 1 || range(pair[1]) < pair[0].distance(pair[1]);
-        points[points.windows(2).rposition(passed).map_or(0, |last| last + 1)]
+        points[command::points_passed(&points, &hexes.iter().copied().collect::<Vec<_>>())]
     }
 
     /// The course of these troops or guns; none if there are none, or no way leads there.

@@ -3,18 +3,17 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::course::{costs_to, most_central, start};
 use super::places::Place;
 use super::{Pace, Posture};
 use crate::arrange::Arrange;
 use crate::hexmap::{Direction, Hex, Reach};
-use crate::rule_sets::brigade::rules::command::{self, Duty, Goal, Ledger};
+use crate::rule_sets::brigade::rules::command::{Ledger, Leeway};
 use crate::rule_sets::brigade::rules::movement::{self, End, Ways};
-use crate::rule_sets::brigade::rules::turn::{March, Order, Rehearsal};
-use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, radius};
+use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
+use crate::rule_sets::brigade::rules::{Field, UnitId, chain, radius};
 use crate::rules::CounterKind;
 
 /// The best ends that are tried before a unit is left where it is.
@@ -23,8 +22,7 @@ const TRIES: usize = 120;
 /// A manoeuvre under way.
 pub(super) struct Drive<'r, 'a> {
     rehearsal: &'r mut Rehearsal<'a>,
-    /// The ledger, with the field that its orders are judged on.
-    bound: Option<(&'r Ledger, Arc<Field<'a>>)>,
+    ledger: Option<&'r Ledger>,
     /// The facing that was ordered.
     facing: Option<Direction>,
     /// The units that have yet to move.
@@ -41,12 +39,12 @@ impl<'r, 'a> Drive<'r, 'a> {
         facing: Option<Direction>,
         waiting: BTreeMap<UnitId, Place>,
     ) -> Self {
-        let bound = ledger.map(|ledger| (ledger, rehearsal.commanded()));
-        Drive { rehearsal, bound, facing, waiting, pulls: BTreeMap::new(), made: Vec::new() }
+        Drive { rehearsal, ledger, facing, waiting, pulls: BTreeMap::new(), made: Vec::new() }
     }
 
     /// Moves them all, and gives the lines.
     pub fn run(mut self) -> Vec<March> {
+        self.touch_base();
         let field = self.rehearsal.field();
         let mut queue: Vec<_> = self.waiting.iter().map(|(unit, place)| (*unit, *place)).collect();
         queue.arrange_by(|&(unit, place)| {
@@ -76,7 +74,25 @@ impl<'r, 'a> Drive<'r, 'a> {
         self.made
     }
 
-    /// Rule 8.2: from the top down, each leader over a unit who rides with his troops goes with
+    /// 10.0a: a leader with a new order takes it to his headquarters before the troops move.
+    fn touch_base(&mut self) {
+        let (Some(ledger), field) = (self.ledger, self.rehearsal.commanded()) else { return };
+        let brings_order = |unit: &UnitId| {
+            chain::command_of(&field, *unit).is_some_and(|command| {
+                field.formation(command).leader == Some(*unit)
+                    && field.headquarters(command) != Some(*unit)
+                    && ledger.book(&field, command).is_some_and(|book| book.unimplemented)
+            })
+        };
+        let leaders: Vec<_> = self.waiting.keys().copied().filter(brings_order).collect();
+        if !leaders.is_empty() {
+            let among = |unit| leaders.contains(&unit);
+            self.made.extend(ledger.compel_among(self.rehearsal, &BTreeSet::new(), &among));
+            self.waiting.retain(|unit, _| !self.rehearsal.has_moved(*unit));
+        }
+    }
+
+    /// 25.5: from the top down, each leader over a unit who rides with his troops goes with
     /// the one of them that is best placed to command from.
     fn place_leaders_of(&mut self, unit: UnitId) {
         let mut leaders = self.riders(unit);
@@ -183,7 +199,17 @@ impl<'r, 'a> Drive<'r, 'a> {
         let settled = |other| !self.waiting.contains_key(&other);
         let ends =
             ways.best_first(lag, |end| posture.faults(*end, place.pace, place.last, settled));
-        let duty = self.duty_of(unit);
+        let leeway = Leeway::of(self.rehearsal, self.ledger, unit);
+        let obeys = |end: End, wings: &[Hex]| {
+            let entry = ways.actions(end).into_iter().find_map(|action| match action {
+                Action::Enter(hex) => Some(hex),
+                _ => None,
+            });
+            let path: Vec<_> = entry.into_iter().chain(ways.path(end)).collect();
+            let wings =
+                if path.is_empty() && wings.is_empty() { &field[unit].extension } else { wings };
+            leeway.may_end(&path, &[&[end.hex], wings].concat())
+        };
         // The unit's own leader gives it its radius, so he must be able to join it.
         let distant = riders.first().filter(|rider| field[**rider].hex != field[unit].hex);
         let rides = OnceCell::new();
@@ -196,7 +222,7 @@ impl<'r, 'a> Drive<'r, 'a> {
             let moves = field[unit].hex != Some(end.hex);
             let in_radius = || keeps_radius(field, riders.last().copied().unwrap_or(unit), end.hex);
             (!moves || (field.fits(&[unit], end.hex) && in_radius() && is_led(end.hex)))
-                && duty.as_ref().is_none_or(|duty| self.obeys(unit, duty, &ways, *end, &posture))
+                && obeys(*end, &[])
         };
         let Some(end) = ends.take(TRIES).find(allowed) else {
             return;
@@ -205,7 +231,12 @@ impl<'r, 'a> Drive<'r, 'a> {
             (from != end.hex).then(|| place.heading.unwrap_or(from.sides_toward(end.hex)[0]));
         let heading = went.or(field[unit].facing);
         let facing = self.facing.or(posture.best_facing(end.hex, heading)).or(heading);
-        let stances = posture.stances(end, facing.unwrap_or(Direction::E), place.axis);
+        let mut stances = posture.stances(end, facing.unwrap_or(Direction::E), place.axis);
+        stances.retain(|stance| match stance.last() {
+            Some(Action::Extend(wings)) => obeys(end, wings),
+            _ => true,
+        });
+        drop(leeway);
         // A rider from another hex comes on a line of his own.
         let aboard = |rider: &UnitId| {
             field[*rider].hex == field[unit].hex && field[unit].hex != Some(end.hex)
@@ -225,46 +256,9 @@ impl<'r, 'a> Drive<'r, 'a> {
             }
         }
     }
-
-    fn duty_of(&self, unit: UnitId) -> Option<(FormationId, Duty)> {
-        let (ledger, field) = self.bound.as_ref()?;
-        chain::command_of(field, unit).map(|command| (command, ledger.duty(field, command)))
-    }
-
-    /// Rules 8.7 and 8.9: whether the order of the unit's command allows that end.
-    fn obeys(
-        &self,
-        unit: UnitId,
-        (command, duty): &(FormationId, Duty),
-        ways: &Ways<'_, '_>,
-        end: End,
-        posture: &Posture<'_, '_>,
-    ) -> bool {
-        let Some((field, from)) =
-            self.bound.as_ref().and_then(|(_, field)| Some((field, field[unit].hex?)))
-        else {
-            return true;
-        };
-        if field.headquarters(*command) == Some(unit) {
-            let may_stay = || {
-                duty.bound_for(from).is_none()
-                    || (duty.attacking && command::is_engaged(field, *command))
-            };
-            return if end.hex == from {
-                may_stay()
-            } else {
-                duty.allows(field, from, &ways.path(end))
-            };
-        }
-        let range = field.battle.tables.command.engaged_within;
-        duty.goal != Goal::PullBack
-            || !field.card(unit).kind.fights()
-            // One hex more is left for the wings.
-            || posture.gap(end.hex) > (range + 1).min(field.gap_to_enemy(unit) + 1)
-    }
 }
 
-/// Rule 8.1, which does not bind a unit on the turn that it enters.
+/// 10.5a, which does not bind a unit on the turn that it enters.
 fn keeps_radius(field: &Field<'_>, unit: UnitId, to: Hex) -> bool {
     field[unit].hex.is_none_or(|from| radius::keeps_radius(field, unit, from, &[to]))
 }

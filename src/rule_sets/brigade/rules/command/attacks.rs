@@ -2,7 +2,8 @@
 //! counterattacks (page 28).
 
 use crate::rule_sets::brigade::rules::turn::Play;
-use crate::rule_sets::brigade::rules::{UnitId, chain};
+use crate::rule_sets::brigade::rules::{Battle, Formation, UnitId, chain};
+use crate::rules::ensure;
 
 /// Notes a volley, or an assault at range 0, before its result is applied.
 pub fn note_attack(
@@ -13,8 +14,7 @@ pub fn note_attack(
     range: u32,
 ) {
     let field = &mut play.field;
-    // Four hexes, on the brigade maps.
-    let cannonade = range >= field.battle.tables.command.engaged_within.saturating_mul(2);
+    let cannonade = range > field.battle.tables.command.defensive.guns_engage_within;
     for &unit in attackers.iter().chain(defenders).filter(|_| small_arms || !cannonade) {
         if let Some(command) = chain::command_of(field, unit) {
             field.position.formations[command.0].engaged = true;
@@ -33,4 +33,11 @@ pub fn note_attack(
             state.attacked_in.extend(hexes.into_iter().filter(|_| card.kind.fights()));
         }
     }
+}
+
+pub(super) fn check_record(battle: &Battle, state: &Formation) -> Result<(), String> {
+    state.attacked_by.iter().try_for_each(|id| battle.roster.unit(id).map(drop))?;
+    ensure(state.attacked_in.iter().all(|hex| battle.board.holds(*hex)), || {
+        format!("{} was attacked in a hex that is off the map", state.id)
+    })
 }

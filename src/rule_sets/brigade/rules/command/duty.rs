@@ -1,12 +1,12 @@
-//! Rule 8.9: what a formation's order asks of it this turn.
+//! 10.1g: what a formation's order asks of it this turn.
 
 use std::collections::BTreeSet;
 
-use super::Ledger;
 use super::plan::{Plan, Task};
 use super::stance::{self, Stance};
+use super::{Book, Ledger, Setback};
 use crate::hexmap::Hex;
-use crate::rule_sets::brigade::rules::{Field, FormationId, chain, movement, special};
+use crate::rule_sets::brigade::rules::{Field, FormationId, Optional, chain, movement, special};
 
 /// Where a headquarters is bound.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,18 +26,24 @@ pub enum Goal {
 pub struct Duty {
     /// Where its headquarters is bound.
     pub goal: Goal,
-    /// Whether it is under an attack order: it may halt when engaged, rolls for stoppage, and
-    /// recovers no stragglers.
+    /// Whether it is under an attack order: it may close with the enemy, and rolls for stoppage.
     pub attacking: bool,
     /// Whether it is under an order to defend.
     pub defending: bool,
-    /// Whether its units may start close combats.
-    pub may_assault: bool,
+    /// The points that its order still names, or that of the command which it supports.
+    pub points: Vec<Hex>,
+    /// Page 29: how hard that order says to attack.
+    pub intensity: Option<u8>,
 }
 
 impl Duty {
-    const AWAIT: Duty =
-        Duty { goal: Goal::Still, attacking: false, defending: false, may_assault: true };
+    const AWAIT: Duty = Duty {
+        goal: Goal::Still,
+        attacking: false,
+        defending: false,
+        points: Vec::new(),
+        intensity: None,
+    };
 
     /// Where a headquarters in that hex is bound; none if it may stay.
     pub fn bound_for(&self, from: Hex) -> Option<Hex> {
@@ -76,6 +82,29 @@ impl Duty {
     }
 }
 
+/// How many points of a route troops in these hexes have behind them. The last is never passed.
+pub(crate) fn points_passed(points: &[Hex], hexes: &[Hex]) -> usize {
+    let range = |point: Hex| hexes.iter().map(|hex| hex.distance(point)).min().unwrap_or(0);
+    let passed = |pair: &[Hex]| range(pair[0]) <= 1 || range(pair[1]) < pair[0].distance(pair[1]);
+    points.windows(2).rposition(passed).map_or(0, |last| last + 1)
+}
+
+impl Book {
+    /// 10.0a: the order that binds its troops.
+    pub fn operative(&self) -> Option<&Plan> {
+        if self.unimplemented { self.former.as_ref() } else { self.accepted.as_ref() }
+    }
+
+    pub(super) fn operative_mut(&mut self) -> &mut Option<Plan> {
+        if self.unimplemented { &mut self.former } else { &mut self.accepted }
+    }
+
+    /// Its leader has touched base.
+    pub(crate) fn implement(&mut self) {
+        (self.unimplemented, self.former) = (false, None);
+    }
+}
+
 impl Plan {
     /// The task that is due at this time; none while the order waits for its hour.
     pub fn current(&self, field: &Field<'_>) -> Option<&Task> {
@@ -88,13 +117,14 @@ impl Ledger {
     /// The task that a formation is carrying out.
     pub fn task<'a>(&'a self, field: &Field<'_>, formation: FormationId) -> Option<&'a Task> {
         let book = self.book(field, formation).filter(|book| book.awaits.is_none())?;
-        book.accepted.as_ref()?.current(field)
+        book.operative()?.current(field)
     }
 
     /// Whether a command's units may leave the map: its order says so, or its headquarters has
     /// gone.
     pub fn may_leave(&self, field: &Field<'_>, command: FormationId) -> bool {
         movement::has_left(field, command)
+            || field.battle.plays(Optional::RadiusOnly)
             || matches!(self.task(field, command), Some(Task::Leave { .. }))
     }
 
@@ -121,52 +151,56 @@ impl Ledger {
         Some(command)
     }
 
+    /// The task whose verb binds a command, and whose it is: its own, or that which it supports.
+    pub(crate) fn verb(
+        &self,
+        field: &Field<'_>,
+        command: FormationId,
+    ) -> Option<(FormationId, &Task)> {
+        let holder = self.principal(field, command)?;
+        Some((holder, self.task(field, holder)?))
+    }
+
     /// What binds a command. `field` has this turn's claims made.
     pub fn duty(&self, field: &Field<'_>, command: FormationId) -> Duty {
-        let roaming = field.headquarters(command).filter(|hq| special::is_roaming(field, *hq));
-        if let Some(hex) = roaming.and_then(|hq| field[hq].hex) {
+        let free =
+            |hq: &_| field.battle.plays(Optional::RadiusOnly) || special::is_roaming(field, *hq);
+        if let Some(hex) = field.headquarters(command).filter(free).and_then(|hq| field[hq].hex) {
             return Duty { goal: Goal::Zone(hex, u32::MAX), ..Duty::AWAIT };
         }
         if self.book(field, command).is_some_and(|book| book.pulling_back > 0)
+            || field.position[command].setback == Some(Setback::Stopped)
             || stance::stance(field, command) == Some(Stance::Withdrawing)
         {
-            return Duty { goal: Goal::PullBack, may_assault: false, ..Duty::AWAIT };
+            return Duty { goal: Goal::PullBack, ..Duty::AWAIT };
         }
-        let follow_within = field.battle.tables.command.follow_within;
-        let own = |holder: FormationId| match self.task(field, holder) {
-            Some(task @ Task::Attack { .. }) => {
-                Duty { goal: Goal::Route(task.hexes()), attacking: true, ..Duty::AWAIT }
+        let verb = self.verb(field, command).map(|(_, task)| task);
+        let goal = match self.task(field, command) {
+            Some(task @ (Task::Attack { .. } | Task::Move { .. } | Task::Leave { .. })) => {
+                Goal::Route(task.hexes())
             }
-            Some(task @ (Task::Move { .. } | Task::Leave { .. })) => {
-                Duty { goal: Goal::Route(task.hexes()), may_assault: false, ..Duty::AWAIT }
+            Some(Task::Defend { at, within }) => Goal::Zone(*at, *within),
+            Some(Task::Support(other)) if self.principal(field, command).is_some() => {
+                let led = Self::supported(field, command, other);
+                let hex = led.and_then(|(other, _)| field.headquarters_hex(other));
+                let within = field.battle.tables.command.follow_within;
+                hex.map_or(Goal::Still, |hex| Goal::Zone(hex, within))
             }
-            Some(Task::Defend { at, within }) => {
-                // Far from its zone, a defence is still a march.
-                let near = |hq: Hex| hq.distance(*at) <= within.saturating_add(follow_within);
-                let may_assault = field.headquarters_hex(holder).is_none_or(near);
-                Duty { goal: Goal::Zone(*at, *within), defending: true, may_assault, ..Duty::AWAIT }
-            }
-            _ => Duty::AWAIT,
+            _ => Goal::Still,
         };
-        match self.task(field, command) {
-            Some(Task::Support(other)) => {
-                let led =
-                    Self::supported(field, command, other).zip(self.principal(field, command));
-                led.map_or(Duty::AWAIT, |((other, _), principal)| {
-                    let goal = field
-                        .headquarters_hex(other)
-                        .map_or(Goal::Still, |hex| Goal::Zone(hex, follow_within));
-                    Duty { goal, ..own(principal) }
-                })
-            }
-            _ => own(command),
+        Duty {
+            goal,
+            attacking: matches!(verb, Some(Task::Attack { .. })),
+            defending: matches!(verb, Some(Task::Defend { .. })),
+            points: verb.map(Task::hexes).unwrap_or_default(),
+            intensity: verb.and_then(Task::intensity),
         }
     }
 
     /// Strikes out the `via` points that a headquarters passes on the path that it was sent by.
     /// Whether a task is done waits for [`Ledger::advance`], as the dice may yet spoil the move.
     pub(super) fn pass_points(&mut self, field: &Field<'_>, command: FormationId, path: &[Hex]) {
-        let plan = self.book_mut(field, command).accepted.as_mut();
+        let plan = self.book_mut(field, command).operative_mut().as_mut();
         let stage = plan.filter(|plan| plan.current(field).is_some()).map(|plan| &mut plan.0[0]);
         if let Some(Task::Attack { via, .. } | Task::Move { via, .. } | Task::Leave { via, .. }) =
             stage.map(|stage| &mut stage.task)
@@ -179,13 +213,14 @@ impl Ledger {
     /// Strikes out of a command's order whatever it has done, and says whether there was anything.
     pub(super) fn advance(&mut self, field: &Field<'_>, command: FormationId) -> bool {
         let book = self.book(field, command).filter(|book| book.awaits.is_none());
-        let Some(before) = book.and_then(|book| book.accepted.clone()) else {
+        let Some(before) = book.and_then(|book| book.operative().cloned()) else {
             return false;
         };
         let mut plan = before.clone();
         while self.advance_once(field, command, &mut plan) {}
         let changed = plan != before;
-        self.book_mut(field, command).accepted = Some(plan).filter(|plan| !plan.0.is_empty());
+        *self.book_mut(field, command).operative_mut() =
+            Some(plan).filter(|plan| !plan.0.is_empty());
         changed
     }
 
@@ -216,12 +251,12 @@ impl Ledger {
                 via.remove(0);
                 return true;
             }
-            Task::Attack { to, via } if via.is_empty() && (held(*to) || hq == *to) && last => {
+            Task::Attack { to, via, .. } if via.is_empty() && (held(*to) || hq == *to) && last => {
                 let within = field.battle.tables.command.follow_within;
                 plan.0[0].task = Task::Defend { at: *to, within };
                 return true;
             }
-            Task::Attack { to, via } => via.is_empty() && (held(*to) || hq == *to),
+            Task::Attack { to, via, .. } => via.is_empty() && (held(*to) || hq == *to),
             Task::Move { to, via, until_enemy } => {
                 let met = until_enemy.is_some_and(|range| {
                     chain::followers(field, command).any(|unit| field.gap_to_enemy(unit) <= range)

@@ -1,6 +1,6 @@
 //! One side's written orders, and where each has got to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +52,12 @@ pub struct Book {
     /// Whether its defence has failed, so that it must retreat in this turn (page 26).
     #[serde(skip_serializing_if = "is_default")]
     pub failed_defence: bool,
+    /// Where its troops took post, while the enemy is near enough to contest that ground (page 28).
+    #[serde(skip_serializing_if = "is_default")]
+    pub posts: BTreeSet<Hex>,
+    /// For how many turns running it has fought with no order (page 26).
+    #[serde(skip_serializing_if = "is_default")]
+    pub fought: u8,
     /// The order that it has put off, with the number of its delay.
     #[serde(skip_serializing_if = "is_default")]
     pub delayed: Option<(Plan, u8)>,

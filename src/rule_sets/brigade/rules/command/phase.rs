@@ -1,7 +1,7 @@
 //! 8.2: the procedures of the command phase that differ between revisions.
 
 use super::{Delivery, Dispatch, Ledger, Plan, Secret};
-use super::{army, cannon, delivery, goals, initiative, opening, roll, write};
+use super::{army, cannon, delivery, goals, initiative, opening, roll};
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::procedures::procedures;
 use crate::rule_sets::brigade::rules::turn::{Claim, Play, Rehearsal};
@@ -54,7 +54,7 @@ procedures! { orders:
 
     /// Notes in the ledger what a step of the battle has used up or brought about.
     pub(super) fn close_step(field: &Field<'_>, ledger: &mut Ledger, rehearsal: &Rehearsal<'_>)
-        = write::close_step;
+        = army::close_step;
 
     /// Makes a claim that rests on the rulebook's own command rules, if it is one of those.
     pub(crate) fn declare(play: &mut Play<'_>, claim: Claim) -> Option<Result<(), Box<Mistake>>>

@@ -16,8 +16,8 @@ use crate::scenario::Time;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Task {
-    /// Advance on a hex, take it and hold it.
-    Attack { to: Hex, via: Vec<Hex> },
+    /// Advance on a hex, take it and hold it; as hard as that, by the optional rule of page 29.
+    Attack { to: Hex, via: Vec<Hex>, intensity: Option<u8> },
     /// March to a hex without attacking, or until the enemy is so near.
     Move { to: Hex, via: Vec<Hex>, until_enemy: Option<u32> },
     /// Keep the headquarters within so many hexes of one.
@@ -59,6 +59,20 @@ impl Task {
         matches!(self, Task::Assign { .. } | Task::Entrench)
     }
 
+    /// An attack by the quickest way.
+    pub fn attack(to: Hex) -> Task {
+        Task::Attack { to, via: Vec::new(), intensity: None }
+    }
+
+    /// How hard it says to attack.
+    pub fn intensity(&self) -> Option<u8> {
+        match self {
+            Task::Attack { intensity, .. } => *intensity,
+            Task::Detach(_, plan) => plan.intensity(),
+            _ => None,
+        }
+    }
+
     /// Whether it is an attack.
     pub fn is_attack(&self) -> bool {
         matches!(self, Task::Attack { .. })
@@ -67,7 +81,7 @@ impl Task {
     /// The hexes that it names, in the order in which they are to be reached.
     pub fn hexes(&self) -> Vec<Hex> {
         match self {
-            Task::Attack { to, via } | Task::Move { to, via, .. } | Task::Leave { to, via } => {
+            Task::Attack { to, via, .. } | Task::Move { to, via, .. } | Task::Leave { to, via } => {
                 [&via[..], &[*to]].concat()
             }
             Task::Defend { at, .. } => vec![*at],
@@ -90,14 +104,20 @@ impl Task {
             let to = hex(words.next("a hex")?)?;
             let mut via = Vec::new();
             if words.skip("via") {
-                while via.is_empty() || !matches!(words.peek(), None | Some("then" | "until")) {
+                while via.is_empty()
+                    || !matches!(words.peek(), None | Some("then" | "until" | "intensity"))
+                {
                     via.push(hex(words.next("a hex")?)?);
                 }
             }
             Ok::<_, String>((to, via))
         };
         Ok(match words.next("attack, move, defend, support, await or attach")? {
-            "attack" => route(words).map(|(to, via)| Task::Attack { to, via })?,
+            "attack" => {
+                let (to, via) = route(words)?;
+                let intensity = words.skip("intensity").then(|| words.number()).transpose()?;
+                Task::Attack { to, via, intensity }
+            }
             "move" => {
                 let (to, via) = route(words)?;
                 let until = words.skip("until").then(|| {
@@ -147,7 +167,10 @@ impl Task {
             format!("{}{}{via}", hex(*to), if via.is_empty() { "" } else { " via" })
         };
         match self {
-            Task::Attack { to, via } => format!("attack {}", route(to, via)),
+            Task::Attack { to, via, intensity: None } => format!("attack {}", route(to, via)),
+            Task::Attack { to, via, intensity: Some(level) } => {
+                format!("attack {} intensity {level}", route(to, via))
+            }
             Task::Move { to, via, until_enemy: None } => format!("move {}", route(to, via)),
             Task::Move { to, via, until_enemy: Some(range) } => {
                 format!("move {} until enemy within {range}", route(to, via))
@@ -240,6 +263,11 @@ impl Plan {
     /// What follows those.
     pub fn without_detachments(&self) -> Plan {
         Plan(self.0[self.detachments().count()..].to_vec())
+    }
+
+    /// The first intensity that it names.
+    pub fn intensity(&self) -> Option<u8> {
+        self.0.iter().find_map(|stage| stage.task.intensity())
     }
 
     /// Whether the order could make its holder attack.

@@ -5,7 +5,9 @@
 
 use super::plan::{Plan, Task};
 use super::rolling::{Rolling, own_formations};
-use super::{Delivery, Dispatch, Ledger, Secret, army, cannon, goals, initiative, stoppage};
+use super::{
+    Delivery, Dispatch, Ledger, Secret, army, cannon, goals, initiative, stoppage, upkeep,
+};
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::tables::Reception;
 use crate::rule_sets::brigade::rules::turn::Modifiers;
@@ -75,7 +77,9 @@ pub(super) fn rolled(field: &Field<'_>, ledger: &Ledger, dice: &mut Dice) -> (Le
         receive(&mut rolling, hand, prompted.contains(&hand.formation));
     }
     cannon::cancel_orders(&mut rolling);
-    rolling.finish(dice)
+    let (mut ledger, mut news) = rolling.finish(dice);
+    upkeep::after_rolls(field, &mut ledger, &mut news);
+    (ledger, news)
 }
 
 /// The aides ride on, and what a formation has done is struck out of its order.
@@ -204,19 +208,8 @@ pub(super) fn has_order(field: &Field<'_>, ledger: &Ledger, formation: Formation
 
 /// Page 26: whether the optional rule favours a force for having neither an order nor a fight.
 pub(super) fn is_idle(field: &Field<'_>, ledger: &Ledger, formation: FormationId) -> bool {
-    let Some(command) = chain::command_over(field, formation) else { return false };
-    if !field.battle.plays(Optional::DefensiveOrders) || has_order(field, ledger, formation) {
-        return false;
-    }
-    let (table, enemy) = (&field.battle.tables.command, field.position.side.opponent());
-    let fights = |hex| {
-        field.present(enemy).filter(|unit| field.card(*unit).kind.fights()).any(|unit| {
-            let guns = field.card(unit).is_guns();
-            let range =
-                if guns { table.defensive.guns_engage_within } else { table.engaged_within };
-            field[unit].hexes().any(|there| there.distance(hex) <= range)
-        })
-    };
-    !field.position[command].under_fire
-        && !chain::followers(field, command).flat_map(|unit| field[unit].hexes()).any(fights)
+    field.battle.plays(Optional::DefensiveOrders)
+        && !has_order(field, ledger, formation)
+        && chain::command_over(field, formation)
+            .is_some_and(|command| !field.position[command].engaged)
 }

@@ -1,10 +1,9 @@
-//! Rule 10.2: where a corps stands under a commitment rule, and the claims that change it.
+//! Where a corps stands under a booklet's commitment rule, and the claims that change it.
 
 use serde::{Deserialize, Serialize};
 
-use super::binding;
-use crate::hexmap::Hex;
-use crate::rule_sets::brigade::rules::{Field, FormationId, special};
+use crate::hexmap::{Direction, Hex};
+use crate::rule_sets::brigade::rules::{Field, FormationId, State, UnitId, movement, special};
 
 /// How far a corps is committed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,5 +68,15 @@ pub(crate) fn step_back(field: &Field<'_>, command: FormationId) -> Option<Hex> 
     let hq = field.headquarters(command)?;
     let (from, side) = (field[hq].hex?, field.card(hq).side);
     let gap = |hex: &Hex| field.enemy_distance(side, *hex);
-    binding::safe_steps(field, hq, from).filter(|hex| gap(hex) > gap(&from)).max_by_key(gap)
+    safe_steps(field, hq, from).filter(|hex| gap(hex) > gap(&from)).max_by_key(gap)
+}
+
+/// The hexes that a unit could step to from that one, clear of the enemy and with room.
+pub(crate) fn safe_steps(field: &Field<'_>, unit: UnitId, from: Hex) -> impl Iterator<Item = Hex> {
+    let able = field[unit].state != State::Routed;
+    Direction::ALL.into_iter().filter(move |_| able).filter_map(move |way| {
+        let to = from.step(way);
+        let open = movement::step_toll(field, unit, field[unit].form, from, way, false).is_ok();
+        (open && !movement::is_pinned_in(field, unit, to) && field.fits(&[unit], to)).then_some(to)
+    })
 }

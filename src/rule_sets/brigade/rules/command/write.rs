@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::plan::{Plan, Task};
-use super::rolling::own_formations;
-use super::{Delivery, Ledger, SecretOrder, army, command_points, find_receiver, phase, roll};
+use super::{Delivery, Ledger, SecretOrder, binding, command_points, find_receiver, phase};
 use crate::arrange::Gather;
 use crate::fault::{Fault, Within, require};
 use crate::limits;
@@ -26,6 +25,9 @@ struct Writing<'a, 'b> {
 impl Battle {
     /// The ledger before a side's deployment: its printed orders.
     pub(crate) fn printed_ledger(&self, side: Side) -> Ledger {
+        if self.plays(Optional::RadiusOnly) {
+            return Ledger::default();
+        }
         let own = self
             .printed_orders
             .iter()
@@ -97,6 +99,7 @@ impl Battle {
         let Writing { mut ledger, overridden, .. } = writing;
         if !position.phase.is_deployment() && !rehearsal.is_paused() {
             mistakes.extend(rolled.breaches(&rehearsal, &overridden));
+            binding::after_moves(&rehearsal, &mut ledger);
             ledger.close_turn(&rehearsal);
         }
         if !position.phase.is_deployment() {
@@ -110,7 +113,7 @@ impl Battle {
 
 impl Ledger {
     /// Half the envelope stays free, for standing orders and for those imposed on loose cannons.
-    fn fits(&self, battle: &Battle) -> bool {
+    pub(super) fn fits(&self, battle: &Battle) -> bool {
         serde_json::to_string(self).is_ok_and(|text| text.len() <= battle.envelope_bytes / 2)
     }
 
@@ -171,27 +174,6 @@ impl Ledger {
             let book = self.book_mut(field, formation);
             (book.accepted, book.delayed) = (None, None);
         }
-    }
-}
-
-/// 10.0a, 10.2g and 10.6: what a step implements, ends or uses up.
-pub(super) fn close_step(field: &Field<'_>, ledger: &mut Ledger, rehearsal: &Rehearsal<'_>) {
-    army::close_step(field, ledger, rehearsal);
-    let [(_, moves), _] = rehearsal.movements();
-    for formation in own_formations(field).filter(|_| !rehearsal.is_paused()) {
-        let card = field.formation(formation);
-        let Some(book) = ledger.books.get_mut(&card.id) else { continue };
-        let ride = card.leader.and_then(|leader| moves.get(&leader));
-        let touched = field.headquarters_hex(formation).is_some_and(|hq| {
-            roll::is_at_base(field, formation) || ride.is_some_and(|ride| ride.path.contains(&hq))
-        });
-        if std::mem::take(&mut book.for_one_turn) {
-            book.accepted = None;
-        }
-        if touched || book.accepted.is_none() {
-            (book.unimplemented, book.former) = (false, None);
-        }
-        book.failed_defence = false;
     }
 }
 

@@ -1,7 +1,7 @@
 //! Checks on a position that these rules did not compute: an amendment, or a game to continue.
 
 use crate::rule_sets::brigade::rules::battle::Start;
-use crate::rule_sets::brigade::rules::command::Plan;
+use crate::rule_sets::brigade::rules::command::{self, Plan};
 use crate::rule_sets::brigade::rules::{
     Battle, Field, Form, Officer, Phase, Position, State, Status, UnitId, lines,
 };
@@ -48,6 +48,7 @@ impl Battle {
         })?;
         for formation in roster.formations() {
             let state = &position[formation];
+            command::check_record(self, state)?;
             if let Some(corps) = &state.attached_to {
                 let whole = roster.formation(corps)?;
                 ensure(roster.may_be_lent(formation, whole), || {
@@ -111,6 +112,7 @@ impl Battle {
                         state.attached_to.clone(),
                         state.loose_cannon,
                         state.stance,
+                        state.setback,
                         state.imposed.clone(),
                     )
                 })

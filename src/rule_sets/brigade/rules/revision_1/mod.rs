@@ -2,8 +2,10 @@
 //! by them, so they never change. Rule numbers here are those of `docs/revision-1`.
 
 mod assault;
+mod binding;
 mod carry;
 mod command;
+mod end_of_turn;
 mod fire;
 mod forms;
 mod losses;
@@ -11,7 +13,7 @@ mod march;
 mod morale;
 mod overrun;
 mod phases;
-pub(super) mod radius;
+mod radius;
 mod rally;
 mod retreat;
 mod sight;
@@ -27,6 +29,8 @@ pub(super) const PROCEDURES: Procedures = Procedures {
     arms_take_goals: false,
     overrides_freely: true,
     orders: command::orders::PROCEDURES,
+    setbacks: &[],
+    binding: binding::PROCEDURES,
     radius: radius::PROCEDURES,
     lines: phases::LINES,
     movement: phases::MOVEMENT,

@@ -10,7 +10,7 @@ use crate::rules::CounterKind;
 pub(super) const PROCEDURES: radius::Procedures =
     radius::Procedures { zone_blocks: |_, _, _| false, is_ahead: |_, _| false, keeps_radius };
 
-pub(super) fn keeps_radius(field: &Field<'_>, unit: UnitId, from: Hex, hexes: &[Hex]) -> bool {
+fn keeps_radius(field: &Field<'_>, unit: UnitId, from: Hex, hexes: &[Hex]) -> bool {
     let nearer = |link: Link| {
         hexes.first().is_some_and(|to| movement::is_nearer(field, link.hex, *to, from))
     };
@@ -24,7 +24,7 @@ pub(super) fn keeps_radius(field: &Field<'_>, unit: UnitId, from: Hex, hexes: &[
 
 /// Rule 8.1: whether this is one step back from an enemy close by, which no radius forbids. So
 /// troops whose attack has stopped can always obey.
-pub(crate) fn gives_ground(field: &Field<'_>, unit: UnitId, from: Hex, to: Hex) -> bool {
+pub(super) fn gives_ground(field: &Field<'_>, unit: UnitId, from: Hex, to: Hex) -> bool {
     let gap = |hex| field.enemy_distance(field.card(unit).side, hex);
     // An extended line may have a wing in range while its centre is a hex further off.
     let near = field.battle.tables.command.engaged_within.saturating_add(1);
@@ -33,7 +33,7 @@ pub(crate) fn gives_ground(field: &Field<'_>, unit: UnitId, from: Hex, to: Hex) 
 
 /// Rule 3.7: whether a division's leader must halt, as his corps has neither a headquarters on
 /// the field nor a printed order.
-pub(crate) fn awaits_corps(field: &Field<'_>, leader: UnitId) -> bool {
+pub(super) fn awaits_corps(field: &Field<'_>, leader: UnitId) -> bool {
     let card = field.card(leader);
     let missing = |corps: FormationId| {
         let away = |hq: UnitId| matches!(field[hq].status, Status::Due | Status::Absent);

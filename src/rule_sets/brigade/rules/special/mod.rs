@@ -74,6 +74,11 @@ impl SpecialRule {
             || self.with_variants.iter().any(|name| position.variants.contains(name))
     }
 
+    /// Whether it holds troops until an order frees them, and so cannot be played without orders.
+    pub(crate) fn waits_for_orders(&self) -> bool {
+        matches!(self.kind, Kind::Commitment(_))
+    }
+
     /// One of its doings, for its owner's eyes.
     fn secret(&self, what: impl Into<String>) -> Secret {
         Secret::Special { title: self.title.clone(), what: what.into() }

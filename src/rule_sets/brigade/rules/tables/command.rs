@@ -68,11 +68,22 @@ pub struct DefensiveOrders {
     pub idle_acceptance: i8,
     pub idle_initiative: u8,
     pub guns_engage_within: u32,
+    /// The least that a headquarters retreats, in a leader's points, when its defence has failed.
+    pub retreat: u8,
+    /// For how many turns a command may fight with no order.
+    pub orderless_turns: u8,
 }
 
 impl Default for DefensiveOrders {
     fn default() -> Self {
-        Self { failure: 1, idle_acceptance: 2, idle_initiative: 1, guns_engage_within: 3 }
+        Self {
+            failure: 1,
+            idle_acceptance: 2,
+            idle_initiative: 1,
+            guns_engage_within: 3,
+            retreat: 12,
+            orderless_turns: 2,
+        }
     }
 }
 

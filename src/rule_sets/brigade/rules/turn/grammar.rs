@@ -1,7 +1,7 @@
 //! The strict grammar of a turn's public orders. Each order has exactly one spelling.
 
 use crate::hexmap::{Direction, Hex};
-use crate::rule_sets::brigade::rules::command::{Change, Plan};
+use crate::rule_sets::brigade::rules::command::{Change, Plan, Setback};
 use crate::rule_sets::brigade::rules::movement::Job;
 use crate::rule_sets::brigade::rules::{Battle, Form, FormationId, Roster, UnitId};
 use crate::rules::Instruction;
@@ -50,6 +50,8 @@ pub enum Claim {
     Rejoin(FormationId),
     /// `commit CORPS` and the like: its stance changes.
     Stance(FormationId, Change),
+    /// `stopped COMMAND` and the like: it must give way in this turn.
+    Setback(FormationId, Setback),
     /// `order-sent ARMY`: its commander sent an order in the side's last step.
     OrderSent(FormationId),
     /// `wing WING DIVISION`: the division's leader takes that wing.
@@ -239,6 +241,7 @@ impl Claim {
         | Claim::HadOrder(formation)
         | Claim::Rejoin(formation)
         | Claim::Stance(formation, _)
+        | Claim::Setback(formation, _)
         | Claim::Wing(formation, _)
         | Claim::Rating(formation)
         | Claim::Arrival(formation)
@@ -249,9 +252,14 @@ impl Claim {
         formation
     }
 
-    fn read(words: &mut Words<'_>, roster: &Roster) -> Result<Claim, String> {
+    fn read(words: &mut Words<'_>, battle: &Battle) -> Result<Claim, String> {
+        let roster = &battle.roster;
         let kind = words.next("a claim")?;
         let formation = roster.formation(words.next("a formation")?)?;
+        let setbacks = battle.procedures().setbacks;
+        if let Some(setback) = setbacks.iter().find(|setback| setback.name() == kind) {
+            return Ok(Claim::Setback(formation, *setback));
+        }
         match kind {
             "goal" => Ok(Claim::Goal(formation)),
             "attach" => Ok(Claim::Attach(formation, roster.formation(words.next("a formation")?)?)),
@@ -295,7 +303,7 @@ impl Order {
         Ok(if words.skip("variant") {
             Order::Variant(words.next("a variant")?.to_owned())
         } else if words.skip("claim") {
-            Order::Claim(Claim::read(words, roster)?)
+            Order::Claim(Claim::read(words, battle)?)
         } else if words.skip("cannon") {
             Order::Cannon(roster.formation(words.next("a formation")?)?, words.rest().parse()?)
         } else if words.skip("retreat") {
@@ -329,6 +337,9 @@ impl Order {
             }
             Order::Claim(Claim::HadOrder(led)) => format!("claim had-order {}", id(led)),
             Order::Claim(Claim::Rejoin(part)) => format!("claim rejoin {}", id(part)),
+            Order::Claim(Claim::Setback(command, setback)) => {
+                format!("claim {} {}", setback.name(), id(command))
+            }
             Order::Claim(Claim::OrderSent(army)) => format!("claim order-sent {}", id(army)),
             Order::Claim(Claim::Wing(wing, by)) => format!("claim wing {} {}", id(wing), id(by)),
             Order::Claim(Claim::Rating(led)) => format!("claim rating {}", id(led)),

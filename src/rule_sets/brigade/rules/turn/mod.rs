@@ -72,7 +72,10 @@ impl Play<'_> {
     fn claim(&mut self, claim: Claim) -> Result<(), Box<Mistake>> {
         let own = self.field.formation(claim.formation()).side == self.field.position.side;
         if own
-            && !matches!(claim, Claim::Goal(_) | Claim::Attach(..) | Claim::LooseCannon(_))
+            && !matches!(
+                claim,
+                Claim::Goal(_) | Claim::Attach(..) | Claim::LooseCannon(_) | Claim::Setback(..)
+            )
             && let Some(made) = command::declare(self, claim).or_else(|| self.special_claim(claim))
         {
             return made;
@@ -83,6 +86,9 @@ impl Play<'_> {
             Claim::Goal(_) => !chain::is_command(field, formation),
             Claim::Attach(_, whole) => field.battle.roster.may_join(formation, whole),
             Claim::LooseCannon(_) => chain::receiver(field, formation).is_some(),
+            Claim::Setback(..) => {
+                chain::is_command(field, formation) && field.position[formation].setback.is_none()
+            }
             _ => false,
         };
         if card.side != field.position.side || card.level == Level::Army || !possible {
@@ -99,6 +105,9 @@ impl Play<'_> {
         let state = &mut self.field.position.formations[formation.0];
         state.on_goal |= matches!(claim, Claim::Goal(_));
         state.loose_cannon |= matches!(claim, Claim::LooseCannon(_));
+        if let Claim::Setback(_, setback) = claim {
+            state.setback = Some(setback);
+        }
         self.events.push(Event::Claimed(claim));
         Ok(())
     }
@@ -125,6 +134,7 @@ impl Play<'_> {
         sound.map_err(|why| {
             refuse("10.2g", why, "write an order that its own commander could give")
         })?;
+        command::check_intensity(field, plan)?;
         command::check_imposed(field, plan)?;
         if plan.joins().is_some()
             || plan.leads().is_some()
@@ -143,7 +153,7 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// Rule 8.8.
+    /// 10.4.
     fn sound_retreat(&mut self, formation: FormationId) -> Result<(), Box<Mistake>> {
         let field = &self.field;
         let card = field.formation(formation);
@@ -176,10 +186,12 @@ impl Play<'_> {
         }
         let (marches, others): (Vec<_>, Vec<_>) =
             orders.iter().partition(|order| matches!(order, Order::March(_)));
-        for order in others.into_iter().chain(marches) {
-            // The check has passed, and a march that the dice spoil lapses by itself.
-            self.obey(order).ok();
+        // The check has passed, and a march that the dice spoil lapses by itself.
+        others.into_iter().for_each(|order| _ = self.obey(order));
+        if matches!(phase, Phase::Command | Phase::Resumed) && !orders.contains(&Order::Pause) {
+            command::begin_movement(self, orders);
         }
+        marches.into_iter().for_each(|order| _ = self.obey(order));
         match phase {
             Phase::FirstDeployment | Phase::SecondDeployment => self.end_deployment(),
             _ if orders.contains(&Order::Pause) => self.field.position.phase = Phase::Resumed,
@@ -214,12 +226,7 @@ impl Play<'_> {
     /// All that follows the moves: resupply, the other side's fire, the mover's, and the rally.
     fn end_player_turn(&mut self, orders: &[Order]) {
         let (battle, side) = (self.field.battle, self.field.position.side);
-        for order in orders {
-            let Order::Retreat(formation) = order else { continue };
-            for unit in chain::followers(&self.field, *formation).collect::<Vec<_>>() {
-                fire::check_stragglers(self, unit, Strain::EmergencyRetreat);
-            }
-        }
+        command::end_movement(self, orders);
         movement::end_movement(self);
         self.gather_leaders(side);
         fire::resupply(self, side);
@@ -245,6 +252,7 @@ impl Play<'_> {
         self.call_reinforcements(side);
         self.restore_seniority(side);
         self.note_start_of_turn(side);
+        command::begin_turn(self);
     }
 }
 

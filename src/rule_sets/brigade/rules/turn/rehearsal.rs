@@ -7,7 +7,7 @@
 pub(crate) mod rewind;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::event::Event;
 use super::grammar::{Condition, March, Order};
@@ -16,9 +16,10 @@ use crate::arrange::Arrange;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::limits;
-use crate::rule_sets::brigade::rules::revision_1;
+use crate::rule_sets::brigade::rules::command::{self, Outset};
+use crate::rule_sets::brigade::rules::procedures::Procedures;
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, FormationId, Phase, Position, State, UnitId, chain, deployment, movement, radius,
+    Battle, Field, FormationId, Phase, Position, UnitId, chain, deployment, movement,
 };
 use crate::rules::{At, Mistake, refuse};
 
@@ -30,10 +31,10 @@ pub struct Rehearsal<'a> {
     /// Made at the first assault, as the two runs are alike until then.
     pub(crate) hopeful: Option<Play<'a>>,
     /// Made when it is first asked for, and kept until the command phase has another line.
-    pub(crate) commanded: OnceLock<Arc<Field<'a>>>,
+    pub(crate) outset: OnceLock<Outset<'a>>,
     orders: Vec<Order>,
     /// The line that moves each unit, in the steady run and under `if taken`.
-    lines: [BTreeMap<UnitId, usize>; 2],
+    pub(crate) lines: [BTreeMap<UnitId, usize>; 2],
     assaulted: BTreeSet<Hex>,
     /// The number that the next line has in the turn, refused lines counted.
     next_line: usize,
@@ -58,7 +59,7 @@ impl<'a> Rehearsal<'a> {
             before,
             steady,
             hopeful: None,
-            commanded: OnceLock::new(),
+            outset: OnceLock::new(),
             orders: Vec::new(),
             lines: Default::default(),
             assaulted: BTreeSet::new(),
@@ -145,7 +146,7 @@ impl<'a> Rehearsal<'a> {
             other => self.steady.obey(other)?,
         }
         if !matches!(order, Order::March(_) | Order::Doctrine(_)) {
-            self.commanded.take();
+            self.outset.take();
         }
         if let Order::March(march) = &order {
             let taken = matches!(march.condition, Some(Condition::Taken(_)));
@@ -159,7 +160,7 @@ impl<'a> Rehearsal<'a> {
         Ok(())
     }
 
-    /// Rule 1.1: the command phase comes before movement, and a pause ends the step.
+    /// 8.0: the command phase comes before movement, and a pause ends the step.
     fn check_place_in_turn(&self, order: &Order) -> Result<(), Box<Mistake>> {
         let phase = self.before.position.phase;
         let moving = self.lines.iter().any(|lines| !lines.is_empty());
@@ -295,139 +296,23 @@ impl<'a> Rehearsal<'a> {
             }
             return mistakes;
         }
-        let paused = self.is_paused();
+        self.settle();
+        command::check_moves(self)
+    }
+
+    /// What the rules do when all have moved: reinforcements come on (16.6), and leaders rejoin
+    /// their troops (25.5).
+    pub(crate) fn settle(&mut self) {
+        let (side, paused) = (self.before.position.side, self.is_paused());
         for play in [&mut self.steady].into_iter().chain(&mut self.hopeful) {
             if !paused {
                 movement::end_movement(play);
             }
             play.gather_leaders(side);
         }
-        let mut mistakes = Vec::new();
-        let runs = self.movements();
-        for (field, moves) in &runs {
-            for (unit, from, line) in self.bound_by_radius(field, moves) {
-                mistakes.extend(
-                    check_radius(field, unit, from)
-                        .err()
-                        .map(|refusal| on_line(Some(&line), refusal)),
-                );
-            }
-        }
-        for (line, order) in self.orders() {
-            if let Order::March(march) = order {
-                let taken = matches!(march.condition, Some(Condition::Taken(_)));
-                let (field, moves) = &runs[usize::from(taken)];
-                let stray = self.check_standing_assault(field, moves, march).err();
-                mistakes.extend(stray.map(|refusal| on_line(Some(&line), refusal)));
-            }
-        }
-        for (line, formation) in self.retreats() {
-            mistakes.extend(
-                self.check_retreat(formation).err().map(|refusal| on_line(Some(&line), refusal)),
-            );
-        }
-        mistakes
     }
 
-    /// Rule 8.1: the units that moved on the map, and the leaders whom those carried off, each with
-    /// where it began and the line to blame.
-    fn bound_by_radius(
-        &self,
-        field: &Field<'_>,
-        moves: &BTreeMap<UnitId, Movement>,
-    ) -> Vec<(UnitId, Hex, usize)> {
-        let before = &self.before;
-        let blame = |unit: UnitId, from: Hex| match moves.get(&unit) {
-            Some(own) => Some(own.line),
-            None if radius::rides_with_troops(field, unit) && field[unit].hex != Some(from) => {
-                let own = |other: &UnitId| {
-                    field.chain(*other).any(|above| above == field.card(unit).formation)
-                        && chain::command_of(field, *other) == chain::command_of(field, unit)
-                };
-                let free = |escort: &UnitId| {
-                    let ends = before[*escort].hex.zip(field[*escort].hex);
-                    ends.is_some_and(|(from, to)| {
-                        revision_1::radius::gives_ground(field, *escort, from, to)
-                    })
-                };
-                let mut escorts = before.fighters(from).filter(own).filter(|escort| !free(escort));
-                escorts.find_map(|escort| Some(moves.get(&escort)?.line))
-            }
-            None => None,
-        };
-        let units =
-            field.present(before.position.side).filter(|unit| field[*unit].state != State::Routed);
-        let started = units.filter_map(|unit| {
-            let whole = field.card(unit).detachment_of.and_then(|whole| before[whole].hex);
-            Some((unit, before[unit].hex.or(whole)?))
-        });
-        started.filter_map(|(unit, from)| Some((unit, from, blame(unit, from)?))).collect()
+    pub(in crate::rule_sets::brigade) fn procedures(&self) -> &'static Procedures {
+        self.before.procedures()
     }
-
-    /// Rule 8.1: troops that assault from where they stand must be in radius there.
-    fn check_standing_assault(
-        &self,
-        field: &Field<'_>,
-        moves: &BTreeMap<UnitId, Movement>,
-        march: &March,
-    ) -> Result<(), Box<Mistake>> {
-        let strays = |unit: &&UnitId| {
-            let hexes: Vec<_> = self.before[**unit].hexes().collect();
-            field.card(**unit).is_troops()
-                && !moves.contains_key(*unit)
-                && !radius::in_radius_at(field, **unit, &hexes)
-        };
-        march.target().and_then(|_| march.units.iter().find(strays)).map_or(Ok(()), |unit| {
-            let cause = format!("{} is out of command radius", field.name(*unit));
-            Err(refuse("10.5a", cause, "it may fire, but assaults only with its leader near"))
-        })
-    }
-
-    /// Rule 8.8.
-    fn check_retreat(&self, formation: FormationId) -> Result<(), Box<Mistake>> {
-        let (before, after) = (&self.before, self.field());
-        let (card, least) =
-            (before.formation(formation), before.battle.tables.command.emergency_retreat);
-        let ends = before.headquarters_hex(formation).zip(after.headquarters_hex(formation));
-        let back = ends.is_some_and(|(from, to)| {
-            from.distance(to) >= least
-                && before.enemy_distance(card.side, to) > before.enemy_distance(card.side, from)
-        });
-        if back {
-            return Ok(());
-        }
-        let hq = before.headquarters(formation).map_or("its HQ", |hq| before.name(hq));
-        let remedy = format!("move {hq} {least} hexes or more, to end further from the enemy");
-        Err(refuse("10.4", format!("{} has not retreated far enough", card.name), remedy))
-    }
-}
-
-/// Rule 8.1, for a unit that has moved here from that hex.
-fn check_radius(field: &Field<'_>, unit: UnitId, from: Hex) -> Result<(), Box<Mistake>> {
-    let hexes: Vec<_> = field[unit].hexes().collect();
-    if revision_1::radius::awaits_corps(field, unit) && hexes != [from] {
-        let (name, here) = (field.name(unit), field.label(from));
-        let cause = format!("{name} must wait in {here} for the headquarters of his corps");
-        let remedy = "keep a brigade with him there, or give his division an order of its own";
-        return Err(refuse("16.6", cause, remedy));
-    }
-    let link = radius::links(field, unit)
-        .first()
-        .copied()
-        .filter(|_| !radius::keeps_radius(field, unit, from, &hexes));
-    let (Some(link), Some(&here)) = (link, hexes.first()) else { return Ok(()) };
-    let (leader, there) = (field.name(link.to), field.label(link.hex));
-    let cause = format!(
-        "{} would end in {}, out of the radius of {leader} in {there}",
-        field.name(unit),
-        field.label(here)
-    );
-    let radius = match radius::least_radius(field, link) {
-        0 => format!("{} leader MP", link.radius),
-        hexes => format!("{hexes} hexes"),
-    };
-    let remedy = format!(
-        "end within {radius} of {leader} or nearer to {there} than before, or move {leader} too"
-    );
-    Err(refuse("10.5a", cause, remedy).marking(here, ""))
 }

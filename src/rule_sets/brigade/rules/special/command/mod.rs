@@ -22,7 +22,7 @@ pub(super) mod wings;
 use super::{Kind, in_force};
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
-use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId};
+use crate::rule_sets::brigade::rules::{Field, FormationId, Optional, UnitId};
 use crate::rules::{Mistake, refuse};
 use commitment::Commitment;
 
@@ -73,6 +73,10 @@ pub(crate) fn check_open_to_orders(
     own: bool,
 ) -> Result<(), Box<Mistake>> {
     let name = &field.formation(formation).name;
+    if field.battle.plays(Optional::RadiusOnly) {
+        let cause = "this game is played without written orders";
+        return Err(refuse("10.0", cause, "move your headquarters and troops as you like"));
+    }
     if field.is_independent(formation) {
         let cause = format!("{name} needs no orders");
         return Err(refuse("booklet", cause, "move its units as you like"));

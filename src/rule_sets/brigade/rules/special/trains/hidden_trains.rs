@@ -10,7 +10,7 @@ use super::change_of_base::ChangeOfBase;
 use super::march::fills;
 use crate::hexmap::Hex;
 use crate::limits;
-use crate::rule_sets::brigade::rules::command::{Goal, HiddenTrain, Ledger};
+use crate::rule_sets::brigade::rules::command::{self, Goal, HiddenTrain, Ledger};
 use crate::rule_sets::brigade::rules::special::{SpecialRule, in_force};
 use crate::rule_sets::brigade::rules::turn::{Claim, Rehearsal};
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, movement};
@@ -120,15 +120,18 @@ impl Ledger {
         Ok(())
     }
 
-    /// The moves of a turn that run into a hidden train. Troops that must pull back are excused.
+    /// Whether a hidden train fills the road in a hex.
+    pub(crate) fn hides_train_in(&self, field: &Field<'_>, hex: Hex) -> bool {
+        self.trains.iter().any(|train| !train.left && fills(field, train.hex, hex))
+    }
+
+    /// The moves of a turn that run into a hidden train. Those that are compulsory are excused.
     pub(crate) fn jostled_trains(&self, rehearsal: &Rehearsal<'_>) -> Vec<Mistake> {
         if self.trains.is_empty() {
             return Vec::new();
         }
         let field = &rehearsal.commanded();
-        let taken = |hex: &&Hex| {
-            self.trains.iter().any(|train| !train.left && fills(field, train.hex, **hex))
-        };
+        let taken = |hex: &&Hex| self.hides_train_in(field, **hex);
         let is_excused = |unit: UnitId| {
             field.card(unit).kind.is_staff()
                 || chain::command_of(field, unit).is_some_and(|command| {
@@ -138,7 +141,11 @@ impl Ledger {
         };
         let moves = rehearsal.movements().into_iter().flat_map(|(_, moves)| moves);
         let mistakes = moves.filter(|(unit, _)| !is_excused(*unit)).filter_map(|(unit, moved)| {
-            let hex = *moved.path.iter().find(taken)?;
+            let hex = *moved
+                .path
+                .iter()
+                .find(taken)
+                .filter(|_| !command::is_compelled(rehearsal, unit))?;
             let cause = format!(
                 "{} cannot enter {}: a hidden train fills the road there",
                 field.name(unit),
