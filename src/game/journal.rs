@@ -146,6 +146,14 @@ pub trait Journal {
     /// Both players' notices.
     fn notices(&self) -> Result<Vec<Document>, Error>;
 
+    /// Whether it has this very document, in the chain or among the notices.
+    fn contains(&self, document: &Document) -> Result<bool, Error> {
+        Ok(match Slot::of(document) {
+            Some(slot) => self.document(slot)?.as_ref() == Some(document),
+            None => self.notices()?.contains(document),
+        })
+    }
+
     /// When the document in a slot was stored, by the player's own clock, if that is known.
     fn stored_at(&self, _slot: Slot) -> Option<DateTime<Utc>> {
         None

@@ -3,7 +3,7 @@
 use super::delivery::describe;
 use super::{Delivery, Error, Warning};
 use crate::arrange::Arrange;
-use crate::game::{self, Journal, Post, Progress, Refusal, Slot, Step, Verification};
+use crate::game::{self, Journal, Post, Progress, Refusal, Step, Verification};
 use crate::mail::Whose;
 use crate::protocol::{Document, Invitation};
 use crate::rule_sets::Rules;
@@ -84,13 +84,8 @@ fn stray<'a>(
     kept: impl Iterator<Item = &'a Document>,
     chain: &dyn Journal,
 ) -> Result<Option<game::Error>, Error> {
-    let notices = chain.notices()?;
     for document in kept {
-        let holds = match Slot::of(document) {
-            Some(slot) => chain.document(slot)?.as_ref() == Some(document),
-            None => notices.contains(document),
-        };
-        if !holds {
+        if !chain.contains(document)? {
             let what = format!("journal/{} is not part of this game", game::file_name(document));
             return Ok(Some(game::Error::Altered(what)));
         }

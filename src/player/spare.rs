@@ -2,7 +2,7 @@
 
 use super::Player;
 use super::outbox::is_export;
-use crate::game::{Journal, Post, Slot};
+use crate::game::{Journal, Post};
 use crate::mail::{self, Reader, Unfinished};
 use crate::protocol::Document;
 use crate::rule_sets::Rules;
@@ -12,7 +12,7 @@ use crate::text;
 /// Whether a file is an export with nothing in it that this copy lacks.
 pub fn is_spare_export(files: &GameFiles, file: &[u8]) -> bool {
     text::decode(file).is_ok_and(|text| is_export(&text))
-        && carries_only(file, |it| holds(files, it), |_| false)
+        && carries_only(file, |it| files.contains(it).unwrap_or(false), |_| false)
 }
 
 impl<R: Rules> Player<'_, R> {
@@ -22,8 +22,8 @@ impl<R: Rules> Player<'_, R> {
         let (Some(owner), Ok(Some(game))) = (self.owner(), self.id()) else { return false };
         let record = self.signer.and_then(|signer| signer.open(game).ok()).map(|open| open.record);
         let is_taken_back = |it: &Document| matches!((it, &record), (Document::Turn(turn), Some(record)) if record.has_taken_back(turn));
-        let is_spare =
-            |it: &Document| it.signer() == owner && (holds(&self.files, it) || is_taken_back(it));
+        let is_held = |it: &Document| self.files.contains(it).unwrap_or(false);
+        let is_spare = |it: &Document| it.signer() == owner && (is_held(it) || is_taken_back(it));
         let latest = self.files.latest_step().unwrap_or(0);
         let is_old_part = |part: &Unfinished| {
             part.is_from(&owner) && part.step_in(game).is_some_and(|step| step <= latest)
@@ -43,11 +43,4 @@ fn carries_only(
         && post.is_all_readable()
         && reader.unfinished(&post, &[]).into_iter().all(is_spare_part)
         && post.documents().iter().all(is_spare)
-}
-
-fn holds(journal: &dyn Journal, document: &Document) -> bool {
-    match Slot::of(document) {
-        Some(slot) => journal.document(slot).is_ok_and(|kept| kept.as_ref() == Some(document)),
-        None => journal.notices().is_ok_and(|notices| notices.contains(document)),
-    }
 }
