@@ -2,7 +2,7 @@
 
 use super::{Error, File, Warning};
 use crate::game::{self, Post, Refusal};
-use crate::mail::{MailError, ReadError, Reader, Unfinished, Whose};
+use crate::mail::{Damage, MailError, ReadError, Reader, Unfinished, Whose};
 use crate::protocol::{Digest, Document, Invitation, PublicKey};
 use crate::text::excerpt;
 use crate::view::report::title;
@@ -11,9 +11,9 @@ use crate::view::report::title;
 const NAMED: usize = 10;
 
 /// All that some files hold.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Delivery {
-    pub(super) post: Post,
+    pub(crate) post: Post,
     reader: Reader,
     /// The hash of each file, for a turn may be bound to it.
     pub(super) hashes: Vec<Digest>,
@@ -64,7 +64,7 @@ impl Delivery {
         warnings: &mut Vec<Warning>,
     ) -> Result<Option<ReadError>, Error> {
         self.hashes.push(Digest::of(&file.bytes));
-        let damaged = match self.reader.read(&mut self.post, &file.bytes) {
+        let damaged = match self.read(&file.bytes) {
             Ok(damaged) => damaged,
             Err(why) if why.is_overflow() => return Err(Error::in_file(&file.name, why)),
             Err(why) => return Ok(Some(why)),
@@ -73,6 +73,11 @@ impl Delivery {
         let warning = |first: &_| Warning::Damaged(file.name.clone(), damaged.len(), *first);
         warnings.extend(damaged.first().map(warning));
         Ok(None)
+    }
+
+    /// Takes the documents in a file's bytes, and gives the damage beside them.
+    pub(crate) fn read(&mut self, file: &[u8]) -> Result<Vec<Damage>, ReadError> {
+        self.reader.read(&mut self.post, file)
     }
 
     /// Whether any file held a whole block or a document.
@@ -154,7 +159,7 @@ impl Delivery {
     }
 
     /// The refusal for the unfinished mails that `count` for a game. Any other is warned of.
-    pub(super) fn missing_part(
+    pub(crate) fn missing_part(
         &self,
         game: Digest,
         held: &[Document],
@@ -177,7 +182,7 @@ impl Delivery {
     }
 
     /// The reason why no game was found, unless missing parts are the likelier cause.
-    pub(super) fn or_missing_part(&self, error: impl Into<game::Error>) -> game::Error {
+    pub(crate) fn or_missing_part(&self, error: impl Into<game::Error>) -> game::Error {
         match (error.into(), refusal(&self.reader.unfinished(&self.post, &[]))) {
             (error, Some(missing)) if !error.is_failed_proof() => missing.into(),
             (error, _) => error,

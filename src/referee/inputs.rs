@@ -3,8 +3,8 @@
 use zeroize::Zeroizing;
 
 use super::Error;
-use crate::game::{Post, Refusal};
-use crate::mail::{Reader, Unfinished, Whose};
+use crate::mail::Whose;
+use crate::player::Delivery;
 use crate::protocol::{self, Digest, Document};
 use crate::{limits, text};
 
@@ -27,9 +27,8 @@ impl Key {
 /// Signed documents from anyone, in any order, with any files that go with them.
 #[derive(Clone, Debug, Default)]
 pub struct Mail {
-    pub(super) post: Post,
+    pub(super) delivery: Delivery,
     pub(super) attachments: Vec<Digest>,
-    reader: Reader,
 }
 
 impl Mail {
@@ -45,7 +44,7 @@ impl Mail {
     /// named by [`resolve`](super::resolve) and [`verify`](super::verify).
     pub fn add(&mut self, file: &[u8]) -> Result<(), Error> {
         within(file, limits::MAIL_BYTES)?;
-        self.reader.read(&mut self.post, file).map(drop).map_err(Error::of_mail)
+        self.delivery.read(file).map(drop).map_err(Error::of_mail)
     }
 
     /// Adds a file that a turn binds, such as a VASSAL log. No die is rolled without it.
@@ -53,12 +52,9 @@ impl Mail {
         self.attachments.push(Digest::of(file));
     }
 
-    /// The refusal for a mail of that game that lacks parts; with no game, for any mail.
-    pub(super) fn missing_part(&self, game: Option<Digest>, held: &[Document]) -> Option<Error> {
-        let whose = game.map(|game| Whose::new(game, &self.post, held));
-        let counts = |mail: &&Unfinished| whose.as_ref().is_none_or(|game| game.may_await(mail));
-        let mail = self.reader.unfinished(&self.post, held).into_iter().find(counts)?;
-        Some(Error::of(Refusal::MissingPart(mail.to_string())))
+    /// The refusal for the mails of that game that lack parts.
+    pub(super) fn missing_part(&self, game: Digest, held: &[Document]) -> Option<Error> {
+        self.delivery.missing_part(game, held, Whose::may_await, &mut Vec::new()).map(Error::of)
     }
 }
 

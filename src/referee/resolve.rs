@@ -54,7 +54,7 @@ pub fn resolve(
 ) -> Result<Resolution, Error> {
     let file = StateFile::from_toml(&decode(state_file, DOCUMENT_BYTES)?).map_err(Error::of)?;
     let held = [Document::State(file.state().clone())];
-    mail.missing_part(Some(file.state().game), &held).map_or(Ok(()), Err)?;
+    mail.missing_part(file.state().game, &held).map_or(Ok(()), Err)?;
     let accept = (answer != Answer::Ask).then_some(answer == Answer::Accept);
     let answers = Answers { accept, attachments: mail.attachments.clone(), ..Answers::default() };
     under_rules!(&file.terms().rules, resolve_under(file, mail, key, &answers))
@@ -66,7 +66,7 @@ fn resolve_under<R: Rules>(
     Key(key): &Key,
     answers: &Answers,
 ) -> Result<Resolution, Error> {
-    let step = game::resolve::<R>(file, key, &mut Record::default(), &mail.post, answers)
+    let step = game::resolve::<R>(file, key, &mut Record::default(), &mail.delivery.post, answers)
         .map_err(Error::of)?;
     Ok(Resolution {
         step: step.number(),

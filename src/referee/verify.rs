@@ -38,17 +38,14 @@ pub struct Verification {
 // Inline for the same reason as `resolve`.
 #[inline]
 pub fn verify(mail: &Mail) -> Result<Verification, Error> {
-    let invitations =
-        (mail.post.invitations()).map_err(|error| match mail.missing_part(None, &[]) {
-            Some(missing) if !error.is_failed_proof() => missing,
-            _ => Error::of(error),
-        })?;
+    let found = mail.delivery.post.invitations();
+    let invitations = found.map_err(|error| Error::of(mail.delivery.or_missing_part(error)))?;
     let invitation = invitations.first().ok_or_else(|| Error::of(Refusal::NoInvitation))?;
     under_rules!(&invitation.terms.rules, verify_under(mail, invitation.game()))
 }
 
 fn verify_under<R: Rules>(mail: &Mail, id: Digest) -> Result<Verification, Error> {
-    let found = game::verify::<R>(&mail.post, id, &mut |_, _| ()).map_err(Error::of)?;
+    let found = game::verify::<R>(&mail.delivery.post, id, &mut |_, _| ()).map_err(Error::of)?;
     let verdict = found.verdict.as_ref();
     let overrides = found.game.iter().flat_map(|game| {
         game.overrides(&found.disclosures).into_iter().map(|Override { step, side, order }| {
@@ -66,7 +63,7 @@ fn verify_under<R: Rules>(mail: &Mail, id: Digest) -> Result<Verification, Error
         provisional: verdict.is_some_and(|verdict| verdict.provisional),
         fault: match found.error.map(Error::of) {
             Some(proof) if proof.is_failed_proof() => Some(proof),
-            other => mail.missing_part(Some(id), &[]).or(other),
+            other => mail.missing_part(id, &[]).or(other),
         },
     })
 }
