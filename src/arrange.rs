@@ -1,7 +1,8 @@
 //! One sort for the whole crate.
 //!
-//! The standard library compiles its sort anew for every key, and for every `collect` into a sorted
-//! map or set. That came to a twentieth of the time that a release takes to build.
+//! The standard library compiles its sort anew for every key, which came to a twentieth of the time
+//! that a release takes to build. [`Arrange`] saves that. [`Gather`] avoids the sort in a `collect`
+//! too, but that saves too little to measure.
 
 use std::cmp::Ordering;
 

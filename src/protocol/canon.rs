@@ -41,7 +41,13 @@ impl Serialize for ByKey<'_> {
 /// A table's fields in the order of their keys. serde_json's own order is that of insertion as soon
 /// as any crate in a program turns on its `preserve_order`.
 pub(super) fn fields(table: &Map<String, Value>) -> impl Iterator<Item = (&String, &Value)> {
-    let mut fields: Vec<_> = table.iter().collect();
+    by_key(table.iter())
+}
+
+fn by_key<'a, T>(
+    fields: impl Iterator<Item = (&'a String, T)>,
+) -> impl Iterator<Item = (&'a String, T)> {
+    let mut fields: Vec<_> = fields.collect();
     fields.sort_unstable_by_key(|(key, _)| *key);
     fields.into_iter()
 }
@@ -128,5 +134,27 @@ pub fn from_value<T: Serialize + DeserializeOwned>(value: &Value) -> Result<T, F
             path: change.path,
             message: "this field is unknown, empty or not in its usual form".into(),
         }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// [`canon`] takes this path only in a program that has `preserve_order`.
+    #[test]
+    fn sorting_by_key_writes_the_canonical_form() {
+        let value = json!({ "b": [2, { "z": [], "y": {} }, -1], "a": "\"\n\u{e9}", "B": true });
+        let written = serde_json::to_string(&ByKey(&value)).unwrap();
+        assert_eq!(written, r#"{"B":true,"a":"\"\né","b":[2,{"y":{},"z":[]},-1]}"#);
+    }
+
+    #[test]
+    fn fields_are_put_in_the_order_of_their_keys_bytes() {
+        let keys = ["\u{e9}", "b", "a9", "a10", "", "Z"].map(String::from);
+        let found: Vec<_> = by_key(keys.iter().zip(0..)).map(|(_, place)| place).collect();
+        assert_eq!(found, [4, 5, 3, 2, 1, 0]);
     }
 }
