@@ -48,7 +48,10 @@ fn join<R: Rules>(args: &Args, cx: &Context, invitation: &Invitation) -> Result<
     let continues = args.continues.as_ref().map(|root| cx.folder_at(root)).transpose()?;
     let joining = Joining { accept_custom: args.accept_custom, continues };
     let (player, joined) = Player::<R>::join(folder, signer, invitation, joining)?;
-    let Joined { game, differences, carried, warning, .. } = joined;
+    let Joined { game, differences, carried, warning, older_revision, .. } = joined;
+    if let Some(older) = older_revision {
+        cx.console.warn(&older.to_string());
+    }
 
     let side = invitation.terms.host.side.opponent();
     let scenario = match (differences.is_empty(), args.continues.is_some()) {
@@ -77,6 +80,7 @@ fn join<R: Rules>(args: &Args, cx: &Context, invitation: &Invitation) -> Result<
         "side": side,
         "differences": differences,
         "migrated": carried,
+        "older_revision": older_revision,
         "fingerprint": signer.key().public().fingerprint(),
         "host_fingerprint": invitation.signer().fingerprint(),
     });

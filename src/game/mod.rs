@@ -57,7 +57,7 @@ pub use journal::{
     Journal, MemoryJournal, Slot, documents, export, file_name, invitation, last_signed, outbox,
     spare_name,
 };
-pub use opening::{Joined, Offer, invite, join};
+pub use opening::{Joined, Offer, OlderRevision, invite, join};
 pub use post::{Post, Skip, Skipped};
 pub use proof::{Offence, Proof};
 pub use receive::{Answers, Receipt, Waiting, receive, resolve};

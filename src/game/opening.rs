@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::consent::{Comparison, compare};
@@ -136,6 +137,21 @@ pub struct Joined<R: RuleSet> {
     pub carried: Vec<String>,
     /// What he should know in any case.
     pub warning: Option<&'static str>,
+    /// Set if the game is not under this program's newest rules.
+    pub older_revision: Option<OlderRevision>,
+}
+
+/// A game's revision of the rules, where this program has a newer one. It prints as a warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error(
+    "this game is played to its end under revision {game} of the rules, and the manual describes \
+     revision {newest}. For those, ask the host to upgrade adjutant and start a new game"
+)]
+pub struct OlderRevision {
+    /// The one that the game's terms pin.
+    pub game: u32,
+    /// The one that a new game would have.
+    pub newest: u32,
 }
 
 /// Takes the other seat. Joining twice gives the same documents, which the record gets.
@@ -178,7 +194,10 @@ pub fn join<R: RuleSet>(
         "This game continues another: the rolls made before the next move are drawn anew, and \
          both sides enter their written orders again as they deploy."
     });
-    Ok(Joined { game, documents, differences, carried, warning })
+    let newest = R::REVISION.number();
+    let older_revision =
+        (terms.revision < newest).then_some(OlderRevision { game: terms.revision, newest });
+    Ok(Joined { game, documents, differences, carried, warning, older_revision })
 }
 
 /// An invitation that can be played, and the position with which it opens.

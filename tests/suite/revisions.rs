@@ -1,6 +1,6 @@
 //! A game keeps the revision of the rules that it began with, whatever program plays it.
 
-use adjutant::game::{self, Consent, Offer, Predecessor, Record};
+use adjutant::game::{self, Consent, Offer, OlderRevision, Predecessor, Record};
 use adjutant::protocol::StateFile;
 use adjutant::rules::{Orders, RuleSet};
 use adjutant::side::Side;
@@ -76,6 +76,23 @@ fn a_guest_needs_no_consent_for_that_nor_for_an_older_programs_continuation() {
         let joined = game::join(&invitation, &rebel.key, &mut Record::default(), &consent).unwrap();
         assert_eq!(joined.carried, notes);
     }
+}
+
+#[test]
+fn a_guest_is_warned_of_an_older_revision_and_of_no_other() {
+    let warning = |revision| {
+        let offer = Offer { revision, ..Offer::new(toy::scenario(), Side::Union) };
+        let invitation = game::invitation(&Upgraded::hosting(1, offer).journal).unwrap().unwrap();
+        let consent = Consent::<Toy<2>> { accept_custom: true, continues: None };
+        game::join(&invitation, &key(2), &mut Record::default(), &consent).unwrap().older_revision
+    };
+    assert_eq!(warning(None), None);
+    assert_eq!(warning(Some(1)), Some(OlderRevision { game: 1, newest: 2 }));
+    let words = warning(Some(1)).unwrap().to_string();
+    assert!(
+        words.contains("under revision 1") && words.contains("describes revision 2"),
+        "{words}"
+    );
 }
 
 #[test]
