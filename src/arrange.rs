@@ -33,11 +33,30 @@ pub trait Gather: Iterator + Sized {
 
 impl<I: Iterator> Gather for I {}
 
+/// A sorted set of a few things, without the code of a tree for each type of them.
+pub trait Distinct: Iterator<Item: Ord> + Sized {
+    /// Each item once, in order.
+    fn distinct(self) -> Vec<Self::Item> {
+        let mut all = Vec::new();
+        for item in self {
+            if let Err(place) = all.binary_search(&item) {
+                all.insert(place, item);
+            }
+        }
+        all
+    }
+}
+
+impl<I: Iterator<Item: Ord>> Distinct for I {}
+
 fn arrange(
     count: usize,
     compare: &dyn Fn(usize, usize) -> Ordering,
     swap: &mut dyn FnMut(usize, usize),
 ) {
+    if (1..count).all(|next| compare(next - 1, next).is_le()) {
+        return;
+    }
     // The place that each item comes from.
     let mut sources: Vec<usize> = (0..count).collect();
     sources.sort_by(|a, b| compare(*a, *b));
@@ -56,7 +75,12 @@ fn arrange(
 mod tests {
     use proptest::prelude::*;
 
-    use super::Arrange;
+    use super::{Arrange, Distinct};
+
+    #[test]
+    fn distinct_items_come_once_and_in_order() {
+        assert_eq!([3, 1, 3, 2, 1].into_iter().distinct(), [1, 2, 3]);
+    }
 
     proptest! {
         #[test]

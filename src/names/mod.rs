@@ -13,6 +13,7 @@ use std::sync::OnceLock;
 pub use bearer::{Bearer, Fit, Named, Presence, kind_words};
 pub use meaning::Meaning;
 
+use crate::arrange::Arrange;
 use crate::hexmap::{Board, Hex};
 use crate::rules::{CounterKind, FormationId, Scope, UnitId};
 use crate::side::Side;
@@ -295,7 +296,7 @@ impl Names {
             let claims = claims.iter().filter(|claim| among.holds(&self.bearers[claim.bearer]));
             likely.extend(claims.map(|claim| ((slips, claim.rank), claim.bearer)));
         }
-        likely.sort_unstable();
+        likely.arrange_by(|it| *it);
         likely.dedup();
         let (best, _) = *likely.first()?;
         let likely = likely.iter().filter(|(score, _)| *score == best);

@@ -6,15 +6,17 @@ const LISTED: usize = 6;
 /// A name without what people write in different ways: case, accents, spaces, points, a
 /// possessive, and `XVII` or `17th` for 17.
 pub fn key(name: &str) -> String {
-    let mut key = String::new();
-    for word in name.to_lowercase().replace('\u{2019}', "'").split_whitespace() {
-        let word = word.strip_suffix("'s").unwrap_or(word);
-        let word = numeral(word).map_or_else(|| word.to_owned(), |number| number.to_string());
-        let chars: Vec<_> = word.chars().collect();
-        let digit = |at: usize| chars.get(at).is_some_and(char::is_ascii_digit);
-        for (at, &c) in chars.iter().enumerate() {
+    let mut key = String::with_capacity(name.len());
+    for word in name.to_lowercase().split_whitespace() {
+        let word = word.strip_suffix("'s").or(word.strip_suffix("\u{2019}s")).unwrap_or(word);
+        if let Some(number) = numeral(word) {
+            key += &number.to_string();
+            continue;
+        }
+        let digit = |at: usize| word.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+        for (at, c) in word.char_indices() {
             // 1-15 is not 11-5.
-            if c.is_alphanumeric() || (digit(at.wrapping_sub(1)) && digit(at + 1)) {
+            if c.is_alphanumeric() || (digit(at.wrapping_sub(1)) && digit(at + c.len_utf8())) {
                 key.push(unaccented(c));
             }
         }
@@ -24,6 +26,9 @@ pub fn key(name: &str) -> String {
 
 fn numeral(word: &str) -> Option<usize> {
     const UNITS: [&str; 10] = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
+    if !word.starts_with(|c| matches!(c, '0'..='9' | '+' | 'i' | 'v' | 'x')) {
+        return None;
+    }
     let ordinal = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end));
     let units = word.trim_start_matches('x');
     let roman = UNITS.iter().position(|unit| *unit == units);
@@ -33,6 +38,7 @@ fn numeral(word: &str) -> Option<usize> {
 
 fn unaccented(c: char) -> char {
     match c {
+        '\u{2019}' => '\'',
         'à'..='å' => 'a',
         'ç' => 'c',
         'è'..='ë' => 'e',

@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::{Add, Mul, Sub};
 
 use super::canvas::Canvas;
+use crate::arrange::Arrange;
 use crate::hexmap::{Direction, Hex};
 
 /// Half the width of a hex.
@@ -85,7 +86,22 @@ impl Mul<f32> for Point {
 /// As path data has it, to a tenth of a pixel.
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", tenths(self.x), tenths(self.y))
+        write_tenths(self.x, f)?;
+        f.write_str(" ")?;
+        write_tenths(self.y, f)
+    }
+}
+
+/// Writes [`tenths`] as a whole number and a digit, which is far quicker than writing a float.
+fn write_tenths(length: f32, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let tenths = (length.abs() * 10.0).round() as u32;
+    if length.is_sign_negative() {
+        to.write_str("-")?;
+    }
+    fmt::Display::fmt(&(tenths / 10), to)?;
+    match tenths % 10 {
+        0 => Ok(()),
+        digit => to.write_str(".").and_then(|()| fmt::Display::fmt(&digit, to)),
     }
 }
 
@@ -110,14 +126,19 @@ pub(super) fn ends((hex, direction): (Hex, Direction)) -> [Point; 2] {
     [direction, direction.turned(1)].map(|side| centre(hex) + spoke(side))
 }
 
-/// The closed loops of corners around a set of hexes and around its holes.
-pub(super) fn outline(hexes: &BTreeSet<Hex>) -> Vec<Vec<Point>> {
+/// The closed loops of corners around some hexes and around their holes.
+pub(super) fn outline(hexes: impl Iterator<Item = Hex>) -> Vec<Vec<Point>> {
+    loops_around(hexes.collect())
+}
+
+fn loops_around(mut hexes: Vec<Hex>) -> Vec<Vec<Point>> {
+    hexes.sort_unstable();
     // Three hexes meet at a corner, so at most one border leaves it.
     let mut next = BTreeMap::new();
     for direction in Direction::ALL {
         // The neighbours on one side come in the same order as the hexes, so none is searched for.
         let mut members = hexes.iter().peekable();
-        for &hex in hexes {
+        for &hex in &hexes {
             let neighbour = hex.step(direction);
             while members.next_if(|member| **member < neighbour).is_some() {}
             if members.peek() != Some(&&neighbour) {
@@ -147,7 +168,7 @@ pub(super) fn runs(sides: impl Iterator<Item = (Hex, Direction)>) -> Vec<Vec<Poi
     }
     // Loose ends first, so that a run is not begun in its middle.
     let mut starts: Vec<_> = links.iter().map(|(at, next)| (next.len() != 1, *at)).collect();
-    starts.sort_unstable();
+    starts.arrange_by(|start| *start);
     let mut runs = Vec::new();
     for (_, start) in starts {
         while links.get(&start).is_some_and(|next| !next.is_empty()) {
@@ -259,8 +280,14 @@ mod tests {
     }
 
     #[test]
+    fn a_point_is_written_to_the_nearest_tenth() {
+        let points = [point(0.0, 12.0), point(-3.26, 0.04), point(1999.96, -0.5)];
+        assert_eq!(points.map(|at| at.to_string()), ["0 12", "-3.3 0", "2000 -0.5"]);
+    }
+
+    #[test]
     fn a_ring_has_an_outer_loop_and_a_hole() {
-        let ring = outline(&Hex::new(4, 4).neighbours().collect());
+        let ring = outline(Hex::new(4, 4).neighbours());
         assert_eq!(ring.iter().map(Vec::len).collect::<Vec<_>>(), [18, 6]);
     }
 

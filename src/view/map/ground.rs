@@ -1,7 +1,5 @@
 //! Relief, cover and the hex grid.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Window;
 use super::canvas::Canvas;
 use super::geometry::{HALF, RADIUS, blobs, centre, outline, point};
@@ -63,17 +61,16 @@ pub(super) fn draw(canvas: &mut Canvas, board: &Board, window: Window) {
     // The ground runs on under the margin, so that woods do not round off at the map's edge.
     let ground_at =
         |hex: Hex| board.cell(hex).or_else(|| hex.neighbours().find_map(|next| board.cell(next)));
-    let cells: BTreeMap<Hex, &Cell> =
+    let cells: Vec<(Hex, &Cell)> =
         window.widened(2).hexes().filter_map(|hex| Some((hex, ground_at(hex)?))).collect();
     let shape = |within: &dyn Fn(&Cell) -> bool, roughness: f32| {
-        let hexes: BTreeSet<Hex> =
-            cells.iter().filter(|(_, cell)| within(cell)).map(|(hex, _)| *hex).collect();
-        blobs(&outline(&hexes), roughness)
+        let hexes = cells.iter().filter(|(_, cell)| within(cell)).map(|(hex, _)| *hex);
+        blobs(&outline(hexes), roughness)
     };
 
     let relief = Relief::of(board);
-    let floor = cells.values().map(|cell| cell.height).min().unwrap_or(0);
-    let top = cells.values().map(|cell| cell.height).max().unwrap_or(0);
+    let floor = cells.iter().map(|(_, cell)| cell.height).min().unwrap_or(0);
+    let top = cells.iter().map(|(_, cell)| cell.height).max().unwrap_or(0);
     write!(canvas, r#"<path fill="{}" d="{}"/>"#, relief.tint(floor), shape(&|_| true, 0.0));
     let mut contours = Canvas::default();
     for level in floor + 1..=top {
@@ -100,9 +97,10 @@ pub(super) fn draw(canvas: &mut Canvas, board: &Board, window: Window) {
     // Each hex draws three of its sides, and its neighbours the rest.
     let mut grid = Canvas::default();
     let half_side = RADIUS / 2.0;
-    for hex in cells.keys() {
+    let sides = format!("l{HALF} -{half_side} {HALF} {half_side}v{RADIUS}");
+    for (hex, _) in &cells {
         let start = centre(*hex) - point(HALF, half_side);
-        write!(grid, "M{start}l{HALF} -{half_side} {HALF} {half_side}v{RADIUS}");
+        write!(grid, "M{start}{sides}");
     }
     canvas.paths(&["grid"], &grid.finish());
 }

@@ -1,12 +1,10 @@
 //! The key to a picture. It explains only what the picture shows.
 
-use std::collections::BTreeSet;
-
 use super::canvas::{Canvas, width};
 use super::geometry::{Point, point};
 use super::ground::{self, Relief};
 use super::{Window, lines, names, overlay, troops};
-use crate::arrange::Gather;
+use crate::arrange::Distinct;
 use crate::hexmap::{Cell, CrossingKind, Direction, EdgeKind, Hexside};
 use crate::rules::{Counter, CounterKind};
 use crate::side::Side;
@@ -77,11 +75,11 @@ fn forces(scene: &Scene<'_>, window: Window) -> Vec<Key> {
             + &troops::pointer(unit.side, Direction::E);
         keys.push(key(format!(r#"<g transform="scale(.45)">{art}</g>"#), 17.0, "front, facing"));
     }
-    let kinds: BTreeSet<(CounterKind, Option<&str>)> = (units.iter())
+    let kinds = (units.iter())
         .map(|unit| {
             (unit.kind, (unit.kind.fights() && troops::is_marching(unit)).then_some(unit.form))
         })
-        .collect();
+        .distinct();
     for (kind, march) in kinds {
         let arm = troops::arm(kind);
         keys.push(match march {
@@ -93,23 +91,19 @@ fn forces(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     if units.iter().any(|unit| !unit.extension.is_empty()) {
         keys.push(key(symbol("wing", 1.8), 10.0, "extended line"));
     }
-    let states: BTreeSet<&str> = units.iter().map(|unit| unit.state).gather();
+    let states = units.iter().map(|unit| unit.state).distinct();
     for state in states.into_iter().filter(|state| !state.is_empty()) {
         keys.push(key(troops::state_badge(state), 7.0, state));
     }
-    let marks: BTreeSet<&str> = units.iter().flat_map(|unit| unit.marks.iter().copied()).gather();
+    let marks = units.iter().flat_map(|unit| unit.marks.iter().copied()).distinct();
     keys.extend(marks.into_iter().map(|mark| key(troops::mark_badge(mark), 6.0, mark)));
     keys
 }
 
 fn events(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     let mut keys = Vec::new();
-    let mut kinds = BTreeSet::new();
-    for arrow in scene.arrows.iter().filter(|arrow| arrow.path.iter().any(|hex| window.holds(*hex)))
-    {
-        kinds.insert(arrow.kind);
-    }
-    for kind in kinds {
+    let arrows = scene.arrows.iter().filter(|it| it.path.iter().any(|hex| window.holds(*hex)));
+    for kind in arrows.map(|arrow| arrow.kind).distinct() {
         let meaning = match kind {
             ArrowKind::Move => "move",
             ArrowKind::Plan => "ordered move",
@@ -122,7 +116,7 @@ fn events(scene: &Scene<'_>, window: Window) -> Vec<Key> {
         keys.push(key(art, 19.0, meaning));
     }
     let zones = scene.zones.iter().filter(|zone| zone.hexes.iter().any(|hex| window.holds(*hex)));
-    for kind in zones.map(|zone| zone.kind).gather::<BTreeSet<_>>() {
+    for kind in zones.map(|zone| zone.kind).distinct() {
         let meaning = match kind {
             ZoneKind::FieldOfFire => "field of fire",
             ZoneKind::CommandRadius => "command radius",
@@ -149,7 +143,7 @@ fn events(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     }
     let barriers =
         scene.barriers.iter().filter(|it| it.sides.iter().any(|side| window.holds(side.0)));
-    for name in barriers.map(|barrier| &barrier.name).gather::<BTreeSet<_>>() {
+    for name in barriers.map(|barrier| &barrier.name).distinct() {
         keys.push(key(overlay::barrier([WEST, EAST]), 19.0, name));
     }
     keys
@@ -160,14 +154,14 @@ fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     let cells: Vec<&Cell> = window.hexes().filter_map(|hex| board.cell(hex)).collect();
     let sides = || cells.iter().flat_map(|cell| Direction::ALL.map(|side| cell.side(side)));
     let relief = Relief::of(board);
-    let mut keys = vec![levels(relief, cells.iter().map(|cell| cell.height).collect())];
+    let mut keys = vec![levels(relief, cells.iter().map(|cell| cell.height).distinct())];
     let ground = format!(r#"<path fill="{}" d="{SWATCH}"/>"#, relief.tint(relief.usual));
-    for terrain in cells.iter().map(|cell| cell.terrain).gather::<BTreeSet<_>>() {
+    for terrain in cells.iter().map(|cell| cell.terrain).distinct() {
         let art = ground.clone() + &drawn(|art| art.paths(ground::paint(terrain), SWATCH));
         keys.push(key(art, 19.0, terrain.name()));
     }
     let line = format!("M{WEST}L{EAST}");
-    for kind in sides().filter_map(|side| side.road).gather::<BTreeSet<_>>() {
+    for kind in sides().filter_map(|side| side.road).distinct() {
         keys.push(key(
             drawn(|art| art.paths(&lines::road_strokes(kind), &line)),
             21.0,
@@ -178,7 +172,7 @@ fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
         let works = side.earthworks.then_some(EdgeKind::Earthworks);
         [side.water, side.slope, side.wall.then_some(EdgeKind::Wall), works]
     };
-    for kind in sides().flat_map(along).flatten().gather::<BTreeSet<_>>() {
+    for kind in sides().flat_map(along).flatten().distinct() {
         let data = match kind {
             EdgeKind::Slope | EdgeKind::ExtremeSlope => {
                 let down = point(0.0, 1.0);
@@ -198,7 +192,7 @@ fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
             keys.push(key(symbol(name, 1.0), 16.0, name));
         }
     }
-    for kind in cells.iter().flat_map(|cell| cell.features()).gather::<BTreeSet<_>>() {
+    for kind in cells.iter().flat_map(|cell| cell.features()).distinct() {
         keys.push(key(symbol(&lines::feature_symbol(kind), 0.5), 16.0, kind.name()));
     }
     if let Some((letter, _)) = board.entries.iter().find(|(_, hex)| window.holds(**hex)) {
@@ -208,7 +202,7 @@ fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
 }
 
 /// A strip of the tints of height, each with its level.
-fn levels(relief: Relief, present: BTreeSet<u8>) -> Key {
+fn levels(relief: Relief, present: Vec<u8>) -> Key {
     let step = (360.0 / present.len() as f32).min(20.0).floor();
     let half = step * present.len() as f32 / 2.0;
     let mut art = Canvas::default();

@@ -23,7 +23,7 @@ pub(super) fn draw(scene: &Scene<'_>, window: Window, pieces: &mut Vec<Piece>) {
         if hexes.is_empty() {
             continue;
         }
-        let loops = outline(&hexes);
+        let loops = outline(hexes.iter().copied());
         let shape = match zone.kind {
             ZoneKind::CommandRadius => blobs(&loops, 0.0),
             ZoneKind::FieldOfFire | ZoneKind::OutOfPlay => polygons(&loops),
@@ -33,7 +33,7 @@ pub(super) fn draw(scene: &Scene<'_>, window: Window, pieces: &mut Vec<Piece>) {
     }
     let held: BTreeSet<Hex> = scene.counters.iter().flat_map(Counter::covered).collect();
     for objective in &scene.objectives {
-        let loops = outline(&objective.hexes.iter().copied().collect());
+        let loops = outline(objective.hexes.iter().copied());
         let mut art = Canvas::default();
         art.paths(&["goal-edge", "goal"], &polygons(&loops));
         put(Layer::Zones, origin, art.finish());

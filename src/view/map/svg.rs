@@ -71,8 +71,8 @@ pub(crate) fn terrain(
     let mut canvas = Canvas::default();
     ground::draw(&mut canvas, board, window);
     let courses = lines::draw(&mut canvas, board, window);
-    let on_map = window.widened(2).hexes().filter(|hex| board.holds(*hex)).collect();
-    let rim = polygons(&outline(&on_map));
+    let on_map = window.widened(2).hexes().filter(|hex| board.holds(*hex));
+    let rim = polygons(&outline(on_map));
     let [from, to] = window.widened(5).bounds();
     canvas.paths(&["paper"], &(rectangle(from, to) + &rim));
     canvas.paths(&["rim"], &rim);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::arrange::Arrange;
+
 /// Distinct items, numbered in the order first seen.
 pub(super) struct Pool<T>(BTreeMap<T, usize>);
 
@@ -19,7 +21,7 @@ impl<T: Ord> Pool<T> {
 
     pub(super) fn into_items(self) -> Vec<T> {
         let mut items: Vec<_> = self.0.into_iter().collect();
-        items.sort_unstable_by_key(|(_, number)| *number);
+        items.arrange_by(|(_, number)| *number);
         items.into_iter().map(|(item, _)| item).collect()
     }
 }
