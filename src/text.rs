@@ -41,18 +41,24 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     other_format(bytes).map_or(Ok(()), Err)?;
     // Old Windows tools end a file with Ctrl-Z.
     let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
+    // The program's own files need none of what follows, and are the large ones.
+    if let Some(text) = as_it_stands(bytes) {
+        return Ok(text.to_owned());
+    }
     let (text, encoding, is_malformed) = encoding_of(bytes).decode(bytes);
     // A narrow line that was added to UTF-16 would pass for Chinese.
     if is_malformed || text.contains('\0') || (encoding == UTF_16LE && bytes.ends_with(b"\n")) {
         return Err(NotText::Garbled);
     }
-    // The program's own files need none of what follows, and are the large ones.
-    if text.is_ascii() && !text.contains('\r') {
-        return Ok(text.into_owned());
-    }
     // Joined files keep their byte-order marks.
     let text = text.replace('\u{feff}', "");
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The text, if it is ASCII with no zero or carriage return.
+fn as_it_stands(bytes: &[u8]) -> Option<&str> {
+    let is_plain = bytes.is_ascii() && !bytes.contains(&0) && !bytes.contains(&b'\r');
+    if is_plain { str::from_utf8(bytes).ok() } else { None }
 }
 
 /// What a file is in, unless it opens with a byte-order mark.

@@ -11,7 +11,7 @@ use adjutant::protocol::{Digest, StateFile};
 use adjutant::rule_sets::under_rules;
 use adjutant::rules::{RuleSet, migration};
 use adjutant::scenario::{FileError, Source};
-use adjutant::store::{self, Access, patiently, read_at_most};
+use adjutant::store::{self, Access, patiently, read_at_most, read_file};
 use adjutant::text::{self, excerpt};
 use anyhow::{Context as _, Result, anyhow, bail};
 use sha2::{Digest as _, Sha256};
@@ -38,7 +38,7 @@ pub fn is_standard(path: &Path) -> bool {
 pub fn bytes(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let read = match is_standard(path) {
         true => read_at_most(io::stdin(), limit),
-        false => File::open(path).and_then(|file| read_at_most(file, limit)),
+        false => read_file(path, limit),
     };
     read.map_err(|error| anyhow!("cannot read {}: {}", name(path), cause(path, &error)))
 }
@@ -97,7 +97,7 @@ pub fn scenario(id_or_file: &str) -> Result<Source> {
     let source = match Source::built_in(&id) {
         Some(built_in) => built_in,
         None if path.is_file() => Source::read(path, |path| {
-            let read = File::open(path).and_then(|file| read_at_most(file, SCENARIO_FILE_BYTES));
+            let read = read_file(path, SCENARIO_FILE_BYTES);
             let bytes = read.map_err(|error| cause(path, &error))?;
             Ok(text::as_before_pasting(&text::decode(&bytes).map_err(|why| why.to_string())?))
         }),

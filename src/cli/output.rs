@@ -1,13 +1,12 @@
 //! Where a command's product goes: the standard output, a new file, or over an earlier product of
 //! the same kind. Nothing else is ever overwritten.
 
-use std::fs::File;
 use std::path::Path;
 
 use adjutant::limits::MAIL_BYTES;
 use adjutant::player::{holds_key, is_spare_export};
 use adjutant::protocol::StateFile;
-use adjutant::store::{self, Access, Folder, GameFiles, read_at_most};
+use adjutant::store::{self, Access, Folder, GameFiles, read_file};
 use adjutant::text;
 use adjutant::view::{map, replay, report};
 use anyhow::{Result, bail, ensure};
@@ -81,7 +80,7 @@ pub fn vet(cx: &Context, path: &Path, kind: Kind<'_>, inputs: &[&Path]) -> Resul
     if !path.exists() {
         return Ok(());
     }
-    match File::open(path).and_then(|file| read_at_most(file, MAIL_BYTES)) {
+    match read_file(path, MAIL_BYTES) {
         Ok(bytes) if bytes.is_empty() || kind.is_kind_of(&bytes) => Ok(()),
         Ok(bytes) if holds_key(&bytes) => {
             bail!("{shown} is a key file, and is never overwritten; give another name")

@@ -136,7 +136,7 @@ impl<R: RuleSet> Game<R> {
         earlier: Option<&SealKey>,
     ) -> Result<Disclosure<R>, String> {
         let (step, side) = (turn.step, turn.side);
-        let contents = (turn.sealed.as_ref())
+        let mut contents = (turn.sealed.as_ref())
             .and_then(|envelope| Contents::open(envelope, seal, self.address(step, side)))
             .ok_or("its envelope holds no orders and ledger sealed for that step")?;
         if Some(contents.standing.hash()) != turn.standing {
@@ -144,7 +144,7 @@ impl<R: RuleSet> Game<R> {
         }
         let papers =
             self.papers_under(side, earlier).ok_or("the envelope before it does not open")?;
-        let claimed = contents.ledger.clone();
+        let claimed = contents.ledger.take();
         let orders = contents.with_public(&turn.orders);
         let ledger = (self.rules.write(&papers.ledger, self.position(), &orders))
             .map_err(|mistakes| first_mistake(&mistakes, &orders))?;

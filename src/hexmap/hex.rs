@@ -164,7 +164,17 @@ impl Hex {
 
 impl fmt::Display for Hex {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:02}.{:02}", self.row, self.column)
+        // A position is mostly hexes, and padding two numbers is slow.
+        let digits = |number: i16| {
+            let number = u8::try_from(number).ok().filter(|number| *number < 100)?;
+            Some([b'0' + number / 10, b'0' + number % 10])
+        };
+        match (digits(self.row), digits(self.column)) {
+            (Some([a, b]), Some([c, d])) => {
+                f.write_str(str::from_utf8(&[a, b, b'.', c, d]).map_err(|_| fmt::Error)?)
+            }
+            _ => write!(f, "{:02}.{:02}", self.row, self.column),
+        }
     }
 }
 

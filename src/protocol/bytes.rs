@@ -15,6 +15,14 @@ pub(super) fn from_hex<const N: usize>(text: &str) -> Result<[u8; N], BadHex> {
     read.then_some(bytes).ok_or(BadHex(N * 2))
 }
 
+/// Writes up to 64 bytes.
+pub(super) fn write_hex(bytes: &[u8], to: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let mut room = [0; 128];
+    let digits = room.get_mut(..bytes.len() * 2).ok_or(fmt::Error)?;
+    hex::encode_to_slice(bytes, digits).map_err(|_| fmt::Error)?;
+    to.pad(str::from_utf8(digits).map_err(|_| fmt::Error)?)
+}
+
 /// Makes a type with `Display` and `FromStr` a string in documents.
 macro_rules! written_as_text {
     ($name:ident) => {
@@ -47,7 +55,7 @@ macro_rules! hex_bytes {
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(&hex::encode(self.0))
+                write_hex(&self.0, f)
             }
         }
 

@@ -102,27 +102,37 @@ fn check_to_depth(value: &Value, depth: usize) -> Result<(), Fault> {
 /// A typed value as a document holds it: a field that is `None` is left out.
 pub fn to_value(typed: &impl Serialize) -> Result<Value, Fault> {
     let mut value = sorted(serde_json::to_value(typed).map_err(|why| why.to_string())?);
-    drop_absent(&mut value);
-    check(&value)?;
+    if !drop_absent(&mut value, limits::NESTING) {
+        check(&value)?;
+    }
     Ok(value)
 }
 
-fn drop_absent(value: &mut Value) {
+/// Also says whether what is left passes [`check`], which saves going through it again.
+fn drop_absent(value: &mut Value, depth: usize) -> bool {
+    let mut is_sound = depth > 0;
     match value {
-        Value::Array(items) => items.iter_mut().for_each(drop_absent),
+        Value::Array(items) => {
+            for item in items {
+                is_sound &= drop_absent(item, depth.saturating_sub(1));
+            }
+        }
         Value::Object(table) => {
             let mut has_absent = false;
             for item in table.values_mut() {
-                drop_absent(item);
-                has_absent |= item.is_null();
+                match item {
+                    Value::Null => has_absent = true,
+                    _ => is_sound &= drop_absent(item, depth.saturating_sub(1)),
+                }
             }
             // Most have none, and looking is quicker than removing.
             if has_absent {
                 table.retain(|_, item| !item.is_null());
             }
         }
-        _ => {}
+        plain => return check_to_depth(plain, depth).is_ok(),
     }
+    is_sound
 }
 
 /// Reads a value that must be exactly what [`to_value`] writes, so that one meaning has one digest.
@@ -149,6 +159,18 @@ mod tests {
         let value = json!({ "b": [2, { "z": [], "y": {} }, -1], "a": "\"\n\u{e9}", "B": true });
         let written = serde_json::to_string(&ByKey(&value)).unwrap();
         assert_eq!(written, r#"{"B":true,"a":"\"\né","b":[2,{"y":{},"z":[]},-1]}"#);
+    }
+
+    #[test]
+    fn a_typed_value_loses_its_absent_fields_and_is_checked() {
+        let written = to_value(&json!({ "a": null, "b": [{ "c": null, "d": 1 }] }));
+        assert_eq!(written, Ok(json!({ "b": [{ "d": 1 }] })));
+        for flaw in [json!(null), json!(0.5), json!(LARGEST_INTEGER + 1)] {
+            assert_eq!(to_value(&json!({ "a": [1, flaw] })).unwrap_err().path, ["a", "1"]);
+        }
+        let nested = |depth| (0..depth).fold(json!(1), |inner, _| json!([inner]));
+        assert!(to_value(&nested(limits::NESTING)).is_ok());
+        assert!(to_value(&nested(limits::NESTING + 1)).is_err());
     }
 
     #[test]

@@ -110,6 +110,7 @@ impl Envelope {
         let (ciphertext, aad) = (BASE64.decode(&self.ciphertext).ok()?, at.associated_data());
         let payload = Payload { msg: &ciphertext, aad: aad.as_bytes() };
         let padded = Zeroizing::new(key.cipher().decrypt((&self.nonce.0).into(), payload).ok()?);
-        Some(Zeroizing::new(str::from_utf8(&padded).ok()?.trim_end_matches(' ').to_owned()))
+        let length = padded.iter().rposition(|byte| *byte != b' ').map_or(0, |last| last + 1);
+        Some(Zeroizing::new(str::from_utf8(&padded[..length]).ok()?.to_owned()))
     }
 }

@@ -1,5 +1,6 @@
 //! A player's signing key, its file, and the public half that others know him by.
 
+use std::cell::Cell;
 use std::fmt;
 use std::str::FromStr;
 
@@ -8,7 +9,7 @@ use hmac::{Hmac, Mac};
 use sha2::Sha256;
 use zeroize::{Zeroize, Zeroizing};
 
-use super::bytes::{from_hex, written_as_text};
+use super::bytes::{from_hex, write_hex, written_as_text};
 use super::{Digest, Signature, toml_text};
 use crate::{limits, text};
 
@@ -49,14 +50,29 @@ impl PublicKey {
     /// Whether this key signed that digest, by the strict check.
     pub fn signed(&self, digest: &Digest, signature: &Signature) -> bool {
         let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
-        VerifyingKey::from_bytes(&self.0)
-            .is_ok_and(|key| key.verify_strict(&digest.0, &signature).is_ok())
+        point(&self.0).is_ok_and(|key| key.verify_strict(&digest.0, &signature).is_ok())
     }
+}
+
+/// The point on the curve that a public key stands for. Finding it takes a square root, and a game's
+/// documents name the same two keys again and again, so the last two are kept.
+fn point(bytes: &[u8; 32]) -> Result<VerifyingKey, KeyError> {
+    thread_local!(static LATEST: Cell<[Option<VerifyingKey>; 2]> = const { Cell::new([None; 2]) });
+    let latest = LATEST.get();
+    if let Some(known) = latest.iter().flatten().find(|known| known.as_bytes() == bytes) {
+        return Ok(*known);
+    }
+    let point = VerifyingKey::from_bytes(bytes).map_err(|_| KeyError::NotPublicKey)?;
+    if point.is_weak() {
+        return Err(KeyError::Weak);
+    }
+    LATEST.set([Some(point), latest[0]]);
+    Ok(point)
 }
 
 impl fmt::Display for PublicKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&hex::encode(self.0))
+        write_hex(&self.0, f)
     }
 }
 
@@ -65,8 +81,7 @@ impl FromStr for PublicKey {
 
     fn from_str(text: &str) -> Result<Self, KeyError> {
         let bytes = from_hex(text).map_err(|_| KeyError::NotPublicKey)?;
-        let point = VerifyingKey::from_bytes(&bytes).map_err(|_| KeyError::NotPublicKey)?;
-        if point.is_weak() { Err(KeyError::Weak) } else { Ok(PublicKey(bytes)) }
+        point(&bytes).map(|_| PublicKey(bytes))
     }
 }
 

@@ -83,9 +83,13 @@ fn convert(value: DeValue<'_>) -> Result<Value, Fault> {
             Err(Fault::new("put a hex or a fraction in quotes, like \"24.15\" or \"1 1/2\""))
         }
         DeValue::Datetime(_) => Err(Fault::new("put a time in quotes, like \"10:30\"")),
-        DeValue::Array(items) => (items.into_iter().enumerate())
-            .map(|(at, item)| convert(item.into_inner()).within(at))
-            .collect(),
+        DeValue::Array(items) => {
+            let mut all = Vec::with_capacity(items.len());
+            for item in items {
+                all.push(convert(item.into_inner()).within(all.len())?);
+            }
+            Ok(Value::Array(all))
+        }
         DeValue::Table(table) => document_table(table).map(Value::Object),
     }
 }
@@ -189,6 +193,7 @@ fn push_inline(file: &mut String, value: &Value) {
             file.push_str(" }");
         }
         // Writing to a string cannot fail.
+        Value::Number(number) => _ = write!(file, "{number}"),
         other => _ = write!(file, "{other}"),
     }
 }

@@ -14,7 +14,12 @@ impl<'a> Words<'a> {
     }
 
     pub fn peek(&self) -> Option<&'a str> {
-        self.0.split_whitespace().next()
+        // Nearly every word is plain ASCII up to a space, and bytes are quicker than characters.
+        let length = self.0.bytes().take_while(u8::is_ascii_graphic).count();
+        match self.0.as_bytes().get(length) {
+            None | Some(b' ') if length > 0 => self.0.get(..length),
+            _ => self.0.split_whitespace().next(),
+        }
     }
 
     /// The next word, or a fault that what was `wanted` is missing.

@@ -11,7 +11,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use chrono::{DateTime, Utc};
 
-use super::{Access, Changes, Disk, Error, JOURNAL, ORDERS, OWN, Store, patiently, read_at_most};
+use super::{Access, Changes, Disk, Error, JOURNAL, ORDERS, OWN, Store, patiently, read_file};
 
 const LOCK: &str = ".lock";
 const STAGING: &str = ".staging";
@@ -51,7 +51,7 @@ impl Store for Folder {
 
     fn read(&self, name: &str, limit: usize) -> Result<Option<Vec<u8>>, Error> {
         let path = self.path(name);
-        match File::open(&path).and_then(|file| read_at_most(file, limit)) {
+        match read_file(&path, limit) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(Error::Read(path, error)),

@@ -9,8 +9,9 @@ mod folder;
 mod game_files;
 mod memory;
 
+use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 
@@ -136,7 +137,17 @@ impl Error {
 
 /// Everything from a source, unless it is longer than the limit.
 pub fn read_at_most(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    fill(Vec::new(), source, limit)
+}
+
+/// The same for a file. Room for all of it is made first, so that one call reads it.
+pub fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let length = file.metadata().map_or(0, |file| file.len().min(limit as u64));
+    fill(Vec::with_capacity(length as usize + 1), file, limit)
+}
+
+fn fill(mut bytes: Vec<u8>, source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
         let cause = format!("it is larger than the limit of {} MiB", limit >> 20);
