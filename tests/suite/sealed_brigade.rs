@@ -101,7 +101,8 @@ fn moving_on_an_order_not_yet_accepted_is_named() {
         // McClernand may move within two hexes of 27.26, and reads no order before 14:00.
         let (honest, early) = ("17-corps/hq move 18.16", "13-corps/hq move 27.25 27.24 27.23");
         let turn = with_line(&union.copy().sign(public(&[honest])), early);
-        let told = ["the Union player", "step 5", early, "rule 8.9", "not accepted `attack 28.17`"];
+        let told =
+            ["the Union player", "step 5", early, "rule 10.1h", "not accepted `attack 28.17`"];
         assert_says(caught((union, rebel), turn), &told);
     }
 }
@@ -127,11 +128,12 @@ fn ignoring_a_stoppage_is_named() {
         let (mut union, mut rebel) = deployed(doomed_attack(), sealed);
         union.play(&mut rebel, Orders::default());
         rebel.play(&mut union, Orders::default());
-        let honest = union.copy().sign(public(&["u1 move 10.09"]));
+        let honest = union.copy().sign(public(&["claim stopped I", "u1 move 10.09"]));
         let onward = "u1 move 10.11 assault 10.12";
-        assert_says(refusal(union.try_sign(public(&[onward]))), &["has stopped"]);
+        let kept_back = "keeps back `claim stopped I`";
+        assert_says(refusal(union.try_sign(public(&[onward]))), &[kept_back]);
         let turn = forged(&honest, &key(1), |body| body["orders"] = json!([onward]));
-        let told = ["the Union player", "step 5", onward, "rule 8.7", "I Corps has stopped"];
+        let told = ["the Union player", "step 5", "ruling 4", kept_back];
         assert_says(caught((union, rebel), turn), &told);
     }
 }
