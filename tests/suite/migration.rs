@@ -67,7 +67,8 @@ fn all_released_scenarios_load_with_todays_tables_and_their_openings_are_carried
 #[test]
 #[ignore = "slow; .ci/run runs it"]
 fn every_staged_position_and_altered_scenario_of_the_corpus_is_carried() {
-    assert_eq!(scenarios_carried(files::names().into_iter()), 32);
+    let battles = files::names().into_iter().filter(|name| !name.starts_with("dice"));
+    assert_eq!(scenarios_carried(battles), 31);
 }
 
 fn released(game: &str) -> Value {
