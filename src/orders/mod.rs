@@ -2,6 +2,7 @@
 
 pub mod bot;
 pub(crate) mod carried;
+pub(crate) mod choices;
 pub mod line;
 pub mod options;
 pub mod picker;

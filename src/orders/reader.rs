@@ -6,8 +6,9 @@ use super::subjects::with_his_men;
 use crate::hexmap::{Direction, Hex};
 use crate::names::spelling::{key, list, looks_like_hex, nearest};
 use crate::names::{self, Among, Meaning, Named, Names, kind_words};
-use crate::rules::{CounterKind, Lineup, Precept, Scope, Target};
+use crate::rules::{Badge, CounterKind, Lineup, Precept, Scope, Target};
 use crate::text::excerpt;
+use crate::view::words::distinct;
 
 /// The most words in a name.
 const LONGEST: usize = 7;
@@ -324,7 +325,8 @@ impl<'r, F: Lineup> Reader<'r, F> {
     }
 
     /// A hex, or the enemy's troops or guns by name; a formation stands for all of its own.
-    fn targets(&mut self) -> Result<Vec<Target>, Box<QuotedMistake>> {
+    /// A wagon or a lone leader can be `fired_on` where the rules allow, and he then comes before his men.
+    fn targets(&mut self, fired_on: bool) -> Result<Vec<Target>, Box<QuotedMistake>> {
         let is_longer = self.name_length(Among::Places) > self.name_length(self.among(Army::Enemy));
         let by_hex = self.sees_hex() && !self.sees_name(Army::Enemy);
         if by_hex || (self.sees_place() && is_longer && self.sign_at().is_none()) {
@@ -333,8 +335,17 @@ impl<'r, F: Lineup> Reader<'r, F> {
         let (field, start) = (self.field, self.words.span(1).start);
         // Of a stack, the top unit is the one that is fired on.
         let most = if self.sign_at() == Some(0) { 1 } else { usize::MAX };
-        let (mut fighters, mut units) = (Vec::new(), Vec::new());
+        let (mut fighters, mut units, mut exposed) = (Vec::new(), Vec::new(), Vec::new());
         for scope in self.named(Army::Enemy)? {
+            if let Scope::Unit(unit) = scope
+                && fired_on
+                && field.is_target(unit)
+            {
+                let Badge { kind, hex, .. } = field.badge(unit);
+                let fights = |other: &_| field.badge(*other).kind.fights();
+                let alone = hex.is_some_and(|hex| !field.units_in(hex).iter().any(fights));
+                exposed.extend((alone || kind == CounterKind::Wagon).then_some(unit));
+            }
             match with_his_men(field, scope) {
                 Scope::Formation(formation) => units.extend(field.units_of(formation)),
                 Scope::Unit(unit) if field.badge(unit).kind.fights() => {
@@ -349,6 +360,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
             return Ok(fighters);
         }
         units.retain(|unit| field.badge(*unit).kind.fights() && field.badge(*unit).hex.is_some());
+        units.splice(0..0, exposed);
         if units.is_empty() {
             let span = start..self.words.last_span().end;
             return Err(self.words.mistake_at(
@@ -363,7 +375,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
     /// One hex, or one enemy unit that is on the map.
     pub fn target(&mut self) -> Result<Target, Box<QuotedMistake>> {
         let start = self.words.span(1).start;
-        let cause = match self.targets()?[..] {
+        let cause = match self.targets(false)?[..] {
             [Target::Unit(unit)] if self.field.badge(unit).hex.is_none() => {
                 format!("{} is not on the map", self.field.badge(unit).name)
             }
@@ -399,7 +411,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
             if self.words.skip(&ANY) {
                 break (false, false);
             }
-            targets.extend(self.targets()?);
+            targets.extend(self.targets(true)?);
             if self.words.skip(&["only", "else hold fire", "else hold", "else nobody"]) {
                 break (true, false);
             }
@@ -409,7 +421,10 @@ impl<'r, F: Lineup> Reader<'r, F> {
             }
         };
         let named = !targets.is_empty();
-        Ok((if named { Precept::Fire(targets, only) } else { Precept::Prefer(None) }, aimed))
+        Ok((
+            if named { Precept::Fire(distinct(targets), only) } else { Precept::Prefer(None) },
+            aimed,
+        ))
     }
 
     /// What follows `prefer`.

@@ -1,5 +1,6 @@
 //! Orders on fire and retreat, and those that stand from turn to turn, whatever the rules.
 
+use super::choices;
 use super::subjects::{goes_along, with_his_men};
 use crate::names::kind_words;
 use crate::rules::{
@@ -40,7 +41,7 @@ pub fn same_matter(one: &Instruction, other: &Instruction) -> bool {
 }
 
 /// Each precept for each of a line's subjects. A leader stands for his men, unless he only goes
-/// along with some of them.
+/// along with some of them, or the precept is for leaders.
 pub fn instructions(field: &impl Lineup, who: &[Scope], precepts: &[Precept]) -> Vec<Instruction> {
     let fights = |unit: &UnitId| field.badge(*unit).kind.fights();
     let any_fighter = who.iter().any(|scope| matches!(scope, Scope::Unit(unit) if fights(unit)));
@@ -51,15 +52,22 @@ pub fn instructions(field: &impl Lineup, who: &[Scope], precepts: &[Precept]) ->
         Scope::Unit(unit) => any_fighter && !fights(&unit),
         _ => false,
     };
-    let each = |scope: &Scope| {
-        let scope = with_his_men(field, *scope);
-        precepts.iter().cloned().map(move |precept| Instruction { scope, precept })
+    let told = |scope: Scope, precept: &Precept| {
+        let kind = if let Scope::Unit(unit) = scope { Some(field.badge(unit).kind) } else { None };
+        let scope = match kind.zip(choices::audience(precept)) {
+            Some((kind, (kinds, _))) if kinds.contains(&kind) => scope,
+            Some((kind, _)) if kind != CounterKind::Leader => return None,
+            _ if tags_along(&scope) => return None,
+            _ => with_his_men(field, scope),
+        };
+        Some(Instruction { scope, precept: precept.clone() })
     };
-    who.iter().filter(|scope| !tags_along(scope)).flat_map(each).collect()
+    let pairs = who.iter().flat_map(|scope| precepts.iter().map(move |precept| (*scope, precept)));
+    pairs.filter_map(|(scope, precept)| told(scope, precept)).collect()
 }
 
 /// A precept as a player would type it.
-fn spell(field: &impl Lineup, precept: &Precept) -> String {
+pub(super) fn spell(field: &impl Lineup, precept: &Precept) -> String {
     match precept {
         Precept::Range(0) => "hold-fire".to_owned(),
         Precept::Range(u8::MAX) => "fire at will".to_owned(),
@@ -69,8 +77,7 @@ fn spell(field: &impl Lineup, precept: &Precept) -> String {
         }
         Precept::Keep(rounds) => format!("keep {rounds} ammo"),
         Precept::Retreat(hex) => format!("retreat toward {}", field.map().label(*hex)),
-        Precept::Choose(choice, true) => choice.name().to_owned(),
-        Precept::Choose(choice, false) => format!("never {}", choice.name()),
+        Precept::Choose(choice, yes) => choices::spell(*choice, *yes),
         Precept::Toward(heading, hex) => {
             format!("{} toward {}", heading.name(), field.map().label(*hex))
         }

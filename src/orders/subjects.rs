@@ -96,10 +96,11 @@ impl<F: Lineup> Reader<'_, F> {
         }
         let for_all = (self.sees_verb)(&self.words) && !self.sees_name(Army::Own);
         let named = if for_all { vec![Scope::All] } else { self.subjects()? };
-        let who = named.iter().map(|scope| addressed(self.field, &named, *scope));
+        // A leader may have orders of his own beside those for his men.
+        let both = named.iter().flat_map(|scope| [*scope, addressed(self.field, &named, *scope)]);
         Ok(match standing && self.words.skip(&CLEAR) {
-            true => Addressees::Released(who.map(Some).collect()),
-            false => Addressees::Told(who.collect()),
+            true => Addressees::Released(both.map(Some).collect()),
+            false => Addressees::Told(named),
         })
     }
 }

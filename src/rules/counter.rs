@@ -35,6 +35,19 @@ impl CounterKind {
     }
 }
 
+/// How one part of an extended line stands, under rules that tell the parts apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wing {
+    /// Its hex.
+    pub hex: Hex,
+    /// The hexside it faces.
+    pub facing: Option<Direction>,
+    /// As [`Counter::state`].
+    pub state: &'static str,
+    /// How many units lie above it.
+    pub place: usize,
+}
+
 /// One unit as a player sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counter {
@@ -52,6 +65,8 @@ pub struct Counter {
     pub hex: Option<Hex>,
     /// The other hexes that its line covers.
     pub extension: Vec<Hex>,
+    /// How the parts in those hexes stand; one that is not listed stands as the unit does.
+    pub wings: Vec<Wing>,
     /// The hexside it faces, if it has a front.
     pub facing: Option<Direction>,
     /// Its formation as its rules name it, such as `line` or `limbered`; empty if it has none.
@@ -73,6 +88,12 @@ pub struct Counter {
 }
 
 impl Counter {
+    /// The facing and the state of what it has in a hex.
+    pub fn bearing_in(&self, hex: Hex) -> (Option<Direction>, &'static str) {
+        let wing = self.wings.iter().find(|wing| wing.hex == hex);
+        wing.map_or((self.facing, self.state), |wing| (wing.facing, wing.state))
+    }
+
     /// The hexes that it stands in, its own first.
     pub fn covered(&self) -> impl Iterator<Item = Hex> + '_ {
         self.hex.into_iter().chain(self.extension.iter().copied())

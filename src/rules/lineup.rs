@@ -45,6 +45,16 @@ pub trait Lineup {
     /// The map.
     fn map(&self) -> &Board;
 
+    /// Whether its rules have the standing orders of [`Setting::offers_choices`].
+    fn offers_choices(&self) -> bool {
+        false
+    }
+
+    /// Whether a unit can be named as a target.
+    fn is_target(&self, unit: UnitId) -> bool {
+        self.badge(unit).kind.fights()
+    }
+
     /// The side to move.
     fn mover(&self) -> Side;
 

@@ -21,7 +21,7 @@ use crate::fault::Fault;
 use crate::side::Side;
 
 pub use crate::scenario::Score;
-pub use counter::{Counter, CounterKind};
+pub use counter::{Counter, CounterKind, Wing};
 pub use doctrine::{Choice, Doctrine, Heading, Instruction, Precept, Scope, Target};
 pub use lineup::{Badge, Chain, Lineup, Setting};
 pub use modifier::{Modifier, Modifiers};

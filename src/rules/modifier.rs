@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use serde::Serialize;
+
 /// A shift of a column, a row or a roll, and why.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Modifier {
     /// The reason.
     pub label: Cow<'static, str>,
@@ -14,7 +16,7 @@ pub struct Modifier {
 }
 
 /// The modifiers that apply to something.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Modifiers(pub Vec<Modifier>);
 
 impl Modifiers {
@@ -23,6 +25,14 @@ impl Modifiers {
         let value = value.into();
         if value != 0 {
             self.0.push(Modifier { label: label.into(), value, rule: None });
+        }
+    }
+
+    /// Adds one that a game's own booklet gives, unless it is nought.
+    pub fn add_special(&mut self, label: impl Into<Cow<'static, str>>, value: impl Into<i32>) {
+        let value = value.into();
+        if value != 0 {
+            self.0.push(Modifier { label: label.into(), value, rule: Some("booklet") });
         }
     }
 

@@ -73,9 +73,13 @@ pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     grouped(items.into_iter().map(|item| (item, ()))).into_iter().map(|(item, _)| item).collect()
 }
 
-/// Such as `, flank -6, leader +2`: nothing, or each with a comma before it.
+/// Such as `, flank -6 (13.0a), leader +2 (25.3a)`: nothing, or each with a comma before it.
 pub fn shifts(modifiers: &Modifiers) -> String {
-    modifiers.0.iter().map(|shift| format!(", {} {:+}", shift.label, shift.value)).collect()
+    let each = modifiers.0.iter().map(|shift| {
+        let rule = shift.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
+        format!(", {} {:+}{rule}", shift.label, shift.value)
+    });
+    each.collect()
 }
 
 /// Such as `die 16: 5`.

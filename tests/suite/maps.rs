@@ -1,7 +1,7 @@
 //! Pictures of made-up scenes.
 
 use adjutant::hexmap::{Board, Direction, Hex, MapFile};
-use adjutant::rules::{Counter, CounterKind};
+use adjutant::rules::{Counter, CounterKind, Wing};
 use adjutant::side::Side;
 use adjutant::view::map::{self, Window};
 use adjutant::view::replay::{Frame, Replay};
@@ -41,6 +41,7 @@ fn unit(id: &str, name: &str, side: Side, chain: &str, at: &str) -> Counter {
         chain: chain.split(' ').map(String::from).collect(),
         hex: at.parse().ok(),
         extension: Vec::new(),
+        wings: Vec::new(),
         facing: Some(Direction::Se),
         form: "line",
         state: "",
@@ -106,6 +107,21 @@ pub fn texts(svg: &str, tag: &str) -> Vec<String> {
     let document = Document::parse(svg).unwrap();
     let nodes = document.descendants().filter(|node| node.has_tag_name(tag));
     nodes.map(|node| node.text().unwrap_or_default().to_owned()).collect()
+}
+
+#[test]
+fn each_part_of_a_line_is_drawn_with_its_own_facing_and_state() {
+    let board = board(&[""], 9, 9, "Mill");
+    let mut scene = skirmish(&board);
+    let wing =
+        Wing { hex: hex("03.04"), facing: Some(Direction::W), state: "disorganized", place: 0 };
+    scene.counters[0].wings = vec![wing];
+    let svg = map::svg(&scene, Window::whole(&board));
+    assert!(
+        svg.contains("rotate(180)") && texts(&svg, "text").contains(&"disorganized".to_owned())
+    );
+    let text = map::text(&scene, Window::whole(&board)).replace("\n", " ");
+    crate::players::assert_says(text, &["+03.04 (facing w, disorganized)", "Uw"]);
 }
 
 #[test]

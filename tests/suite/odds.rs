@@ -69,7 +69,7 @@ fn coarse_throw(purpose: &str) -> Throws {
     }
 }
 
-/// Plays an attack to its end once for each run of throws.
+/// Plays an attack to its end once for each run of throws, without the fire that the odds leave out.
 fn each_end<'a>(
     field: &Field<'a>,
     throws: fn(&str) -> Throws,
@@ -79,6 +79,7 @@ fn each_end<'a>(
     let (mut open, mut total) = (vec![(Vec::new(), Chance::CERTAIN)], Chance::default());
     while let Some((faces, chance)) = open.pop() {
         let mut play = Play::new(field.clone(), Dice::fixed(faces.clone()));
+        play.fires_on_retreats = false;
         attack(&mut play);
         let Some(next) = play.dice.rolls().get(faces.len()) else {
             seen(&play, chance);
@@ -239,6 +240,35 @@ fn a_volleys_losses_are_those_of_the_printed_column() {
     let losses: BTreeMap<_, _> =
         losses.map(|(lost, chance)| (&lost[..], &chance["exact"])).collect();
     assert_eq!(json!(losses), json!({"0": "1/4", "1": "47/72", "2": "7/72"}));
+}
+
+#[test]
+fn the_odds_name_their_rules_and_take_any_target() {
+    let battle = drill();
+    let given =
+        "u1 12.10 e; ug 10.06 e; c1 10.11 e; cg 10.11 e; south/wagon 12.11; south/leader 12.12";
+    let position = arranged(&battle, given);
+    let ask = |by: &str, on: &str| {
+        let question =
+            Question { by: vec![by.into()], attack: Attack::Fire, on: on.into(), from: None };
+        battle.odds(&position, &question).unwrap()
+    };
+    let (troops, guns) = (ask("ug", "c1"), ask("ug", "cg").json);
+    assert_eq!(
+        troops.json["shots"][0]["halved"],
+        json!([{ "label": "long range", "rule": "26.3a" }])
+    );
+    assert_eq!(troops.json["shifts"], json!([{ "label": "flank", "value": 2, "rule": "20.4b" }]));
+    let told =
+        adjutant::view::layout::render(&troops.account, adjutant::view::layout::Format::Text);
+    crate::players::assert_says(
+        told,
+        &["halved for long range (26.3a)", "leave out any fire that a retreat"],
+    );
+    assert_eq!((&guns["struck"], &guns["shots"][0]["halved"]), (&json!(["cg"]), &json!([])));
+    // Column 3-4 takes no step on 1 throw in 4, counting the halves that round down.
+    assert_eq!(ask("u1", "south/wagon").json["chances"]["wagon_lost"]["exact"], "3/4");
+    assert_eq!(ask("u1", "Grey").json["on"], json!(["south/leader"]));
 }
 
 #[test]

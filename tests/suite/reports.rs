@@ -1,15 +1,16 @@
 //! The brigade rules in words and pictures.
 
 use adjutant::dice::Dice;
-use adjutant::hexmap::Hex;
+use adjutant::hexmap::{Direction, Hex};
 use adjutant::rule_sets::brigade::bot::Proposal;
-use adjutant::rule_sets::brigade::rules::Battle;
+use adjutant::rule_sets::brigade::rules::{Battle, State, Wing};
 use adjutant::rules::{Orders, RuleSet};
 use adjutant::side::Side;
 use adjutant::view::layout::{Format, render};
 use adjutant::view::{Account, ArrowKind, Illustrator, Narrator, Played, ZoneKind};
 
 use crate::cases::{arranged, scenario};
+use crate::players::assert_says;
 
 fn drill() -> Battle {
     Battle::load(&scenario("drill/brigade"), &[], Battle::REVISION).unwrap()
@@ -35,19 +36,18 @@ fn assert_tells(report: &str, lines: &str) {
 #[test]
 fn a_volley_can_be_followed_on_the_printed_tables() {
     let given = "u1 10.10 e\nc1 10.11 e\nsd/leader 10.11";
-    let report = report(given, &[], &[3, 4, 5, 3, 6, 5, 5, 2], None);
+    let report = report(given, &[], &[3, 4, 5, 6, 5, 2, 5, 2], None);
     assert_tells(
         &report,
         "UNION FIRE: FIRST DIVISION
 U1 on c1 at 10.11
-  4 fire points at range 1, column 3-4, flank +2: column 7-8
+  4 fire points at range 1, column 3-4, flank +2 (20.4b): column 7-8
   dice 1-2: 3+4 = 7 -> 1 1/2; die 3: 5 rounds up -> 2
   c1 takes 2 casualties
-  stragglers, heavy fire, morale C; die 4: 3 -> 1
-  leader Hale; dice 5-6: 6+5 = 11 -> wounded
+  leader Hale; dice 4-5: 6+5 = 11 -> wounded
   Hale's replacement, rated 1, takes over Southern division
-  c1, morale C, leader fallen -2, flank -6: row 14; dice 7-8: 52 -> disorganized, back 1
-",
+  stragglers, heavy fire, morale C; die 6: 2, flank +1 (21.1) = 3 -> 1
+  c1, morale C, flank -6 (13.0a): row 12; dice 7-8: 52 -> ",
     );
     assert_tells(&report, "Confederate: 2 casualties and 1 straggler\n  strength: c1 10 to 7\n");
     let summary = report.split("\n\n").nth(1).unwrap().replace('\n', " ");
@@ -98,7 +98,8 @@ fn a_sides_own_orders_and_secret_rolls_are_told_to_it() {
     assert_tells(
         &told,
         "I Corps (I) puts off (D1): attack 10.20
-  acceptance, sender +2, receiver +3, complex -2: total 3; dice 4+4 = 8
+  acceptance, sender +2 (10.1f), receiver +3 (10.1f), complex -2
+    (10.1f): total 3; dice 4+4 = 8
 ",
     );
     assert_tells(&told, "\n  delayed (D1, clears on 1-2): attack 10.20\n");
@@ -175,8 +176,56 @@ fn a_draft_is_drawn_with_its_paths_its_fire_and_its_radius() {
         plan.arrows.iter().map(|arrow| (arrow.kind, labels(&arrow.path))).collect();
     let expected = [(ArrowKind::Plan, "10.08 10.09 10.10"), (ArrowKind::Fire, "10.10 10.12")];
     assert_eq!(arrows, expected.map(|(kind, path)| (kind, path.to_owned())));
-    // Three hexes ahead and seven beyond them; of the 61 within four of the leader, all but the
-    // enemy's own and the furthest one behind it.
+    // Three hexes ahead and five beyond them; of the 61 within four of the leader, all but the
+    // enemy's own and the four that his zone screens.
     let zones: Vec<_> = plan.zones.iter().map(|zone| (zone.kind, zone.hexes.len())).collect();
-    assert_eq!(zones, [(ZoneKind::FieldOfFire, 10), (ZoneKind::CommandRadius, 59)]);
+    assert_eq!(zones, [(ZoneKind::FieldOfFire, 8), (ZoneKind::CommandRadius, 56)]);
+}
+
+#[test]
+fn pooled_guns_and_halvings_are_told_with_their_rules() {
+    let given = "ug 10.06 e; ug2 09.06 e casualties=3; c3 10.11 w";
+    let orders = ["doctrine guns fire c3"];
+    let told = ["ug and ug2 pooled (26.3)", "when halved for long range (26.3a)"];
+    assert_says(report(given, &orders, &[1, 1], None), &told);
+}
+
+#[test]
+fn every_move_of_a_leader_or_a_headquarters_is_told() {
+    let ridden = report("u1 10.10 e; 1d/leader 10.10; I/hq 10.08", &["u1 move 10.11"], &[], None);
+    assert_says(ridden, &["Clark rides to his troops from 10.10 to 10.11"]);
+    // Two casualties, Grey unhurt, a straggler, and a morale roll of 66.
+    let given = "u1 10.10 e; c1 10.11 e; south/leader 10.11; south/hq 10.11";
+    let driven = report(given, &[], &[3, 4, 5, 3, 4, 2, 6, 6], None);
+    let told =
+        ["LEADERS AND STAFF MOVED BY THE RULES", "Grey and", "from 10.11 to", "going back with c1"];
+    assert_says(driven, &told);
+}
+
+#[test]
+fn what_follows_a_failed_rally_is_told_with_it() {
+    let report = report("u1 10.10 e routed; c1 10.14 w", &[], &[6], None);
+    let (_, rally) = report.split_once("UNION RALLY").unwrap();
+    assert_says(rally, &["U1 is still routed, and runs (24.1b)", "U1: back to"]);
+    assert!(!report.contains("MOVEMENT") && !report.contains("by fire"), "{report}");
+}
+
+#[test]
+fn status_shows_each_part_a_wagon_s_loads_and_a_battery_s_supply() {
+    let battle = drill();
+    let given = "u2 10.10+11.10 e; I/wagon 10.05 issued=2; ug 10.09 e; north/wagon 20.20";
+    let mut position = arranged(&battle, given);
+    let wing = Wing { facing: Some(Direction::Se), state: State::Shaken, depth: 0 };
+    let line = position.units.iter_mut().find(|unit| unit.id == "u2").unwrap();
+    line.wings = vec![wing];
+    let ask = |name| battle.inspect(&position, name).unwrap();
+    let words = |name| render(&ask(name).account, Format::Text);
+    assert_says(
+        words("u2"),
+        &["11.10 (facing se, shaken)", "In 11.10: facing se, shaken; fire level"],
+    );
+    assert_eq!(ask("u2").json["parts"][1]["state"], "shaken");
+    assert_says(words("I/wagon"), &["3 loads"]);
+    assert_says(words("ug"), &["no path to the army's train"]);
+    assert_eq!(ask("ug").json["supplied"], false);
 }

@@ -16,6 +16,15 @@ pub(crate) fn bearing(unit: &Counter) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
+/// How the part of a line in a hex differs from its parent, such as ` (facing se, shaken)`.
+pub(crate) fn wing(unit: &Counter, hex: Hex) -> String {
+    let (facing, state) = unit.bearing_in(hex);
+    let facing = facing.filter(|_| facing != unit.facing).map(|way| format!("facing {way}"));
+    let state = (state != unit.state).then_some(if state.is_empty() { "normal" } else { state });
+    let words: Vec<_> = facing.as_deref().into_iter().chain(state).collect();
+    if words.is_empty() { String::new() } else { format!(" ({})", words.join(", ")) }
+}
+
 /// A unit in one line.
 pub(super) fn unit(unit: &Counter) -> String {
     let id = if unit.id == unit.name { String::new() } else { format!(" ({})", unit.id) };

@@ -62,12 +62,12 @@ fn forces(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     let mut keys = Vec::new();
     for side in Side::ARMIES {
         if let Some(unit) = units.iter().find(|unit| unit.side == side && unit.kind.fights()) {
-            let sample = Counter { state: "", marks: Vec::new(), ..(*unit).clone() };
+            let sample = Counter { marks: Vec::new(), ..(*unit).clone() };
             let meaning = match keys.is_empty() {
                 true => format!("{side}: strength, {}", unit.quality_name),
                 false => side.to_string(),
             };
-            keys.push(key(troops::counter(&sample, true, false), 27.0, meaning));
+            keys.push(key(troops::counter(&sample, true, false, ""), 27.0, meaning));
         }
     }
     if let Some(unit) = units.iter().find(|unit| unit.facing.is_some()) {
@@ -91,7 +91,8 @@ fn forces(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     if units.iter().any(|unit| !unit.extension.is_empty()) {
         keys.push(key(symbol("wing", 1.8), 10.0, "extended line"));
     }
-    let states = units.iter().map(|unit| unit.state).distinct();
+    let states =
+        units.iter().flat_map(|unit| unit.covered().map(|hex| unit.bearing_in(hex).1)).distinct();
     for state in states.into_iter().filter(|state| !state.is_empty()) {
         keys.push(key(troops::state_badge(state), 7.0, state));
     }

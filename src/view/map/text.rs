@@ -62,7 +62,7 @@ impl Typesetter<'_> {
         let Some(cell) = self.scene.board.cell(hex) else { return String::new() };
         let water = self.water(cell);
         if let Some(top) = self.stacks.get(&hex).and_then(|stack| stack.first()) {
-            let (side, facing) = (top.unit.side, top.unit.facing);
+            let (side, facing) = (top.unit.side, top.facing);
             let initial = side.to_string().chars().next().unwrap_or('?');
             let letter = match top.unit.kind.fights() {
                 true => self.sign(initial, &format!("{side} troops")),
@@ -178,7 +178,10 @@ fn hang(heading: String, words: &str) -> Vec<String> {
 fn roll_call<'a>(board: &Board, stack: impl Iterator<Item = &'a Counter>) -> Vec<String> {
     let (fighters, staff): (Vec<_>, Vec<_>) = stack.partition(|unit| unit.kind.fights());
     let fighters = fighters.into_iter().map(|unit| {
-        let wings = unit.extension.iter().map(|hex| format!(", +{}", board.label(*hex)));
+        let wings = unit
+            .extension
+            .iter()
+            .map(|hex| format!(", +{}{}", board.label(*hex), facts::wing(unit, *hex)));
         facts::unit(unit) + &wings.collect::<String>()
     });
     let staff = staff.into_iter().map(|unit| match &unit.quality[..] {

@@ -28,6 +28,9 @@ pub(super) struct Standing<'a> {
     pub unit: &'a Counter,
     /// Whether this is only a wing of its extended line.
     pub is_wing: bool,
+    /// Those of the part in this hex.
+    pub facing: Option<Direction>,
+    pub state: &'static str,
 }
 
 /// Who stands in each hex, from the top down.
@@ -36,11 +39,22 @@ pub(super) fn stacks(counters: &[Counter]) -> BTreeMap<Hex, Vec<Standing<'_>>> {
     for (index, unit) in counters.iter().enumerate() {
         for hex in unit.covered() {
             let is_wing = Some(hex) != unit.hex;
-            stacks.entry(hex).or_default().push(Standing { index, unit, is_wing });
+            let (facing, state) = unit.bearing_in(hex);
+            stacks.entry(hex).or_default().push(Standing { index, unit, is_wing, facing, state });
         }
     }
-    for stack in stacks.values_mut() {
+    for (hex, stack) in &mut stacks {
         stack.arrange_by(|standing| !standing.unit.kind.fights());
+        // A wing has a place of its own in its stack.
+        let own = |it: &Standing<'_>| {
+            it.unit.wings.iter().find(|wing| wing.hex == *hex).map(|wing| wing.place)
+        };
+        if let Some((at, place)) =
+            stack.iter().enumerate().find_map(|(at, it)| Some((at, own(it)?)))
+        {
+            let wing = stack.remove(at);
+            stack.insert(place.min(stack.len()), wing);
+        }
     }
     stacks
 }
@@ -68,7 +82,7 @@ pub(super) fn draw(hex: Hex, stack: &[Standing<'_>], pieces: &mut Vec<Piece>) {
     let middle = centre(hex);
     let fighters = || stack.iter().filter(|standing| standing.unit.kind.fights());
     if let Some(Standing { unit, .. }) = fighters().next() {
-        let facing = fighters().find_map(|standing| standing.unit.facing);
+        let facing = fighters().find_map(|standing| standing.facing);
         put(Layer::Fronts, middle, front(unit.side, facing), None);
         if let Some(facing) = facing {
             put(Layer::Facings, middle, pointer(unit.side, facing), None);
@@ -95,7 +109,7 @@ pub(super) fn draw(hex: Hex, stack: &[Standing<'_>], pieces: &mut Vec<Piece>) {
     for standing in stack.iter().take(shown) {
         let high = high(standing.unit);
         let at = middle + point(0.0, (top + high / 2.0) * scale);
-        let art = counter(standing.unit, high == TALL, standing.is_wing);
+        let art = counter(standing.unit, high == TALL, standing.is_wing, standing.state);
         put(Layer::Counters, at, scaled(art), Some(standing.index));
         top += high;
     }
@@ -156,8 +170,8 @@ fn plate(side: Side, class: &str, shape: &str) -> Canvas {
     art
 }
 
-/// One counter, drawn about the origin.
-pub(super) fn counter(unit: &Counter, is_tall: bool, is_wing: bool) -> String {
+/// One counter in that state, drawn about the origin.
+pub(super) fn counter(unit: &Counter, is_tall: bool, is_wing: bool, state: &str) -> String {
     let class = match (unit.kind.fights(), is_wing) {
         (false, _) => "plate staff",
         (true, true) => "plate wing",
@@ -196,11 +210,8 @@ pub(super) fn counter(unit: &Counter, is_tall: bool, is_wing: bool) -> String {
     // Badges hang on the edges, the state on the right and the marks on the left.
     let badge_y = if is_tall { -TALL / 2.0 } else { 0.0 };
     let badge_x = if is_tall { HALF_WIDE - 2.0 } else { HALF_WIDE + 4.0 };
-    if !unit.state.is_empty() {
-        art.group(
-            point(badge_x, badge_y - if is_tall { 2.0 } else { 0.0 }),
-            &state_badge(unit.state),
-        );
+    if !state.is_empty() {
+        art.group(point(badge_x, badge_y - if is_tall { 2.0 } else { 0.0 }), &state_badge(state));
     }
     for (place, mark) in unit.marks.iter().enumerate().filter(|_| !is_wing) {
         let step = place as f32 * 10.0;

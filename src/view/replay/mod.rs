@@ -147,7 +147,8 @@ impl<'a> Replay<'a> {
 
     fn sample(&mut self, scene: &Scene<'_>) {
         let look = |unit: &Counter| {
-            (unit.side, unit.kind, unit.form, unit.state, unit.marks.clone(), unit.extension.len())
+            let states: Vec<_> = unit.covered().map(|hex| unit.bearing_in(hex).1).collect();
+            (unit.side, unit.kind, unit.form, states, unit.marks.clone())
         };
         let mut seen: BTreeSet<_> = self.samples.counters.iter().map(look).gather();
         let on_map = scene.counters.iter().filter(|unit| unit.hex.is_some());

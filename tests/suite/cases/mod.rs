@@ -2,7 +2,7 @@
 
 mod brigade;
 mod fire_and_fury;
-mod ground;
+pub mod ground;
 mod lines;
 mod run;
 mod sheets;

@@ -40,7 +40,14 @@ impl Game {
         let unit = self.rules.roster.unit(id).unwrap();
         let turn = Rehearsal::of(&self.rules, &self.position, &orders.public).unwrap();
         let (field, (mut spent, path)) = (turn.field(), moved(&turn, unit));
-        let (hex, form) = (field[unit].hex.unwrap(), field[unit].form);
+        let part = turn.orders().find_map(|(_, order)| match order {
+            Order::March(March { units, actions, .. }) if *units == [unit] => match actions[0] {
+                Action::Part(hex) => Some(hex),
+                _ => None,
+            },
+            _ => None,
+        });
+        let (hex, form) = (part.or(field[unit].hex).unwrap(), field[unit].form);
         let target = turn.orders().find_map(|(_, order)| match order {
             Order::March(march) if march.units == [unit] => march.target(),
             _ => None,
@@ -77,7 +84,8 @@ impl Game {
         let field = Field::new(&self.rules, &self.position);
         let forms = Form::of(field.card(unit).kind).into_iter().flatten().map(Action::Form);
         let (mut found, mut seen) = (BTreeSet::new(), BTreeSet::new());
-        let mut queue = VecDeque::from([(vec![Action::Force], field[unit].hex)]);
+        let mut queue =
+            VecDeque::from([vec![], vec![Action::Force]].map(|start| (start, field[unit].hex)));
         while let Some((actions, here)) = queue.pop_front() {
             let around = here.into_iter().flat_map(Hex::neighbours).map(|hex| {
                 let held = field.holder(hex) == Some(self.side().opponent());
@@ -99,14 +107,18 @@ impl Game {
                         let (spent, _) = moved(&turn, unit);
                         let stays = turn.finish().is_empty() && turn.field()[unit].hex == state.hex;
                         found.extend(stays.then_some((hex, form, None)));
-                        let cheaper = seen.range((hex, form, 0)..=(hex, form, spent)).next();
+                        let way = (hex, form, actions[0] == Action::Force);
+                        let cheaper = seen.range((way, 0)..=(way, spent)).next();
                         if cheaper.is_none() {
-                            seen.insert((hex, form, spent));
+                            seen.insert((way, spent));
                             queue.push_back((actions, state.hex));
                         }
                     }
                     // An arrival takes its form before it enters.
-                    (Err(_), Action::Form(_)) if here.is_none() && actions.len() == 2 => {
+                    (Err(_), Action::Form(_))
+                        if here.is_none()
+                            && actions.iter().filter(|it| **it != Action::Force).count() == 1 =>
+                    {
                         queue.push_back((actions, None));
                     }
                     (Err(_), _) => {}
@@ -183,6 +195,24 @@ fn a_brigade_on_the_plain_reaches_every_hex_within_six() {
     assert!(in_line.iter().all(|way| way.cost == Cost::whole(here.distance(way.hex))));
     assert_eq!((options.facings.len(), options.forms.len()), (5, 1));
     assert_says(words(&options), &["move to HEX`: 126 hexes", "10.04-10.09 10.11-10.16"]);
+}
+
+#[test]
+fn parts_columns_and_counter_battery_fire_are_offered() {
+    let lines = |given: &str, unit| {
+        let game = Game::on_the_plain(given);
+        let options = game.options("", unit);
+        let assaults = options.assaults.iter().map(|it| it.approach.line.clone());
+        let lines: Vec<_> = assaults.chain(options.fire.iter().map(|it| it.line.clone())).collect();
+        lines.iter().for_each(|line| drop(game.orders(line)));
+        lines
+    };
+    let pinned = lines("u2 10.10+11.10 e; c1 10.11 w; c3 12.10 nw", "u2");
+    assert_covers(&pinned, &["u2 part 11.10 assault 12.10"]);
+    // Four hexes and two points to go in leave none to form line; five need a forced march.
+    let column = lines("u1 10.06 e column; c1 10.11 w; c3 10.12 w", "u1");
+    assert_covers(&column, &["u1 move to 10.10 assault 10.11", "u1 force move to"]);
+    assert_eq!(lines("ug 10.08 e; c1 10.11 w; cg 10.11 w", "ug"), ["ug fire c1", "ug fire cg"]);
 }
 
 #[test]

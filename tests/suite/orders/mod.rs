@@ -1,12 +1,15 @@
 //! The order language of the brigade rules.
 
+mod choices;
 mod drafts;
 mod example;
+mod moves;
 mod mutations;
 mod refusals;
 mod regiments;
 mod suggestions;
 mod typed;
+mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -15,10 +18,10 @@ use adjutant::orders::bot::Bot;
 use adjutant::orders::{Compiled, Desk, Language, OrderFile, QuotedMistake, quote};
 use adjutant::rule_sets::brigade::rules::command::{Ledger, Secret};
 use adjutant::rule_sets::brigade::rules::{Battle, Position};
-use adjutant::rules::{Orders, RuleSet};
+use adjutant::rules::{Orders, Revision, RuleSet};
 use adjutant::side::Side;
 
-use crate::cases::{arranged, scenario};
+use crate::cases::{arranged, ground, scenario};
 use crate::players::assert_says;
 
 /// A battle played by typed orders, without keys or mail.
@@ -69,6 +72,23 @@ impl Table {
         table
     }
 
+    /// The same with this ground laid out on it.
+    fn on(ground: &str, given: &str) -> Table {
+        let mut plain = scenario("drill/brigade");
+        ground::lay(&mut plain["map"], ground).unwrap();
+        let battle = Battle::load(&plain, &[], Battle::REVISION).unwrap();
+        Table { position: arranged(&battle, given), battle, ..Table::new("drill/brigade") }
+    }
+
+    /// The bare plain under revision 1.
+    fn first_revision(given: &str) -> Table {
+        let mut plain = scenario("drill/brigade");
+        plain["tables"] =
+            scenario("../frozen/brigade/scenario/champion-hill/5.1")["tables"].clone();
+        let battle = Battle::load(&plain, &[], Revision::FIRST).unwrap();
+        Table { position: arranged(&battle, given), battle, ..Table::new("drill/brigade") }
+    }
+
     fn desk(&self) -> Desk<'_, Battle> {
         let (ledger, Orders { standing, memo, .. }) = &self.sides[&self.position.side];
         Desk { position: &self.position, ledger: Some(ledger), news: &self.news, standing, memo }
@@ -100,6 +120,12 @@ impl Table {
             quote.text.chars().skip(span.start).take(span.len())
         });
         marked.collect()
+    }
+
+    /// The warnings and the odds that `check` shows.
+    #[track_caller]
+    fn prospects(&self, text: &str) -> String {
+        typed::shown(self.battle.prospects(&self.position, &self.orders(text).public))
     }
 
     fn draft(&self) -> String {

@@ -19,7 +19,7 @@ fn a_slip_of_the_pen_is_underlined_and_explained() {
         ("move Slack to 20.17", "move", &["name the unit first"]),
         ("Slack mvoe to 20.17", "mvoe", &["did you mean `move`?"]),
         ("Slack attack 24.15", "attack", &["`Slack assault HEX`", "order FORMATION attack"]),
-        ("Slack retreat to 17.17", "retreat", &["move to HEX"]),
+        ("Slack retreat to 17.17", "retreat", &["fall back to HEX"]),
         ("Slack face south", "south", &["face se or sw"]),
         ("Slack move to 99.10", "99.10", &["off the map"]),
         ("13b@18.17 limber", "13b@18.17", &["it holds Slack (2-12-13)"]),
@@ -37,7 +37,7 @@ fn a_slip_of_the_pen_is_underlined_and_explained() {
 fn a_move_that_is_too_long_says_how_far_it_gets() {
     let table = Table::drill("u1 10.10 e\nc1 10.20 w");
     let typed = "u1 move 1009 1008 1007 1006 1005 1004 1003";
-    assert_eq!(table.refuses(typed, &["7 MP and it has 6 (rule 3.1)", "reach 10.04"]), "1003");
+    assert_eq!(table.refuses(typed, &["7 MP and it has 6 (rule 16.1)", "reach 10.04"]), "1003");
     let found = ["the cheapest way costs 9 MP and it has 6", "it can reach 10.05"];
     assert_eq!(table.refuses("u1 column, move to 10.02", &found), "10.02");
     // Nine hexes to come up, and one more and 1 MP to go in.

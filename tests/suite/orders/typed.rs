@@ -12,14 +12,14 @@ use crate::players::assert_says;
 const LINES: &str = "u1 10.10 e\nu2 12.10 e\nug 14.10 e\nuc 16.10 e\nc1 10.13 w\nc2 12.12 w";
 
 #[track_caller]
-fn assert_means(table: &Table, meanings: &[(&str, &str)]) {
+pub fn assert_means(table: &Table, meanings: &[(&str, &str)]) {
     for (typed, strict) in meanings {
         assert_eq!(table.orders(typed).public.join("\n"), *strict, "{typed}");
         assert_eq!(table.orders(strict).public.join("\n"), *strict, "as it is signed");
     }
 }
 
-fn shown(sections: Vec<Section>) -> String {
+pub fn shown(sections: Vec<Section>) -> String {
     render(&Account { sections, ..Account::default() }, Format::Text)
 }
 
@@ -33,10 +33,6 @@ fn every_action_has_its_verb() {
             ("u1 move 10.07", "u1 move 10.09 10.08 10.07"),
             ("u1 move to 08.09 via 10.08", "u1 move 10.09 10.08 09.09 08.09"),
             ("u1 form column", "u1 column"),
-            (
-                "u1 force-march to 10.03",
-                "u1 column force move 10.09 10.08 10.07 10.06 10.05 10.04 10.03",
-            ),
             ("u2 extend to 11.10 and 13.11", "u2 extend 11.10 13.11"),
             ("u2 contract, on top", "u2 contract top"),
             ("u1 face 10.05", "u1 face w"),
@@ -166,7 +162,7 @@ fn a_turn_shows_only_the_standing_orders_that_could_bear_on_it() {
 #[test]
 fn written_orders_are_sealed_with_their_prose() {
     let table = Table::drill(
-        "north/leader 05.05\nI/leader 05.05\n1d/leader 05.06\nII/leader 05.20\nc1 20.20 w",
+        "north/leader 05.05\nI/leader 05.05\n1d/leader 05.06\nII/leader 05.20\nu1 05.06 e\nc1 20.20 w",
     );
     for (typed, sealed) in [
         ("order Baker await", "order I in-person await"),

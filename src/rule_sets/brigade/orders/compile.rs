@@ -247,7 +247,7 @@ impl<'l> Turn<'l, '_> {
             }
         }
         if !self.desk.position.phase.is_deployment() && !self.rehearsal.is_paused() {
-            for instruction in self.standing.in_play(self.rehearsal.field(), &own) {
+            for instruction in self.standing.in_play(&self.rehearsal, &own) {
                 self.add(None, Order::Doctrine(instruction));
             }
         }

@@ -18,7 +18,9 @@ mod regiments;
 mod roll_call;
 mod route;
 mod statement;
+mod stations;
 mod verbs;
+mod warnings;
 mod written;
 
 use super::report::names::names;

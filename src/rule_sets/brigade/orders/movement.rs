@@ -9,9 +9,10 @@ use super::route::plot;
 use super::statement::{Sortie, Statement, Step, covered, share_steps, spell_manoeuvre};
 use crate::orders::line::Line;
 use crate::orders::team::Commanders;
+use crate::rule_sets::brigade::report::words::can_be_rebuilt;
 use crate::rule_sets::brigade::rules::turn::{Action, Condition, March, Order};
 use crate::rule_sets::brigade::rules::{Field, Form, Status, UnitId, movement, rally};
-use crate::rules::{Mistake, Scope, refuse};
+use crate::rules::{CounterKind, Lineup, Mistake, Scope, refuse};
 
 /// Units that move together, and what they do.
 type Group = (Vec<UnitId>, Vec<Step>);
@@ -128,6 +129,10 @@ impl<'l> Turn<'l, '_> {
             let why = match due.next() {
                 Some((_, arrival, _)) => format!("has not arrived: it is due at {}", arrival.time),
                 None if any(&units, Status::Exited) => "has left the map".to_owned(),
+                None if units.iter().any(|unit| can_be_rebuilt(field, *unit)) => {
+                    let remedy = "`recover at HEX` gathers its stragglers";
+                    return Err(refuse("21.2", format!("{name} has been destroyed"), remedy));
+                }
                 None if any(&units, Status::Gone) => "has been destroyed".to_owned(),
                 None => "is not in this game".to_owned(),
             };
@@ -235,7 +240,9 @@ impl<'l> Turn<'l, '_> {
             if sortie.yields && covered(field, scope).iter().all(done) {
                 continue;
             }
-            self.check_free(scope, sortie.condition)?;
+            if !sortie.rebuilds() {
+                self.check_free(scope, sortie.condition)?;
+            }
             if let Scope::Unit(unit) = scope {
                 match parties.iter_mut().find(|(units, _)| field[units[0]].hex == field[unit].hex) {
                     Some((units, _)) => units.push(unit),
@@ -251,9 +258,22 @@ impl<'l> Turn<'l, '_> {
                 }
             }
         }
+        if sortie.assaults() && field.offers_choices() {
+            add_riders(field, &mut parties);
+        }
         share_steps(field, &mut parties);
         parties.extend(singly);
         Ok(parties)
+    }
+}
+
+/// 23.1e: leaders who begin elsewhere join the assault of the first troops that are named.
+fn add_riders(field: &Field<'_>, parties: &mut Vec<Group>) {
+    let leads = |unit: &UnitId| field.card(*unit).kind == CounterKind::Leader;
+    if parties.iter().any(|(units, _)| !units.iter().all(leads)) {
+        let apart = parties.extract_if(.., |(units, _)| units.iter().all(leads));
+        let riders: Vec<_> = apart.flat_map(|(units, _)| units).collect();
+        parties[0].0.extend(riders);
     }
 }
 

@@ -14,14 +14,14 @@ use crate::orders::options::{
 };
 use crate::orders::{Desk, OrderFile};
 use crate::rule_sets::brigade::report::names::names;
-use crate::rule_sets::brigade::report::odds::shots;
+use crate::rule_sets::brigade::report::odds::{has_target, shots};
 use crate::rule_sets::brigade::rules::command::Ledger;
-use crate::rule_sets::brigade::rules::movement::{End, Party, Ways};
+use crate::rule_sets::brigade::rules::movement::{self, End, Party, Ways};
 use crate::rule_sets::brigade::rules::turn::{Action, March, Mark, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
     Battle, Field, Form, FormationId, Phase, UnitId, fire, special,
 };
-use crate::rules::{At, Mistake, Scope, refuse};
+use crate::rules::{At, Lineup, Mistake, Scope, refuse};
 use crate::view::prospect::Prospect;
 
 pub fn options<'a>(
@@ -161,6 +161,16 @@ impl<'l, 'a> Trial<'l, 'a> {
     }
 }
 
+/// An assault that a unit may have the points for.
+struct Charge {
+    /// Where it goes in from.
+    end: End,
+    target: Hex,
+    /// The whole line, and what it costs.
+    actions: Vec<Action>,
+    spent: Mp,
+}
+
 /// One unit's options, as they are found.
 struct Survey<'a> {
     unit: UnitId,
@@ -182,6 +192,7 @@ impl Survey<'_> {
         });
         let (mut ended, mut assaulted) = (BTreeSet::new(), BTreeSet::new());
         let (mut refused, mut tried) = (BTreeMap::new(), BTreeSet::new());
+        let mut charges = Vec::new();
         for (end, actions) in ends {
             let offer = self.describe(end, &actions, end.spent);
             let comes_back = !offer.path.is_empty() || (end.form == state.form && end.spent.0 > 0);
@@ -195,15 +206,7 @@ impl Survey<'_> {
             {
                 continue;
             }
-            for (target, spent) in self.targets(field, end) {
-                if assaulted.contains(&(target, end.hex)) {
-                    continue;
-                }
-                match self.assault(trial, end, &actions, target, spent) {
-                    Ok(()) => _ = assaulted.insert((target, end.hex)),
-                    Err(mistake) => _ = refused.entry(target).or_insert(*mistake),
-                }
-            }
+            charges.extend(self.charges(field, end, &actions));
             if actions.is_empty() || ended.contains(&(end.hex, offer.form)) {
                 continue;
             }
@@ -215,7 +218,24 @@ impl Survey<'_> {
                 Err(mistake) => _ = refused.entry(end.hex).or_insert(*mistake),
             }
         }
-        let open = ended.iter().map(|(hex, _)| hex).chain(assaulted.iter().map(|(hex, _)| hex));
+        // A column goes in only where a line cannot.
+        charges.arrange_by(|charge| charge.end.form == Some(Form::Column));
+        let still =
+            ways.ends.iter().find(|end| state.hex == Some(end.hex) && end.form == state.form);
+        let apart = still.filter(|_| field.offers_choices() && !state.extension.is_empty());
+        for end in apart.into_iter().flat_map(|end| state.hexes().map(|hex| end.moved_to(hex))) {
+            charges.extend(self.charges(field, end, &[Action::Part(end.hex)]));
+        }
+        for charge in charges {
+            let key = (charge.target, charge.end.hex, matches!(charge.actions[0], Action::Part(_)));
+            if !assaulted.contains(&key) {
+                match self.assault(trial, charge) {
+                    Ok(()) => _ = assaulted.insert(key),
+                    Err(mistake) => _ = refused.entry(key.0).or_insert(*mistake),
+                }
+            }
+        }
+        let open = ended.iter().map(|(hex, _)| hex).chain(assaulted.iter().map(|(hex, ..)| hex));
         open.chain(&state.hex).for_each(|hex| _ = refused.remove(hex));
         let forbidden = refused.into_iter().map(|(hex, mistake)| Forbidden { hex, mistake });
         self.options.forbidden = forbidden.collect();
@@ -232,28 +252,35 @@ impl Survey<'_> {
         }
     }
 
-    /// The enemy's hexes that it has the points to assault from an end, with the cost of the whole.
-    fn targets(&self, field: &Field<'_>, end: End) -> Vec<(Hex, Mp)> {
+    /// The assaults that it has the points for, from the end that these actions lead to.
+    fn charges(&self, field: &Field<'_>, mut end: End, approach: &[Action]) -> Vec<Charge> {
         let (party, card) = (Party::alone(field, self.unit, end.form), field.card(self.unit));
-        let formed = card.is_troops() && end.form != Some(Form::Column);
-        let target = |way: Direction| {
-            let hex = end.hex.step(way);
-            (formed && field.holder(hex) == Some(card.side.opponent())).then_some(())?;
-            let spent = end.spent + party.assault_cost(end.hex, way)?;
-            (spent <= party.most_points(false) || end.spent.0 == 0).then_some((hex, spent))
+        let formed = card.is_troops() && (end.form != Some(Form::Column) || field.offers_choices());
+        let whole = !matches!(approach, [Action::Part(_)]);
+        // 17.2a: a line that stays where it is has yet to draw in its parts.
+        let gathered = match approach.is_empty() && whole {
+            true => movement::gathering(field, self.unit, end.hex),
+            false => Some(end.spent),
         };
-        Direction::ALL.into_iter().filter_map(target).collect()
+        let keeps_form = field[self.unit].hex.is_none()
+            || !approach.iter().any(|action| matches!(action, Action::Form(_)));
+        let charge = |way: Direction| {
+            let target = end.hex.step(way);
+            (formed && field.holder(target) == Some(card.side.opponent())).then_some(())?;
+            let spent = gathered? + party.assault_cost(end.hex, way)?;
+            let forced = spent > party.most_points(false) && spent <= party.most_points(keeps_form);
+            (forced || spent <= party.most_points(false) || end.spent.0 == 0).then_some(())?;
+            let force = (forced && !approach.contains(&Action::Force)).then_some(Action::Force);
+            let actions =
+                force.into_iter().chain(approach.iter().cloned()).chain([Action::Assault(target)]);
+            end.forced = forced;
+            Some(Charge { end, target, actions: actions.collect(), spent })
+        };
+        Direction::ALL.into_iter().filter_map(charge).collect()
     }
 
-    fn assault(
-        &mut self,
-        trial: &mut Trial<'_, '_>,
-        end: End,
-        approach: &[Action],
-        target: Hex,
-        spent: Mp,
-    ) -> Result<(), Box<Mistake>> {
-        let actions = [approach, &[Action::Assault(target)]].concat();
+    fn assault(&mut self, trial: &mut Trial<'_, '_>, charge: Charge) -> Result<(), Box<Mistake>> {
+        let Charge { end, target, actions, spent } = charge;
         let field = trial.play(&actions)?;
         let way = end.hex.side_to(target).filter(|_| self.odds == Odds::Counted);
         let odds = way.map(|way| Prospect::of_assault(field, &[self.unit], end.hex, way));
@@ -267,15 +294,32 @@ impl Survey<'_> {
         else {
             return;
         };
-        let held = field.held_hexes(field.card(self.unit).side.opponent());
-        let targets: BTreeSet<_> = held.map(|hex| (here.distance(hex), hex)).collect();
-        for (_, target) in targets {
+        let (card, enemy) = (field.card(self.unit), field.card(self.unit).side.opponent());
+        let hexes = field.present(enemy).flat_map(|unit| field[unit].hexes());
+        let targets: BTreeSet<_> = hexes.map(|hex| (here.distance(hex), hex)).collect();
+        for (_, target) in targets.into_iter().filter(|(_, hex)| has_target(field, enemy, *hex)) {
             let Ok(shots) = shots(field, self.unit, target) else { continue };
-            let odds = (self.odds == Odds::Counted).then(|| {
-                Prospect::of_fire(field, &fire::volley(field, shots, fire::body(field, target)))
-            });
-            let line = format!("{} fire {}", self.handle, field.label(target));
-            self.options.fire.push(Fire { target, line, odds });
+            // 20.3c: guns have the choice of a stack's top unit and its guns.
+            let mut aims = vec![(field.label(target), false)];
+            if card.is_guns() && field.offers_choices() && fire::hides_guns(field, target) {
+                let named = |guns: bool| {
+                    let unit =
+                        field.fighters(target).find(|unit| field.card(*unit).is_guns() == guns)?;
+                    Some((field.card(unit).id.clone(), guns))
+                };
+                aims = [false, true].into_iter().filter_map(named).collect();
+            }
+            for (name, at_guns) in aims {
+                let odds = (self.odds == Odds::Counted).then(|| {
+                    let body = fire::aimed_at(field, target, at_guns);
+                    Prospect::of_fire(field, &fire::volley(field, shots.clone(), body))
+                });
+                self.options.fire.push(Fire {
+                    target,
+                    line: format!("{} fire {name}", self.handle),
+                    odds,
+                });
+            }
         }
     }
 
@@ -294,6 +338,12 @@ impl Survey<'_> {
                 (true, true) => Some("draws fire as it changes form, and may leave stragglers"),
                 (true, false) => Some("draws fire as it changes form"),
                 (false, true) => Some("may leave stragglers"),
+                (false, false)
+                    if end.form == Some(Form::Column)
+                        && matches!(actions.last(), Some(Action::Assault(_))) =>
+                {
+                    Some("cannot fire in column")
+                }
                 (false, false) => None,
             },
             line: self.line(actions),
@@ -310,6 +360,7 @@ impl Survey<'_> {
                 Action::Form(form) => form.name().trim_end_matches("ed").to_owned(),
                 Action::Face(side) => format!("face {side}"),
                 Action::Force => "force".to_owned(),
+                Action::Part(hex) => format!("part {}", label(hex)),
                 Action::Assault(hex) => format!("assault {}", label(hex)),
                 _ => return None,
             })

@@ -1,10 +1,10 @@
 //! One typed line, read into statements.
 
-use super::manoeuvre::{Manoeuvre, Pace};
+use super::manoeuvre::{Manoeuvre, Pace, rear_of};
 use super::reader::{Reader, handle};
 use super::regiments;
 use super::statement::{Sortie, Statement, Step};
-use super::verbs::{Predicate, sees_verb};
+use super::verbs::{Goal, Predicate, sees_verb};
 use crate::names::spelling::{key, list, nearest};
 use crate::names::{Among, Names};
 use crate::orders::QuotedMistake;
@@ -191,6 +191,7 @@ fn read_instructions(
         Addressees::Released(who) => return Ok(who.into_iter().map(Statement::Rescind).collect()),
     };
     let predicate = Predicate::read(reader, "UNIT", true)?;
+    reader.check_audience(&who, &predicate.precepts)?;
     let statement = |instruction| match standing {
         true => Statement::Standing(instruction),
         false => Statement::Doctrine { instruction, aimed: false },
@@ -231,6 +232,7 @@ fn read_unit_line(
     let rest = reader.words.span(usize::MAX);
     let subject = who.first().map(|scope| handle(reader.names, *scope)).unwrap_or_default();
     let mut predicate = Predicate::read(reader, &subject, false)?;
+    reader.check_audience(&who, &predicate.precepts)?;
     let wrong =
         |cause: &str, remedy: &str| Err(reader.words.mistake_at(rest.clone(), cause, remedy));
     if condition.is_some() && !predicate.precepts.is_empty() {
@@ -252,19 +254,24 @@ fn read_unit_line(
     {
         who = meant;
     }
+    predicate.company.retain(|scope| !who.contains(scope));
+    who.append(&mut predicate.company);
     let together = who.iter().any(|scope| !matches!(scope, Scope::Unit(_)));
     if together || predicate.lasting {
         move_as_advance(&mut predicate);
     }
     if predicate.journey.is_some() {
         if condition.is_some() || predicate.yields {
-            return wrong("`advance` and `march` take no condition", "write `UNIT move to HEX`");
+            return wrong(
+                "`advance`, `march` and `fall back` take no condition",
+                "write `UNIT move to HEX`",
+            );
         }
         statements.extend(manoeuvres(reader, &who, &predicate, rest)?);
     } else if predicate.lasting {
         return wrong("`until arrived` needs a goal", "write `advance to HEX` or `march to HEX`");
     } else if together && !predicate.steps.iter().all(is_done_in_place) {
-        let remedy = "it can advance, march, face, change formation, contract, recover or stand; \
+        let remedy = "it can advance, march, fall back, face, change formation, contract, recover or stand; \
                       name its units for anything else";
         return wrong("a whole formation cannot do that", remedy);
     } else if predicate.moves() {
@@ -287,7 +294,7 @@ fn move_as_advance(predicate: &mut Predicate) {
         _ => None,
     };
     if let Some((to, via)) = route {
-        predicate.journey = Some((Pace::Advance, *to, via.to_vec()));
+        predicate.journey = Some((Pace::Advance, Goal::Hex(*to), via.to_vec()));
         predicate.steps.remove(0);
     }
 }
@@ -298,20 +305,18 @@ fn manoeuvres(
     predicate: &Predicate,
     span: Span,
 ) -> Result<Vec<Statement>, Box<QuotedMistake>> {
-    let Some((pace, to, via)) = &predicate.journey else { return Ok(Vec::new()) };
-    let (field, mut facing, mut pace) = (reader.field, None, *pace);
+    let Some((pace, goal, via)) = &predicate.journey else { return Ok(Vec::new()) };
+    let (field, mut facing, mut toward, mut pace) = (reader.field, None, None, *pace);
     for step in &predicate.steps {
         match step {
             Step::Do(Action::Face(way)) => facing = Some(*way),
-            Step::Face(Target::Hex(hex)) => facing = Some(to.sides_toward(*hex)[0]),
-            Step::Face(Target::Unit(unit)) => {
-                facing = field[*unit].hex.map(|hex| to.sides_toward(hex)[0]);
-            }
-            Step::Do(Action::Form(Form::Line)) if pace == Pace::Advance => {}
+            Step::Face(Target::Hex(hex)) => toward = Some(*hex),
+            Step::Face(Target::Unit(unit)) => toward = field[*unit].hex,
+            Step::Do(Action::Form(Form::Line)) if pace != Pace::March => {}
             Step::Do(Action::Form(Form::Column)) => pace = Pace::March,
             Step::Enter => {}
             _ => {
-                let cause = "`advance` and `march` go only with `via`, `face` and `until arrived`";
+                let cause = "`advance`, `march` and `fall back` go only with `via`, `face` and `until arrived`";
                 let remedy = "they enter the map and change formation by themselves; to say more, \
                               give a unit a line with `move to`";
                 return Err(reader.words.mistake_at(span, cause, remedy));
@@ -331,7 +336,15 @@ fn manoeuvres(
             (own, Scope::Formation(led)) if field.formation(led).level == Level::Army => own,
             (_, led) => led,
         };
-        let manoeuvre = Manoeuvre { who, to: *to, via: via.clone(), facing, pace };
+        let to = match *goal {
+            Goal::Hex(hex) => hex,
+            Goal::Rear(hexes) => rear_of(field, who, hexes).ok_or_else(|| {
+                let cause = "both those troops and the enemy must be on the map to have a rear";
+                reader.words.mistake_at(span.clone(), cause, "name a hex, as in `fall back to HEX`")
+            })?,
+        };
+        let facing = facing.or(toward.map(|hex| to.sides_toward(hex)[0]));
+        let manoeuvre = Manoeuvre { who, to, via: via.clone(), facing, pace };
         Ok(Statement::Manoeuvre { manoeuvre, lasting: predicate.lasting })
     };
     who.iter().map(each).collect()

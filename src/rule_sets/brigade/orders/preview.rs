@@ -6,7 +6,7 @@ use super::compile::Turn;
 use super::statement::Statement;
 use crate::arrange::Gather;
 use crate::rule_sets::brigade::report::initiative_roll;
-use crate::rule_sets::brigade::report::words::Naming;
+use crate::rule_sets::brigade::report::words::{Naming, drawn_up};
 use crate::rule_sets::brigade::rules::command::{self, Delivery, Ledger, Plan, SecretOrder};
 use crate::rule_sets::brigade::rules::turn::{Action, Claim, Condition, Event, March, Order};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Status, UnitId, radius, special};
@@ -138,6 +138,12 @@ fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {
         });
         moved.gather::<BTreeMap<_, _>>()
     });
+    // A second line, under a condition, has no event of its own to be told by.
+    let plain = by_line.values().flatten().filter(|march| march.condition.is_none());
+    let begun: BTreeSet<_> = plain.flat_map(|march| &march.units).collect();
+    let resumes = |march: &March| {
+        march.condition.is_some() && march.units.iter().any(|unit| begun.contains(unit))
+    };
     let mut entries = Vec::new();
     let mut told = BTreeSet::new();
     let team = turn.statements.iter().any(|(line, _)| line.commander > 0);
@@ -158,7 +164,9 @@ fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {
         let brief = matches!(statement, Statement::Manoeuvre { .. } | Statement::Comply(_));
         let place = (typed.commander, typed.number);
         let own = by_line.get(&place).into_iter().flatten();
-        let mut details: Vec<_> = own.map(|march| tell(field, march, &runs, brief)).collect();
+        let mut details: Vec<_> = own
+            .map(|march| tell(field, march, (!resumes(march)).then_some(&runs), brief))
+            .collect();
         if details.is_empty() && !idle.is_empty() {
             details.push(idle.to_owned());
         }
@@ -175,13 +183,14 @@ fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {
 fn tell(
     field: &Field<'_>,
     march: &March,
-    runs: &[BTreeMap<UnitId, &Event>; 2],
+    runs: Option<&[BTreeMap<UnitId, &Event>; 2]>,
     brief: bool,
 ) -> String {
     let names: Vec<_> = march.units.iter().map(|unit| field.name(*unit)).collect();
-    let run = &runs[usize::from(matches!(march.condition, Some(Condition::Taken(_))))];
+    let run =
+        runs.map(|runs| &runs[usize::from(matches!(march.condition, Some(Condition::Taken(_))))]);
     let hexes = |hexes: &[_]| field.labels(hexes.iter().copied());
-    let moved = march.units.first().and_then(|first| match run.get(first)? {
+    let moved = march.units.first().and_then(|first| match run?.get(first)? {
         Event::Moved { path, spent, form, facing, extension, .. } => {
             let mut parts = vec![match (&path[..], spent.0) {
                 ([], _) => "stays".to_owned(),
@@ -194,12 +203,25 @@ fn tell(
                 false => form.name().to_owned(),
             }));
             parts.extend(extension.first().map(|_| format!("extended to {}", hexes(extension))));
-            parts.extend(march.target().map(|hex| format!("assaults {}", field.label(hex))));
+
             Some(parts.join(", "))
         }
         _ => None,
     });
-    let deeds = march.actions.iter().filter_map(|action| match action {
+    let later = |action: &Action| matches!(action, Action::Assault(_) | Action::Part(_));
+    let told = march.actions.iter().take_while(|action| moved.is_some() && !later(action)).count();
+    let deeds = march.actions.iter().enumerate().filter_map(|(at, action)| match action {
+        Action::Assault(_) if at > 0 && march.actions[at - 1] == *action => {
+            Some("again if that fails".to_owned())
+        }
+        Action::Assault(hex) => Some(format!("assaults {}", field.label(*hex))),
+        Action::Part(hex) => Some(format!("then the part in {}", field.label(*hex))),
+        Action::Place(hex) if moved.is_none() => Some(format!("gathers in {}", field.label(*hex))),
+        Action::Move(path) if at >= told => Some(format!("goes on by {}", hexes(path))),
+        Action::Face(way) if at >= told => Some(format!("faces {way}")),
+        Action::Form(form) if at >= told => Some(format!("ends {}", drawn_up(*form))),
+        Action::Extend(wings) if at >= told => Some(format!("extends to {}", hexes(wings))),
+        Action::Top => Some("goes on top".to_owned()),
         Action::Bridge(job, far) => {
             Some(format!("rolls to {} the bridge to {}", job.name(), field.label(*far)))
         }
@@ -210,7 +232,7 @@ fn tell(
     format!(
         "{}: {}",
         names.join(" + "),
-        moved.into_iter().chain(deeds).collect::<Vec<_>>().join("; ")
+        moved.iter().cloned().chain(deeds).collect::<Vec<_>>().join(", ")
     )
 }
 

@@ -49,6 +49,11 @@ pub struct Sortie {
 }
 
 impl Sortie {
+    /// 21.2: whether it gathers the stragglers of a destroyed brigade.
+    pub fn rebuilds(&self) -> bool {
+        matches!(self.steps[..], [Step::Do(Action::Place(_)), Step::Do(Action::Recover)])
+    }
+
     pub fn assaults(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Assault(_)))
     }
@@ -67,6 +72,8 @@ pub enum Step {
     Face(Target),
     /// Go up to it if need be, and assault it.
     Assault(Target),
+    /// Go to that battery, take its form, and merge with it.
+    Join(UnitId),
     /// Work on the crossing that it stands at.
     Bridge(Job),
 }
@@ -91,14 +98,16 @@ pub fn covered(field: &Field<'_>, scope: Scope) -> Vec<UnitId> {
 pub fn share_steps(field: &Field<'_>, parties: &mut [(Vec<UnitId>, Vec<Step>)]) {
     let suits = |units: &[UnitId], step: &Step| {
         units.iter().map(|unit| field.card(*unit)).any(|card| match step {
-            Step::Face(_) | Step::Do(Action::Face(_) | Action::Top) => card.kind.fights(),
+            Step::Face(_) | Step::Do(Action::Face(_) | Action::Top | Action::Part(_)) => {
+                card.kind.fights()
+            }
             Step::Do(Action::Form(form)) => {
                 Form::of(card.kind).is_some_and(|all| all.contains(form))
             }
             Step::Do(Action::Extend(_) | Action::Contract | Action::Recover | Action::Force) => {
                 card.is_troops()
             }
-            Step::Do(Action::Split(_) | Action::Join) => card.is_guns(),
+            Step::Join(_) | Step::Do(Action::Split(_) | Action::Join) => card.is_guns(),
             _ => true,
         })
     };
@@ -113,6 +122,7 @@ pub fn spell_manoeuvre(field: &Field<'_>, subject: &str, manoeuvre: &Manoeuvre) 
     let verb = match manoeuvre.pace {
         Pace::Advance => "advance",
         Pace::March => "march",
+        Pace::FallBack => "fall back",
     };
     let mut words = vec![format!("{subject} {verb} to {}", field.label(manoeuvre.to))];
     words.extend(manoeuvre.via.first().map(|_| "via".to_owned()));

@@ -8,19 +8,30 @@ use super::reader::Reader;
 use super::statement::Step;
 use crate::hexmap::Hex;
 use crate::orders::QuotedMistake;
+use crate::orders::choices;
 use crate::orders::line::Cursor;
-use crate::orders::reader::Facing;
+use crate::orders::reader::{Army, Facing};
 use crate::rule_sets::brigade::rules::Form;
 use crate::rule_sets::brigade::rules::movement::Job;
 use crate::rule_sets::brigade::rules::turn::Action;
-use crate::rules::{Precept, Target};
+use crate::rules::{Choice, Lineup, Precept, Scope, Target};
+
+/// Where a journey is to end.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    Hex(Hex),
+    /// So many hexes to the rear, or else out of the enemy's reach.
+    Rear(Option<u8>),
+}
 
 /// All that a line tells its subject to do.
 #[derive(Default)]
 pub struct Predicate {
     pub steps: Vec<Step>,
-    /// `advance` or `march`: the pace, the goal and the way there.
-    pub journey: Option<(Pace, Hex, Vec<Hex>)>,
+    /// `advance`, `march` or `fall back`: the pace, the goal and the way there.
+    pub journey: Option<(Pace, Goal, Vec<Hex>)>,
+    /// Those who join its assault `with` it.
+    pub company: Vec<Scope>,
     pub precepts: Vec<Precept>,
     /// Whether a `fire` names its targets and no fallback.
     pub aimed: bool,
@@ -42,6 +53,10 @@ const VERBS: &[(&[&str], Read)] = &[
     (&["move", "moves", "go"], read_move),
     (&["advance", "advances"], |reader, all| journey(reader, all, Pace::Advance)),
     (&["march", "marches"], |reader, all| journey(reader, all, Pace::March)),
+    (
+        &["fall back", "falls back", "pull back", "withdraw", "withdraws", "retire"],
+        |reader, all| journey(reader, all, Pace::FallBack),
+    ),
     (&["force march", "forced march"], read_forced_march),
     (&["force"], |_, all| all.act(Action::Force)),
     (&["enter", "enters"], read_enter),
@@ -54,8 +69,15 @@ const VERBS: &[(&[&str], Read)] = &[
         if let Target::Unit(unit) = target {
             reader.field[unit].hexes().for_each(|hex| reader.words.spelt(hex));
         }
-        all.step(Step::Assault(target))
+        let tries = 1 + usize::from(reader.words.skip(&["twice"]));
+        all.steps.extend(std::iter::repeat_n(Step::Assault(target), tries));
+        reader.words.skip(&["again"]);
+        if reader.words.skip(&["with", "led by"]) {
+            all.company.extend(reader.subjects()?);
+        }
+        Ok(())
     }),
+    (&["part", "wing", "the part", "the wing"], read_part),
     (&["face", "faces", "facing"], read_face),
     (&["extend", "extends", "extended"], |reader, all| {
         reader.words.skip(&["to", "into"]);
@@ -72,9 +94,12 @@ const VERBS: &[(&[&str], Read)] = &[
     (&["unlimber", "unlimbers", "unlimbered"], |reader, all| form(reader, all, Form::Unlimbered)),
     (&["top", "on top"], |_, all| all.act(Action::Top)),
     (&["split", "splits"], |reader, all| all.act(Action::Split(reader.words.number("split 2")?))),
-    (&["join", "joins", "rejoin"], |_, all| all.act(Action::Join)),
+    (&["join", "joins", "rejoin"], read_join),
     (&["recover", "recovers"], |reader, all| {
         reader.words.skip(&["stragglers"]);
+        if reader.words.skip(&["at", "in"]) || reader.sees_hex() {
+            all.act(Action::Place(reader.hex()?))?;
+        }
         all.act(Action::Recover)
     }),
     (&["destroy", "destroys", "burn"], |reader, all| bridge(reader, all, Job::Destroy)),
@@ -116,7 +141,7 @@ const WRITTEN: [&str; 5] = ["attack", "defend", "support", "await", "attach"];
 /// Whether any verb comes next.
 pub fn sees_verb(words: &Cursor<'_>) -> bool {
     let spellings = VERBS.iter().flat_map(|(spellings, _)| *spellings);
-    spellings.chain(&WRITTEN).any(|verb| words.sees(verb).is_some())
+    spellings.chain(&WRITTEN).any(|verb| words.sees(verb).is_some()) || choices::sees_choice(words)
 }
 
 impl Predicate {
@@ -128,20 +153,36 @@ impl Predicate {
     ) -> Result<Self, Box<QuotedMistake>> {
         let mut all = Predicate { doctrinal, ..Predicate::default() };
         loop {
-            let verb = VERBS.iter().find(|(spellings, _)| reader.words.skip(spellings));
-            let (_, read) = verb.ok_or_else(|| no_verb(reader, subject))?;
-            let span = reader.words.last_span();
-            read(reader, &mut all)?;
-            if doctrinal && (all.moves() || all.lasting || all.yields) {
-                let remedy = "it says how to fire and where to retreat: hold-fire, fire, prefer, \
-                              keep, retreat toward";
-                return Err(reader.words.mistake_at(span, "a standing order moves nobody", remedy));
+            if let Some(precept) = reader.choice(doctrinal)? {
+                all.precepts.push(precept);
+            } else {
+                all.read_verb(reader, subject)?;
             }
             while reader.words.skip(&["and", "then"]) {}
             if reader.words.rest().is_empty() {
+                // Said for one turn, it reads as an order not to move, and so is one too.
+                let fast = all.precepts.contains(&Precept::Choose(Choice::StandFast, true));
+                all.stands |= fast && !doctrinal && !all.moves();
                 return Ok(all);
             }
         }
+    }
+
+    fn read_verb(
+        &mut self,
+        reader: &mut Reader<'_, '_>,
+        subject: &str,
+    ) -> Result<(), Box<QuotedMistake>> {
+        let verb = VERBS.iter().find(|(spellings, _)| reader.words.skip(spellings));
+        let (_, read) = verb.ok_or_else(|| no_verb(reader, subject))?;
+        let span = reader.words.last_span();
+        read(reader, self)?;
+        if self.doctrinal && (self.moves() || self.lasting || self.yields) {
+            let remedy = "it says how to fire and where to retreat: hold-fire, fire, prefer, keep, \
+                          retreat toward";
+            return Err(reader.words.mistake_at(span, "a standing order moves nobody", remedy));
+        }
+        Ok(())
     }
 
     /// Whether it says where its subject is to go or stay.
@@ -181,8 +222,17 @@ fn no_verb(reader: &Reader<'_, '_>, subject: &str) -> Box<QuotedMistake> {
         ("rally", "units rally by themselves each turn"),
         ("resupply", "a unit draws ammunition by itself when it ends the move near a wagon"),
     ];
-    let usual = "the usual ones are move to, advance to, march to, assault, face and fire";
-    reader.no_verb(VERBS.iter().map(|(spellings, _)| spellings[0]), &hints, usual)
+    let usual =
+        "the usual ones are move to, advance to, march to, fall back, assault, face and fire";
+    if words.sees("never").is_some() {
+        let remedy = "it goes before a choice such as stand-fast, make-way or go-along; see also `hold-fire`";
+        return words.mistake_at(words.span(2), "`never` has no choice to deny", remedy);
+    }
+    reader.no_verb(
+        VERBS.iter().map(|(spellings, _)| spellings[0]).chain(choices::words()),
+        &hints,
+        usual,
+    )
 }
 
 fn form(
@@ -230,7 +280,10 @@ fn journey(
     pace: Pace,
 ) -> Result<(), Box<QuotedMistake>> {
     let span = reader.words.last_span();
-    let (to, via) = reader.destination()?;
+    let (to, via) = match pace {
+        Pace::FallBack => read_rear(reader)?,
+        _ => reader.destination().map(|(to, via)| (Goal::Hex(to), via))?,
+    };
     match all.journey.replace((pace, to, via)) {
         Some(_) => Err(reader.words.mistake_at(
             span,
@@ -239,6 +292,57 @@ fn journey(
         )),
         None => Ok(()),
     }
+}
+
+/// What follows `fall back`: a place, a number of hexes, or nothing.
+fn read_rear(reader: &mut Reader<'_, '_>) -> Result<(Goal, Vec<Hex>), Box<QuotedMistake>> {
+    reader.words.skip(&["by"]);
+    let counted =
+        reader.words.peek().is_some_and(|word| word.len() <= 2 && word.parse::<u8>().is_ok());
+    let hexes = if counted {
+        Some(reader.hexes_off()?)
+    } else if reader.words.rest().is_empty()
+        || sees_verb(&reader.words)
+        || reader.words.sees("and").is_some()
+    {
+        None
+    } else {
+        return reader.destination().map(|(to, via)| (Goal::Hex(to), via));
+    };
+    Ok((Goal::Rear(hexes), Vec::new()))
+}
+
+fn read_part(reader: &mut Reader<'_, '_>, all: &mut Predicate) -> Result<(), Box<QuotedMistake>> {
+    if !reader.field.offers_choices() {
+        let cause = "in revision 1 the parts of a line do not act by themselves";
+        return Err(reader.words.mistake_at(
+            reader.words.last_span(),
+            cause,
+            "order the whole unit",
+        ));
+    }
+    reader.words.skip(&["at", "in"]);
+    all.act(Action::Part(reader.hex()?))?;
+    match reader.words.rest() {
+        [] => Err(reader.words.wants("a verb", "a part can face, go on top or assault")),
+        _ => Ok(()),
+    }
+}
+
+fn read_join(reader: &mut Reader<'_, '_>, all: &mut Predicate) -> Result<(), Box<QuotedMistake>> {
+    if !reader.sees_name(Army::Own) && !reader.sees_hex() {
+        return all.act(Action::Join);
+    }
+    let named = reader.named(Army::Own)?;
+    let battery = named.iter().find_map(|scope| match *scope {
+        Scope::Unit(unit) if reader.field.card(unit).is_guns() => Some(unit),
+        _ => None,
+    });
+    let battery = battery.ok_or_else(|| {
+        let cause = format!("{} is no battery", reader.titles(&named));
+        reader.words.mistake_at(reader.words.last_span(), cause, "a detachment joins other guns")
+    })?;
+    all.step(Step::Join(battery))
 }
 
 fn read_forced_march(
@@ -280,7 +384,7 @@ fn read_retreat(
 ) -> Result<(), Box<QuotedMistake>> {
     // `Slack retreat to 20.17` reads like a move, and must not pass for one.
     if !reader.words.skip(&["toward", "towards"]) && !all.doctrinal {
-        let remedy = "to fall back now, write `move to HEX`; `retreat toward HEX` says where to go \
+        let remedy = "to fall back now, write `fall back to HEX`; `retreat toward HEX` says where to go \
                       if driven back; `retreat FORMATION` on its own line is an emergency retreat";
         return Err(reader.words.mistake_at(
             reader.words.last_span(),

@@ -5,14 +5,15 @@ use serde_json::{Value, json};
 use super::names::names;
 use super::standing::Losses;
 use super::survey::{strength, unit_line};
-use super::words::Naming;
+use super::words::{Naming, can_be_rebuilt};
 use crate::hexmap::Hex;
 use crate::names::{Among, Subject};
 use crate::rule_sets::brigade::rules::special::SpecialRule;
 use crate::rule_sets::brigade::rules::{
-    Breastwork, Field, FormationId, Status, UnitId, counters, movement, radius, victory, wrecking,
+    Breastwork, Field, FormationId, Status, UnitId, counters, fire, movement, radius, victory,
+    wrecking,
 };
-use crate::rules::CounterKind;
+use crate::rules::{CounterKind, Lineup};
 use crate::side::Side;
 use crate::view::Answer;
 use crate::view::inspect::{self, answer};
@@ -38,7 +39,25 @@ pub fn inspect(field: &Field<'_>, typed: &str) -> Result<Answer, String> {
 fn unit_json(field: &Field<'_>, unit: UnitId) -> Value {
     let mut json = inspect::unit_json(&field.battle.board, &counters::of(field, unit));
     (json["form"], json["state"]) = (json!(field[unit].form), json!(field[unit].state));
+    let parts = field[unit].parts().into_iter().map(|part| {
+        json!({
+            "hex": field.label(part.hex),
+            "facing": part.wing.facing.map(|facing| facing.to_string()),
+            "state": part.wing.state,
+            "low_ammunition": part.low,
+        })
+    });
+    json["parts"] = parts.collect();
+    (json["loads"], json["supplied"]) =
+        (json!(fire::loads(field, unit)), json!(is_supplied(field, unit)));
     json
+}
+
+/// 27.1: whether guns on the map have a path to their ammunition, where the rules ask for one.
+fn is_supplied(field: &Field<'_>, unit: UnitId) -> Option<bool> {
+    let card = field.card(unit);
+    let hex = field[unit].hex.filter(|_| card.is_guns() && field.offers_choices())?;
+    Some(fire::is_supplied(field, card.side, hex))
 }
 
 fn units_json(field: &Field<'_>, units: &[UnitId]) -> Value {
@@ -61,12 +80,29 @@ fn unit(field: &Field<'_>, unit: UnitId) -> Answer {
         facts.push(format!("Full strength {printed}; it has lost {lost}{wreck}"));
     }
     for hex in state.hexes() {
-        let level = field.battle.tables.level(field.strength_in(unit, hex));
+        let level = field.level_of(unit, field.strength_in(unit, hex));
         let level =
             level.filter(|_| card.is_troops()).map(|level| format!("fire level {}; ", level.name));
         let ground = facts::ground(&field.battle.board, hex);
-        facts.push(format!("In {}: {}{ground}", field.label(hex), level.unwrap_or_default()));
+        let wing = state.wing(hex);
+        let part = wing.facing.filter(|_| !state.extension.is_empty()).map(|facing| {
+            let low = if field.is_low(unit, hex) { ", low on ammunition" } else { "" };
+            format!("facing {facing}, {}{low}; ", wing.state.name())
+        });
+        let (part, level) = (part.unwrap_or_default(), level.unwrap_or_default());
+        facts.push(format!("In {}: {part}{level}{ground}", field.label(hex)));
     }
+    facts.extend(is_supplied(field, unit).map(|supplied| {
+        match (supplied, fire::rounds(field, card.side)) {
+            (_, 0) => "The army has no artillery ammunition, so it fires at half strength (27.0)",
+            (true, _) => "It has a path to the army's ammunition (27.1)",
+            (false, _) => "It has no path to the army's train, so it fires at half strength (27.1)",
+        }
+        .to_owned()
+    }));
+    facts.extend(can_be_rebuilt(field, unit).then(|| {
+        format!("`{} recover at HEX` may rebuild it from its stragglers (21.2)", card.id)
+    }));
     if state.hex.is_some() {
         let allowance = count(movement::allowance(field, unit, state.form), "movement point");
         let gap = Some(field.gap_to_enemy(unit)).filter(|gap| *gap < u32::MAX);

@@ -119,20 +119,23 @@ impl Story<'_> {
         let (mut details, mut rides, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for &event in events {
             match event {
-                Event::Moved { units, .. }
-                    if in_full || field.card(*units.first()?).kind.fights() =>
+                Event::Moved { units, path, .. }
+                    if in_full || units.iter().any(|unit| field.card(*unit).kind.fights()) =>
                 {
                     details.extend(self.one_move(event).filter(|_| !crowded));
+                    let riders =
+                        units.iter().filter(|unit| crowded && !field.card(**unit).kind.fights());
+                    rides.extend(riders.filter_map(|unit| Some((*path.last()?, *unit))));
                 }
                 Event::Moved { units, path, .. } => {
                     rides.extend(units.iter().filter_map(|unit| Some((*path.last()?, *unit))));
                 }
-                Event::Displaced { by_enemy: false, .. } if !in_full => {}
+
                 _ => others.push(event),
             }
         }
         let gist = self.gist(events);
-        if !rides.is_empty() && (!crowded || gist.is_none()) {
+        if !rides.is_empty() {
             details.push(staff(&self.before, "to", rides).join("; "));
         }
         details.extend(self.brigades(events).filter(|_| crowded));
@@ -182,12 +185,21 @@ impl Story<'_> {
             (None, None) => return None,
         };
         let fresh = in_full || from.is_none();
+        // A part's own facing is in no event, so it is told if the line still stands so.
+        let now = &self.after[units[0]];
+        let wings = extension.iter().map(|hex| {
+            let own = now
+                .wing(*hex)
+                .facing
+                .filter(|way| now.extension == *extension && Some(*way) != *facing);
+            field.label(*hex) + &own.map(|way| format!(" (facing {way})")).unwrap_or_default()
+        });
         let changes = [
             (in_full && spent.0 > 0).then(|| count(spent, "movement point")),
             form.filter(|_| fresh || *form != was.form).map(drawn_up),
             facing.filter(|_| fresh || *facing != was.facing).map(|way| format!("facing {way}")),
             (!extension.is_empty())
-                .then(|| format!("extended to {}", field.labels(extension.iter().copied()))),
+                .then(|| format!("extended to {}", wings.collect::<Vec<_>>().join(" "))),
             (extension.is_empty() && !was.extension.is_empty()).then(|| "contracted".to_owned()),
         ];
         let changes: String = changes.iter().flatten().map(|word| format!(", {word}")).collect();

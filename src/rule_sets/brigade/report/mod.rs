@@ -1,5 +1,7 @@
 //! The brigade rules in words and pictures.
 
+mod escorts;
+mod incidents;
 mod inspect;
 mod losses;
 mod marches;

@@ -1,6 +1,6 @@
 //! The chances of a volley or an assault, in a line and in full.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::names::names;
 use super::words::{Naming, drawn_up};
@@ -9,13 +9,13 @@ use crate::arrange::Arrange;
 use crate::chance::Chance;
 use crate::hexmap::{Direction, Hex};
 use crate::names::{Among, Names};
-use crate::rule_sets::brigade::rules::fire::{self, NoShot, Shot, Volley};
+use crate::rule_sets::brigade::rules::fire::{self, Body, NoShot, Shot, Volley};
 use crate::rule_sets::brigade::rules::turn::forecast::{self, Hurt};
-use crate::rule_sets::brigade::rules::{Battle, Field, Position, State, UnitId, assault};
-use crate::rules::Scope;
+use crate::rule_sets::brigade::rules::{Battle, Field, Position, State, UnitId, assault, movement};
+use crate::rules::{Lineup, Scope};
 use crate::side::Side;
 use crate::view::prospect::Prospect;
-use crate::view::words::{count, distinct, entry, line, list};
+use crate::view::words::{count, distinct, entry, line, list, shifts};
 use crate::view::{Answer, Attack, Entry, Oddsmaker, Question};
 
 const TOO_MANY_WAYS: &str = "too many ways for the dice to fall to count them";
@@ -27,18 +27,30 @@ impl Prospect {
         let column = field.battle.tables.fire.heading(volley.column);
         let mut workings = vec![line(workings::column(field, volley))];
         let mut gist = format!("column {column}; {TOO_MANY_WAYS}");
-        if let Some(forecast) = &forecast {
+        let Body { units, leaders, .. } = &volley.target;
+        let struck = volley.target.struck(field);
+        if let Some(forecast) = forecast.as_ref().filter(|_| units.is_empty()) {
+            let wagon = struck.first().map(|_| format!("wagon destroyed {}", forecast.wagon_lost));
+            let fall = leaders
+                .first()
+                .map(|_| format!("{} leaders fall on average", forecast.target.leaders.decimal(2)));
+            gist = format!("column {column}, {}", list(wagon.into_iter().chain(fall)));
+        } else if let Some(forecast) = &forecast {
             let (average, cleared) = (forecast.target.casualties.decimal(1), forecast.cleared);
             gist = format!("column {column}, {average} lost on average, hex cleared {cleared}");
             let losses = forecast.losses.iter().map(|(lost, chance)| format!("{lost}: {chance}"));
             workings.push(entry("Points lost for good", losses.collect()));
-            workings.push(hurt(field, "The target", &volley.target.units, &forecast.target));
+            workings.push(hurt(field, "The target", units, &forecast.target));
+            workings.extend(left_out(field));
         }
         let firers = distinct(volley.shots.iter().map(|shot| shot.firer.unit));
         let json = json!({
             "attack": "fire",
             "by": ids(field, &firers),
-            "on": ids(field, &volley.target.units),
+            "on": ids(field, &distinct(units.iter().chain(&struck).chain(leaders.iter().filter(|_| units.is_empty())).copied())),
+            "struck": ids(field, &struck),
+            "shots": shots_json(field, volley),
+            "shifts": volley.shifts,
             "hex": field.label(volley.target.hex),
             "fire_points": volley.points.to_string(),
             "column": column,
@@ -53,33 +65,43 @@ impl Prospect {
         let field = &forecast::formed_for_assault(field, units, from, way);
         let (attackers, defenders) =
             (assault::storming_party(field, from, units), fire::body(field, hex));
-        let fire = |who: &str, firing, target| match assault::close_volley(field, firing, target) {
-            Some(volley) => line(format!("The {who} fires: {}", workings::column(field, &volley))),
+        let volleys = [(&defenders, &attackers), (&attackers, &defenders)]
+            .map(|(firing, target)| assault::close_volley(field, firing, target));
+        let fire = |who: &str, volley: &Option<Volley>| match volley {
+            Some(volley) => line(format!("The {who} fires: {}", workings::column(field, volley))),
             None => line(format!("The {who} cannot fire")),
         };
-        let mut workings = vec![
-            fire("defender", &defenders, &attackers),
-            fire("attacker, if unhurt,", &attackers, &defenders),
-        ];
+        let mut workings =
+            vec![fire("defender", &volleys[0]), fire("attacker, if unhurt,", &volleys[1])];
         let forecast = forecast::of_assault(field, units, from, way);
         let mut gist = TOO_MANY_WAYS.to_owned();
+        let contest = assault::odds(field, &attackers, &defenders);
         if let Some(forecast) = &forecast {
             let [own, enemy] =
                 [&forecast.attackers, &forecast.defenders].map(|side| side.casualties.decimal(1));
             gist =
                 format!("taken {}, losing {own} to the enemy's {enemy} on average", forecast.taken);
-            let terms = workings::odds(&assault::odds(field, &attackers, &defenders));
+            let terms = workings::odds(&contest) + &shifts(&contest.modifiers);
             workings.extend([
                 line(format!("Hand to hand {}; before losses, {terms}", forecast.contested)),
                 hurt(field, "The attacker", &attackers.units, &forecast.attackers),
                 hurt(field, "The defender", &defenders.units, &forecast.defenders),
             ]);
+            workings.extend(left_out(field));
         }
         let (by, on) = (titles(field, &attackers.units), titles(field, &defenders.units));
         let (from, hex) = (field.label(from), field.label(hex));
         let attack = format!("{by} from {from} against {on} at {hex}");
+        let [defence, onset] = volleys.map(|volley| {
+            volley.map(
+                |volley| json!({ "shots": shots_json(field, &volley), "shifts": volley.shifts }),
+            )
+        });
         let json = json!({
             "attack": "assault",
+            "defender_fire": defence,
+            "attacker_fire": onset,
+            "odds": { "ratio": contest.ratio(), "modifiers": contest.modifiers },
             "by": ids(field, &attackers.units),
             "on": ids(field, &defenders.units),
             "from": from,
@@ -88,6 +110,31 @@ impl Prospect {
         });
         Prospect { attack, gist, workings, json }
     }
+}
+
+/// The forecast stops short of 15.0a, which could go on without end.
+fn left_out(field: &Field<'_>) -> Option<Entry> {
+    field.offers_choices().then(|| line("These leave out any fire that a retreat draws (15.0a)."))
+}
+
+fn shots_json(field: &Field<'_>, volley: &Volley) -> Value {
+    let each = volley.shots.iter().map(|shot| {
+        let causes = workings::halvings(shot.halved).into_iter();
+        let halved = causes.map(|(label, rule)| json!({ "label": label, "rule": field.offers_choices().then_some(rule) }));
+        json!({
+            "by": field.card(shot.firer.unit).id,
+            "from": field.label(shot.firer.from),
+            "range": shot.range,
+            "fire_points": shot.points.to_string(),
+            "halved": halved.collect::<Value>(),
+        })
+    });
+    each.collect()
+}
+
+/// Whether a hex has anything of that side to fire on.
+pub fn has_target(field: &Field<'_>, side: Side, hex: Hex) -> bool {
+    field.stack(hex).iter().any(|unit| field.card(*unit).side == side && field.is_target(*unit))
 }
 
 fn ids<'a>(field: &Field<'a>, units: &[UnitId]) -> Vec<&'a str> {
@@ -140,6 +187,8 @@ struct Parties {
     side: Side,
     units: Vec<UnitId>,
     hexes: Vec<Hex>,
+    /// Whether the target is guns, if it was named as units.
+    guns: Option<bool>,
 }
 
 fn units_named(
@@ -150,6 +199,7 @@ fn units_named(
 ) -> Result<Vec<UnitId>, String> {
     match field.battle.board.parse(name) {
         Ok(hex) if field.holder(hex) == Some(side) => Ok(field.fighters(hex).collect()),
+        Ok(hex) if has_target(field, side, hex) => Ok(field.stack(hex).to_vec()),
         Ok(hex) => Err(format!("no {side} troops or guns stand in {}", field.label(hex))),
         Err(why) if name.parse::<Hex>().is_ok() => Err(why),
         Err(_) => {
@@ -172,14 +222,19 @@ impl Parties {
         let units = question.by.iter().map(|name| units_named(field, names, side, name));
         let units = distinct(units.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
         let targets = units_named(field, names, side.opponent(), &question.on)?;
+        let guns = targets.iter().all(|unit| field.card(*unit).is_guns());
+        let guns = field.battle.board.parse(&question.on).is_err().then_some(guns);
         let mut hexes: Vec<_> = match field.battle.board.parse(&question.on) {
             Ok(hex) => vec![hex],
             Err(_) => targets.iter().flat_map(|unit| field[*unit].hexes()).collect(),
         };
-        hexes.retain(|hex| field.holder(*hex) == Some(side.opponent()));
+        hexes.retain(|hex| match question.attack {
+            Attack::Fire => has_target(field, side.opponent(), *hex),
+            Attack::Assault => field.holder(*hex) == Some(side.opponent()),
+        });
         match hexes.is_empty() {
             true => Err(format!("{} stands with no troops or guns", titles(field, &targets))),
-            false => Ok(Parties { side, units, hexes }),
+            false => Ok(Parties { side, units, hexes, guns }),
         }
     }
 
@@ -198,6 +253,16 @@ impl Parties {
         }
     }
 
+    /// 20.3c: whether these shots fall on the guns of a stack. Unbidden, they do at long range.
+    fn singles_out(&self, field: &Field<'_>, shots: &[Shot], hex: Hex) -> bool {
+        let long = field.battle.tables.fire.long_range;
+        let does = |shot: &Shot| {
+            field.card(shot.firer.unit).is_guns()
+                && self.guns.unwrap_or(long.is_some_and(|long| shot.range >= long))
+        };
+        field.offers_choices() && fire::hides_guns(field, hex) && shots.iter().all(does)
+    }
+
     fn fire(&self, field: &Field<'_>) -> Result<Prospect, String> {
         let stands: Vec<_> = self.units.iter().flat_map(|unit| field[*unit].hexes()).collect();
         let volleys = self.nearest_first(&stands).into_iter().map(|hex| {
@@ -208,7 +273,10 @@ impl Parties {
             let shots = shots.collect::<Result<Vec<_>, String>>()?.concat();
             let mut firers = shots.iter().map(|shot| shot.firer).collect();
             match fire::thin_out(field, &mut firers, hex).len() {
-                0 => Ok(fire::volley(field, shots, fire::body(field, hex))),
+                0 => {
+                    let target = fire::aimed_at(field, hex, self.singles_out(field, &shots, hex));
+                    Ok(fire::volley(field, shots, target))
+                }
                 more => Err(format!(
                     "that is {} more than may fire on one hex, away from an artillery leader",
                     count(more, "battery")
@@ -221,23 +289,37 @@ impl Parties {
 
     fn assault(&self, field: &Field<'_>) -> Result<Prospect, String> {
         let fighters = || self.units.iter().filter(|unit| field.card(**unit).kind.fights());
-        if let Some(unfit) = fighters().find(|unit| !assault::may_assault(field, **unit)) {
-            return Err(format!(
-                "{} cannot assault ({}): only troops in line or mounted can, if not shaken or worse",
-                field.called(*unfit),
-                condition(field, *unfit)
-            ));
-        }
-        let lead = fighters().next().ok_or("an assault needs troops")?;
-        let from = field[*lead]
-            .hex
-            .filter(|hex| self.units.iter().all(|unit| field[*unit].hex == Some(*hex)));
-        let way = from.and_then(|from| self.hexes.iter().find_map(|hex| from.side_to(*hex)));
-        let (from, way) = from.zip(way).ok_or(
-            "the attackers must stand together beside the target; add --from HEX to ask of a hex \
-             that they could reach",
-        )?;
-        Ok(Prospect::of_assault(field, &self.units, from, way))
+        let lead = *fighters().next().ok_or("an assault needs troops")?;
+        let together =
+            |hex: &Hex| self.units.iter().all(|unit| field[*unit].hexes().any(|own| own == *hex));
+        let parts = field[lead].hexes().take(if field.offers_choices() { usize::MAX } else { 1 });
+        let way = |from: Hex| Some((from, self.hexes.iter().find_map(|hex| from.side_to(*hex))?));
+        let ways: Vec<_> = parts.filter(together).filter_map(way).collect();
+        let unfit = |from: Hex| {
+            fighters().find_map(|&unit| {
+                let (name, state) = (field.called(unit), condition(field, unit));
+                if field.offers_choices() {
+                    let (rule, why) = assault::unfitness(field, unit, from)?;
+                    return Some(format!("{name} cannot assault, being {why} ({rule})"));
+                }
+                let rule = "only troops in line or mounted can, if not shaken or worse";
+                (!assault::may_assault(field, unit))
+                    .then(|| format!("{name} cannot assault ({state}): {rule}"))
+            })
+        };
+        let Some(&(from, way)) = ways.iter().find(|(from, _)| unfit(*from).is_none()) else {
+            let apart = "the attackers must stand together beside the target; add --from HEX to \
+                         ask of a hex that they could reach";
+            let from = ways.first().map(|(from, _)| *from).or(field[lead].hex);
+            return Err(from.and_then(unfit).unwrap_or(apart.to_owned()));
+        };
+        // 17.2a: an extended line goes in whole if it can draw together there.
+        let whole = |unit: &UnitId| {
+            assault::may_assault(field, *unit) && movement::gathering(field, *unit, from).is_some()
+        };
+        let party: Vec<_> =
+            fighters().filter(|unit| whole(unit)).map(|unit| (*unit, field[*unit].form)).collect();
+        Ok(Prospect::of_assault(&forecast::placed(field, &party, from), &self.units, from, way))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::words::{Naming, order};
 use super::{standing, workings};
 use crate::rule_sets::brigade::rules::command::Setback;
-use crate::rule_sets::brigade::rules::turn::{Claim, Event, Occasion};
+use crate::rule_sets::brigade::rules::turn::{Claim, Event, Incident, MoraleCheck, Occasion};
 use crate::rule_sets::brigade::rules::{Battle, Field, FormationId, Phase, UnitId};
 use crate::side::Side;
 use crate::view::words::{capital, die, grouped, line, list, section};
@@ -14,7 +14,9 @@ pub struct Story<'a> {
     pub mover: Side,
     pub before: Field<'a>,
     pub after: Field<'a>,
-    events: &'a [Event],
+    pub events: &'a [Event],
+    /// The part that each of them belongs in.
+    parts: Vec<Part>,
     /// The formation to which the story keeps.
     pub only: Option<FormationId>,
 }
@@ -25,11 +27,28 @@ pub enum Part {
     Command,
     Movement,
     Combat,
+    /// What follows from the fire phase as a whole.
+    Aftermath,
     Rally,
     Arrivals,
 }
 
-fn part(event: &Event) -> Part {
+/// What can happen in several phases belongs in the one that the step has come to.
+fn parts(events: &[Event]) -> Vec<Part> {
+    let mut phase = Part::Movement;
+    let each = events.iter().map(|event| {
+        let part = part(event, phase);
+        match event {
+            Event::Fire(fire) if fire.occasion == Occasion::FirePhase => phase = Part::Aftermath,
+            _ if part == Part::Rally => phase = part,
+            _ => {}
+        }
+        part
+    });
+    each.collect()
+}
+
+fn part(event: &Event, phase: Part) -> Part {
     match event {
         Event::VariantChosen(_)
         | Event::Claimed(_)
@@ -37,12 +56,18 @@ fn part(event: &Event) -> Part {
         | Event::EmergencyRetreat(_)
         | Event::Commitment { .. }
         | Event::Paused => Part::Command,
+        Event::Fire(_) if phase == Part::Rally => phase,
         Event::Fire(_) | Event::Assault(_) => Part::Combat,
+        Event::Morale(MoraleCheck { result: None, .. })
+        | Event::Incident(_, Incident::Flees | Incident::RecoverySpoilt | Incident::Rebuilt) => {
+            Part::Rally
+        }
         Event::Recovery { .. } | Event::RallyCheck { .. } | Event::Rallied { .. } => Part::Rally,
         Event::ArrivalCheck { .. } | Event::Arrived { .. } | Event::TurnedBack { .. } => {
             Part::Arrivals
         }
-        _ => Part::Movement,
+        Event::Moved { .. } | Event::Special { .. } => Part::Movement,
+        _ => phase,
     }
 }
 
@@ -99,7 +124,14 @@ pub fn actors(battle: &Battle, event: &Event) -> Vec<UnitId> {
 impl<'a> Story<'a> {
     pub fn new(battle: &'a Battle, step: &Played<'a, Battle>) -> Self {
         let (before, after) = (Field::new(battle, step.before), Field::new(battle, step.after));
-        Story { mover: step.mover, before, after, events: step.events, only: None }
+        Story {
+            mover: step.mover,
+            before,
+            after,
+            events: step.events,
+            parts: parts(step.events),
+            only: None,
+        }
     }
 
     pub fn is_deployment(&self) -> bool {
@@ -133,7 +165,10 @@ impl<'a> Story<'a> {
 
     /// Those of one part of it.
     pub fn events_of(&self, wanted: Part) -> impl Iterator<Item = &'a Event> {
-        self.told().filter(move |event| part(event) == wanted)
+        let events = self.events.iter().zip(&self.parts);
+        events
+            .filter(move |(event, part)| **part == wanted && self.concerns(event))
+            .map(|(event, _)| event)
     }
 
     /// The formation under which an event is told.
@@ -144,7 +179,12 @@ impl<'a> Story<'a> {
     pub fn account(&self) -> Account {
         let mut sections = vec![self.command(), self.movement()];
         sections.extend(self.combat());
-        sections.push(self.rally());
+        let after = workings::lines(&self.before, self.events_of(Part::Aftermath));
+        sections.push(section(
+            "After the firing",
+            after.iter().map(|told| line(capital(told))).collect(),
+        ));
+        sections.extend([self.rally(), self.escorts()]);
         if !self.is_deployment() {
             sections.push(self.losses());
         }

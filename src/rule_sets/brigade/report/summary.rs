@@ -6,7 +6,7 @@ use super::marches::Gist;
 use super::story::Story;
 use super::words::Naming;
 use crate::arrange::Arrange;
-use crate::rule_sets::brigade::rules::turn::{Assault, Event, Fate, Fire};
+use crate::rule_sets::brigade::rules::turn::{Assault, Event, Fate, Fire, Incident};
 use crate::rule_sets::brigade::rules::{Phase, State, UnitId, victory};
 use crate::side::Side;
 use crate::view::words::{capital, count, distinct, few, grouped, list, signed};
@@ -102,7 +102,10 @@ impl Story<'_> {
     /// The stack that lost the most to one side's fire, if that was much.
     fn hottest_fire(&self) -> Option<String> {
         let volleys = self.told().filter_map(|event| match event {
-            Event::Fire(fire) => Some((*fire.volley.target.units.first()?, &**fire)),
+            Event::Fire(fire) => {
+                let target = &fire.volley.target;
+                Some((*target.singled_out.first().or(target.units.first())?, &**fire))
+            }
             _ => None,
         });
         let hits = |fires: &[&Fire]| fires.iter().map(|fire| fire.hits).sum::<u32>();
@@ -160,6 +163,8 @@ impl Story<'_> {
                 Event::StateChanged { unit, to: State::Routed, .. } => {
                     fates.push((1, "routed", *unit));
                 }
+                Event::Incident(unit, Incident::Flees) => fates.push((1, "in flight", *unit)),
+                Event::Incident(unit, Incident::Rebuilt) => fates.push((2, "rebuilt", *unit)),
                 Event::Wrecked(unit) => fates.push((2, "wrecked", *unit)),
                 Event::Retreated { unit, .. } if !in_assaults.contains(unit) => {
                     fates.push((3, "driven back by fire", *unit));

@@ -4,8 +4,8 @@ use super::standing::{Losses, army, expected, force_name, rounds_left, score};
 use super::words::{Naming, any_of, staff};
 use crate::arrange::Arrange;
 use crate::rule_sets::brigade::rules::{
-    Field, FormationId, Phase, State, Status, UnitId, command, counters, movement, radius, special,
-    wrecking,
+    Field, FormationId, Phase, State, Status, UnitId, command, counters, fire, movement, radius,
+    special, wrecking,
 };
 use crate::side::Side;
 use crate::view::map::facts;
@@ -39,15 +39,17 @@ pub fn strength(field: &Field<'_>, units: &[UnitId]) -> String {
 /// A unit in a line: its name, hexes, strength and bearing.
 pub fn unit_line(field: &Field<'_>, unit: UnitId) -> String {
     let counter = counters::of(field, unit);
-    let hexes = counter.hex.map(|_| format!(" {}", field.labels(counter.covered())));
+    let hexes =
+        counter.covered().map(|hex| format!(" {}{}", field.label(hex), facts::wing(&counter, hex)));
     let facts = [
         counter.kind.fights().then(|| format!("strength {}", counter.strength)),
         Some(facts::bearing(&counter)).filter(|bearing| !bearing.is_empty()),
+        fire::loads(field, unit).map(|loads| count(loads, "load")),
         is_astray(field, unit).then(|| "out of radius".to_owned()),
     ];
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let colon = if facts.is_empty() { "" } else { ": " };
-    format!("{}{}{colon}{facts}", field.titled(unit), hexes.unwrap_or_default())
+    format!("{}{}{colon}{facts}", field.titled(unit), hexes.collect::<String>())
 }
 
 fn is_astray(field: &Field<'_>, unit: UnitId) -> bool {
@@ -85,7 +87,7 @@ fn formation(field: &Field<'_>, group: FormationId, units: &[UnitId]) -> Entry {
     facts.extend(command::stance(field, group).map(|stance| stance.name().to_owned()));
     facts.extend(wrecking::is_broken(field, group).then(|| "wrecked".to_owned()));
     let troubled = |unit: &UnitId| {
-        field[*unit].state != State::Normal
+        field[*unit].parts().iter().any(|part| part.wing.state != State::Normal)
             || field[*unit].wants_ammunition()
             || field.gap_to_enemy(*unit)
                 <= field.battle.tables.command.engaged_within.saturating_add(1)

@@ -4,8 +4,10 @@ use crate::dice::Die;
 use crate::hexmap::Hex;
 use crate::names::spelling::bare;
 use crate::rule_sets::brigade::rules::command::Plan;
-use crate::rule_sets::brigade::rules::{Battle, Field, Form, FormationId, Level, UnitId, chain};
-use crate::rules::CounterKind;
+use crate::rule_sets::brigade::rules::{
+    Battle, Field, Form, FormationId, Level, Status, UnitId, chain, rally,
+};
+use crate::rules::{CounterKind, Lineup};
 use crate::view::words::{at, distinct, grouped, list};
 
 /// Such as `dice 14-15: 4+5 = 9`.
@@ -16,6 +18,17 @@ pub fn two_dice([first, second]: [Die; 2]) -> String {
 /// Such as `4+5 = 9`.
 pub fn sum([first, second]: [u32; 2]) -> String {
     format!("{first}+{second} = {}", first + second)
+}
+
+/// Such as ` (20.1)`; nothing in a game that is not played by the rulebook.
+pub fn cited(field: &Field<'_>, rule: &str) -> String {
+    if field.offers_choices() { format!(" ({rule})") } else { String::new() }
+}
+
+/// 21.2: whether a unit is destroyed, and has the stragglers to come back from.
+pub fn can_be_rebuilt(field: &Field<'_>, unit: UnitId) -> bool {
+    let gone = field[unit].status == Status::Gone && field.offers_choices();
+    gone && rally::recoverable(field, unit) >= rally::LEAST_TO_REBUILD
 }
 
 /// Such as `in line` or `limbered`.

@@ -1,11 +1,12 @@
 //! An event with its dice and modifiers, so that it can be followed on the printed tables.
 
-use super::words::{Naming, two_dice};
+use super::incidents::{incident, occasion};
+use super::words::{Naming, cited, two_dice};
 use crate::rule_sets::brigade::rules::assault::Odds;
-use crate::rule_sets::brigade::rules::fire::{Shot, Volley};
+use crate::rule_sets::brigade::rules::fire::{Halved, Shot, Volley};
 use crate::rule_sets::brigade::rules::tables::{FireResult, MoraleResult};
 use crate::rule_sets::brigade::rules::turn::{
-    Assault, Event, Fate, Fire, Harm, Incident, MoraleCheck, Occasion, Strain,
+    Assault, Event, Fate, Fire, Harm, MoraleCheck, Occasion, Strain,
 };
 use crate::rule_sets::brigade::rules::{Field, State, UnitId};
 use crate::view::Entry;
@@ -13,10 +14,7 @@ use crate::view::words::{count, die, distinct, entry, grouped, list, modified, s
 
 /// A volley outside close combat. One that did nothing takes a single line.
 pub fn fire(field: &Field<'_>, fire: &Fire) -> Entry {
-    let mut line = who_fires(field, &fire.volley);
-    if fire.occasion == Occasion::ChangeOfForm {
-        line += ", for changing formation in a zone of control";
-    }
+    let line = who_fires(field, &fire.volley) + &occasion(field, fire.occasion);
     let details = fire_lines(field, fire);
     if fire.effects.is_empty() {
         return entry(format!("{line}: {}", details.join("; ")), Vec::new());
@@ -28,7 +26,17 @@ pub fn fire(field: &Field<'_>, fire: &Fire) -> Entry {
 pub fn who_fires(field: &Field<'_>, volley: &Volley) -> String {
     let firers = distinct(volley.shots.iter().map(|shot| shot.firer.unit));
     let (firers, target) = (titles(field, &firers), &volley.target);
-    format!("{firers} on {} at {}", titles(field, &target.units), field.label(target.hex))
+    let named = match [&target.singled_out, &target.units, &target.leaders]
+        .into_iter()
+        .find(|all| !all.is_empty())
+    {
+        Some(units) => titles(field, units),
+        None => "a wagon".to_owned(),
+    };
+    let under =
+        target.singled_out.first().zip(target.units.first()).filter(|(aim, top)| aim != top);
+    let under = under.map(|(_, top)| format!(", under {},", field.called(*top)));
+    format!("{firers} on {named}{} at {}", under.unwrap_or_default(), field.label(target.hex))
 }
 
 pub fn titles(field: &Field<'_>, units: &[UnitId]) -> String {
@@ -39,12 +47,16 @@ pub fn titles(field: &Field<'_>, units: &[UnitId]) -> String {
 pub fn column(field: &Field<'_>, volley: &Volley) -> String {
     let table = &field.battle.tables.fire;
     let source = match &volley.shots[..] {
-        [shot] => terms(shot),
+        [shot] => terms(field, shot),
         shots => {
-            let parts = grouped(shots.iter().map(|shot| (shot.firer.unit, shot)));
-            let parts = parts.into_iter().map(|(unit, shots)| {
-                let each = shots.iter().map(|shot| format!("{}{}", shot.points, terms(shot)));
-                format!("{} {}", field.name(unit), list(each))
+            let parts =
+                grouped(pools(field, shots).into_iter().map(|(units, shot)| {
+                    (units, format!("{}{}", shot.points, terms(field, &shot)))
+                }));
+            let parts = parts.into_iter().map(|(units, each)| {
+                let pooled = if units.len() > 1 { " pooled (26.3)" } else { "" };
+                let names = list(units.iter().map(|unit| field.name(*unit)));
+                format!("{names}{pooled} {}", list(each))
             });
             format!(" ({})", parts.collect::<Vec<_>>().join("; "))
         }
@@ -57,11 +69,47 @@ pub fn column(field: &Field<'_>, volley: &Volley) -> String {
     text
 }
 
+/// 26.3: the shots, with those of guns that are counted together as one, at their longest range.
+fn pools(field: &Field<'_>, shots: &[Shot]) -> Vec<(Vec<UnitId>, Shot)> {
+    let weapon = |shot: &Shot| &field.card(shot.firer.unit).weapon;
+    let mut pools: Vec<(Vec<UnitId>, Shot)> = Vec::new();
+    for shot in shots {
+        let alike = |(_, pool): &&mut (_, Shot)| {
+            field.card(shot.firer.unit).is_guns()
+                && pool.halved == shot.halved
+                && weapon(shot).pools(shot.range, weapon(pool), pool.range)
+        };
+        match pools.iter_mut().find(alike) {
+            Some((units, pool)) => {
+                units.push(shot.firer.unit);
+                (pool.points, pool.range) = (pool.points + shot.points, pool.range.max(shot.range));
+            }
+            None => pools.push((vec![shot.firer.unit], *shot)),
+        }
+    }
+    pools
+}
+
+/// Each reason for which a shot's points were halved, with its rule.
+pub fn halvings(
+    Halved { disorganized, unsupplied, long_range }: Halved,
+) -> Vec<(&'static str, &'static str)> {
+    let causes = [
+        (disorganized, "disorder", "20.1"),
+        (long_range, "long range", "26.3a"),
+        (unsupplied, "want of ammunition", "27.1"),
+    ];
+    causes.into_iter().filter(|(holds, ..)| *holds).map(|(_, why, rule)| (why, rule)).collect()
+}
+
 /// What made a firer's points what they are.
-fn terms(shot: &Shot) -> String {
-    let halved = shot.halved.disorganized;
+fn terms(field: &Field<'_>, shot: &Shot) -> String {
     let range = (shot.range > 0).then(|| format!(" at range {}", shot.range));
-    range.unwrap_or_default() + if halved { " when halved for disorder" } else { "" }
+    let causes = halvings(shot.halved).into_iter();
+    match list(causes.map(|(why, rule)| format!("for {why}{}", cited(field, rule)))) {
+        causes if causes.is_empty() => range.unwrap_or_default(),
+        causes => format!("{} when halved {causes}", range.unwrap_or_default()),
+    }
 }
 
 fn fire_lines(field: &Field<'_>, fire: &Fire) -> Vec<String> {
@@ -113,15 +161,22 @@ pub fn lines<'a>(field: &Field<'_>, events: impl IntoIterator<Item = &'a Event>)
             }
             Event::Fire(fire) => {
                 let mut told = fire_lines(field, fire);
-                let by = if fire.occasion == Occasion::Defence { "defender" } else { "attacker" };
+                let by = match fire.occasion {
+                    Occasion::Defence => "the defender fires".to_owned(),
+                    Occasion::Attack => "the attacker fires".to_owned(),
+                    other => who_fires(field, &fire.volley) + &occasion(field, other),
+                };
                 if let Some(first) = told.first_mut() {
-                    *first = format!("the {by} fires: {first}");
+                    *first = format!("{by}: {first}");
                 }
                 lines.extend(told);
             }
             // The result of a unit's own check has said these.
             Event::StateChanged { unit, to, .. } if checked == Some((*unit, *to)) => {}
             Event::Casualties { harm: Harm::Abandoned, .. } => {}
+            Event::Straggled { unit, points } if checked.is_none_or(|(top, _)| top != *unit) => {
+                lines.push(format!("{} loses {}", field.called(*unit), count(points, "straggler")));
+            }
             _ => lines.extend(sentence(field, event)),
         }
     }
@@ -141,7 +196,15 @@ fn morale(field: &Field<'_>, check: &MoraleCheck, changes: bool) -> String {
     let MoraleCheck { unit, morale, modifiers, row, dice: [tens, units], result } = check;
     let ends = field.battle.tables.morale.blood_lust_ends;
     let result = match *result {
-        None => format!("ignored in blood lust, which {ends}+ ends"),
+        None => {
+            let end = if tens.face * 10 + units.face >= ends { "it ends" } else { "it lasts" };
+            let dice =
+                format!("dice {}-{}: {}{}", tens.number, units.number, tens.face, units.face);
+            return format!(
+                "{}, in blood lust, which {ends}+ ends; {dice} -> {end}",
+                field.called(*unit)
+            );
+        }
         Some(result) if changes || result.state == State::Normal => morale_result(result),
         Some(result) => format!("{} (its state stays as it was)", morale_result(result)),
     };
@@ -169,32 +232,6 @@ fn loss(field: &Field<'_>, unit: UnitId, points: u32) -> String {
     )
 }
 
-/// What befell a unit, with the rule.
-fn incident(field: &Field<'_>, unit: UnitId, incident: Incident) -> String {
-    let (words, rule) = match incident {
-        Incident::FormedLine if field.card(unit).kind == crate::rules::CounterKind::Cavalry => {
-            ("dismounts under fire", "15.0c")
-        }
-        Incident::FormedLine => ("forms line under fire", "15.0c"),
-        Incident::StoodFast => ("stands fast, and does not go back", "page 37"),
-        Incident::Blocked => ("cannot retreat so far, and routs", "24.3"),
-        Incident::MadeWay => ("makes way for the retreat", "24.3c"),
-        Incident::SweptAlong => ("is swept along in the retreat", "24.3d"),
-        Incident::Dragged => ("is dragged back by the rest of its line", "17.2b"),
-        Incident::Collapsed => ("collapses into one hex", "17.2a"),
-        Incident::Overwhelmed => ("is routed already, and breaks without a roll", "23.0"),
-        Incident::Overstacked => ("is in an overstacked hex", "12.5"),
-        Incident::Flees => ("is still routed, and runs", "24.1b"),
-        Incident::RecoverySpoilt => ("is disturbed, and recovers no stragglers", "21.2"),
-        Incident::Rebuilt => ("is rebuilt from its stragglers", "21.2"),
-        Incident::Reloaded => ("fills up at the train", "28.2b"),
-        Incident::BroughtOn => ("may not wait, and comes onto the map", "16.6"),
-        Incident::TakesPost => ("is replaced by a man who begins elsewhere", "25.4c"),
-        Incident::NoCommand => ("has nobody left to lead, and leaves play", "10.0a"),
-    };
-    format!("{words} ({rule})")
-}
-
 /// One event that contains no others; none for those that the report tells in its own places.
 fn sentence(field: &Field<'_>, event: &Event) -> Option<String> {
     let name = |unit: &UnitId| field.called(*unit);
@@ -208,7 +245,11 @@ fn sentence(field: &Field<'_>, event: &Event) -> Option<String> {
             format!("hand to hand: {}; {roll} -> {doubt}the {winner} wins", odds(terms))
         }
         Event::Casualties { unit, points, harm } => {
-            let why = if *harm == Harm::NoWayOut { ", having no way to retreat" } else { "" };
+            let why = match harm {
+                Harm::NoWayOut => ", having no way to retreat",
+                Harm::OffMap => ", being forced off the map (1.1b)",
+                Harm::Fire | Harm::Abandoned => "",
+            };
             let verb = if field.card(*unit).is_guns() { "lose" } else { "takes" };
             format!("{} {verb} {}{why}", name(unit), loss(field, *unit, *points))
         }
@@ -216,7 +257,11 @@ fn sentence(field: &Field<'_>, event: &Event) -> Option<String> {
             let cause = match strain {
                 Strain::Fire if *heavy => "stragglers, heavy fire".to_owned(),
                 Strain::Fire => "stragglers".to_owned(),
-                Strain::ForcedMarch => format!("{}, forced march: stragglers", name(unit)),
+                Strain::ForcedMarch => format!(
+                    "{}, forced march{}: stragglers",
+                    name(unit),
+                    cited(field, if *heavy { "18.0c" } else { "18.0b" })
+                ),
                 Strain::EmergencyRetreat => format!("{}, in retreat: stragglers", name(unit)),
             };
             format!("{cause}, morale {morale}; {} -> {lost}", modified(*die, modifiers))
@@ -240,7 +285,12 @@ fn sentence(field: &Field<'_>, event: &Event) -> Option<String> {
         }
         Event::GunCheck { unit, die: rolled, lost } => {
             let lost = count(lost, field.battle.tables.gun_noun());
-            format!("{}, gun loss; {} -> {lost} left behind", name(unit), die(*rolled))
+            format!(
+                "{}, gun loss{}; {} -> {lost} left behind",
+                name(unit),
+                cited(field, "26.6b"),
+                die(*rolled)
+            )
         }
         Event::StateChanged { unit, to, .. } | Event::Rallied { unit, to, .. } => {
             format!("{}: now {}", name(unit), to.name())
@@ -263,7 +313,7 @@ fn sentence(field: &Field<'_>, event: &Event) -> Option<String> {
             format!("{} leave {points} behind as {}", name(unit), field.card(*detachment).id)
         }
         Event::Joined { detachment, unit } => format!("{} join {}", name(detachment), name(unit)),
-        Event::Incident(unit, what) => format!("{} {}", name(unit), incident(field, *unit, *what)),
+        Event::Incident(unit, what) => incident(field, *unit, *what),
         Event::Resupplied(unit) => format!("{} draws ammunition", name(unit)),
         Event::Recovery { unit, die, modifiers, recovered } => format!(
             "{}, straggler recovery, morale {}; {} -> {recovered} back",

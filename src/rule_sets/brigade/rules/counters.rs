@@ -1,9 +1,9 @@
 //! The units as the views see them.
 
-use super::{Field, Form, FormationId, State, Status, UnitCard, UnitId, special};
+use super::{Field, Form, FormationId, State, Status, UnitCard, UnitId, fire, special};
 use crate::arrange::Arrange;
 use crate::hexmap::{Board, Hex};
-use crate::rules::{Badge, Counter, CounterKind, Lineup};
+use crate::rules::{Badge, Counter, CounterKind, Lineup, Wing};
 use crate::side::Side;
 
 /// Every unit in the game; those of a stack from the top down.
@@ -34,6 +34,13 @@ pub(crate) fn of(field: &Field<'_>, unit: UnitId) -> Counter {
         (state.status == Status::Gone, "destroyed"),
         (state.status == Status::Exited, "left the map"),
     ];
+    let word = |state: State| if state == State::Normal { "" } else { state.name() };
+    let wing = |&hex: &Hex| Wing {
+        hex,
+        facing: state.wing(hex).facing,
+        state: word(state.wing(hex).state),
+        place: field.fighters(hex).position(|other| other == unit).unwrap_or(0),
+    };
     Counter {
         id: card.id.clone(),
         name: field.name(unit).to_owned(),
@@ -46,8 +53,9 @@ pub(crate) fn of(field: &Field<'_>, unit: UnitId) -> Counter {
         hex: state.hex,
         extension: state.extension.clone(),
         facing: state.facing.filter(|_| state.hex.is_some()),
+        wings: state.extension.iter().map(wing).collect(),
         form: state.form.map_or("", Form::name),
-        state: if state.state == State::Normal { "" } else { state.state.name() },
+        state: word(state.state),
         strength: if state.status == Status::Gone { 0 } else { field.strength(unit) },
         casualties: state.casualties.into(),
         stragglers: state.stragglers.into(),
@@ -69,6 +77,14 @@ pub(crate) fn of(field: &Field<'_>, unit: UnitId) -> Counter {
 impl Lineup for Field<'_> {
     fn map(&self) -> &Board {
         &self.battle.board
+    }
+
+    fn offers_choices(&self) -> bool {
+        self.procedures().offers_choices
+    }
+
+    fn is_target(&self, unit: UnitId) -> bool {
+        fire::is_target(self, unit)
     }
 
     fn mover(&self) -> Side {

@@ -2,6 +2,7 @@
 
 use super::route::{Errand, Way};
 use crate::orders::QuotedMistake;
+use crate::orders::choices::sees_choice;
 use crate::orders::line::Cursor;
 use crate::orders::reader::Army;
 use crate::rule_sets::fire_and_fury::rules::{Field, Form};
@@ -112,7 +113,7 @@ fn spellings() -> impl Iterator<Item = &'static [&'static str]> {
 
 /// Whether any verb comes next.
 pub fn sees_verb(words: &Cursor<'_>) -> bool {
-    spellings().flatten().any(|verb| words.sees(verb).is_some())
+    spellings().flatten().any(|verb| words.sees(verb).is_some()) || sees_choice(words)
 }
 
 impl Predicate {
@@ -120,6 +121,8 @@ impl Predicate {
     pub fn read(reader: &mut Reader<'_, '_>) -> Result<Self, Box<QuotedMistake>> {
         let mut all = Predicate::default();
         loop {
+            // These rules have none, so it is refused.
+            reader.choice(false)?;
             if let Some(form) = form_named(reader) {
                 change(reader, &mut all, form)?;
             } else {

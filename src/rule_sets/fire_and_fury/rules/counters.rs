@@ -44,6 +44,7 @@ pub(crate) fn of(field: &Field<'_>, unit: UnitId) -> Counter {
         hex: state.hex,
         extension: state.wings.clone(),
         facing: state.facing.filter(|_| state.hex.is_some()),
+        wings: Vec::new(),
         form: state.form.map_or("", Form::name),
         state: if state.disordered { "disordered" } else { "" },
         strength: strength.into(),

@@ -18,6 +18,8 @@ const TAIL: Mp = Mp::whole(10);
 pub(super) struct Course {
     /// Where the middle of the line, or the head of the column, is to be.
     pub centre: Hex,
+    /// Where it is now.
+    pub from: Hex,
     /// Half way there.
     pub rear: Hex,
     /// What the line looks toward.
@@ -45,7 +47,17 @@ pub(super) fn costs_to(
 ) -> Reach {
     let battle = field.battle;
     let step = |hex: Hex, way: Direction| {
-        let toll = movement::step_cost(field, gait, hex.step(way), way.opposite());
+        let (from, back, table) = (hex.step(way), way.opposite(), &battle.tables.movement);
+        // 11.2: a line crosses a bridge by forming column, and line again.
+        let toll = movement::step_cost(field, gait, from, back).or_else(|| {
+            movement::hexside(field, from, back)
+                .crossing
+                .filter(|_| std::ptr::eq(gait, &table.line))?;
+            Some(
+                movement::step_cost(field, &table.column, from, back)?
+                    + (gait.change + table.column.change).0,
+            )
+        });
         let barred = || {
             battle.board.cell(goal).is_some_and(|cell| {
                 !gait.terrain.contains_key(&cell.terrain)
@@ -103,7 +115,7 @@ impl Manoeuvre {
         let behind = |hex: Hex| costs.cost(hex).map_or(u32::MAX, |cost| cost - least);
         let front: Vec<_> = places.into_iter().filter(|(_, hex)| behind(*hex) <= TAIL.0).collect();
         let (pivot, from) = match self.pace {
-            Pace::Advance => most_central(&front)?,
+            Pace::Advance | Pace::FallBack => most_central(&front)?,
             Pace::March => front.iter().copied().min_by_key(|(_, hex)| behind(*hex))?,
         };
         let side = field.card(pivot).side;
@@ -118,13 +130,14 @@ impl Manoeuvre {
             spent +=
                 movement::toll(field, gait, here, way).map_or(gait.allowance, |toll| toll.cost);
             route.push(hex);
-            if met {
+            if met && self.pace != Pace::FallBack {
                 break;
             }
         }
         let (centre, rear) = (route[route.len() - 1], route[route.len() / 2]);
         let enemy = field.held(side.opponent()).nearest(centre).map(|(_, hex)| hex);
-        let toward = enemy.filter(|hex| centre.distance(*hex) <= ALERT).unwrap_or(goal);
+        let watched = |hex: &Hex| centre.distance(*hex) <= ALERT || self.pace == Pace::FallBack;
+        let toward = enemy.filter(watched).unwrap_or(goal);
         let heading = match (toward == centre, centre == from) {
             (false, _) => centre.sides_toward(toward)[0],
             (true, false) => from.sides_toward(centre)[0],
@@ -132,6 +145,7 @@ impl Manoeuvre {
         };
         Some(Course {
             centre,
+            from,
             rear,
             toward,
             facing: self.facing.unwrap_or(heading),

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::course::{costs_to, most_central, start};
+use super::course::{ALERT, costs_to, most_central, start};
 use super::places::Place;
 use super::{Pace, Posture};
 use crate::arrange::Arrange;
@@ -19,6 +19,9 @@ use crate::rules::CounterKind;
 /// The best ends that are tried before a unit is left where it is.
 const TRIES: usize = 120;
 
+/// How many more ends are tried once the rules have refused one.
+const RETRIES: usize = 2;
+
 /// A manoeuvre under way.
 pub(super) struct Drive<'r, 'a> {
     rehearsal: &'r mut Rehearsal<'a>,
@@ -29,6 +32,8 @@ pub(super) struct Drive<'r, 'a> {
     waiting: BTreeMap<UnitId, Place>,
     /// What it costs each kind of unit to reach a place at a pace.
     pulls: BTreeMap<(Hex, Pace, CounterKind), Reach>,
+    /// The troops behind whom the sheltered keep.
+    line: Vec<UnitId>,
     made: Vec<March>,
 }
 
@@ -39,7 +44,11 @@ impl<'r, 'a> Drive<'r, 'a> {
         facing: Option<Direction>,
         waiting: BTreeMap<UnitId, Place>,
     ) -> Self {
-        Drive { rehearsal, ledger, facing, waiting, pulls: BTreeMap::new(), made: Vec::new() }
+        let fit = waiting
+            .iter()
+            .filter(|(unit, place)| !place.sheltered && rehearsal.field().card(**unit).is_troops());
+        let line = fit.map(|(unit, _)| *unit).collect();
+        Drive { line, rehearsal, ledger, facing, waiting, pulls: BTreeMap::new(), made: Vec::new() }
     }
 
     /// Moves them all, and gives the lines.
@@ -60,12 +69,15 @@ impl<'r, 'a> Drive<'r, 'a> {
                 }
                 // In a column the guns keep their place on the road.
                 CounterKind::Artillery if place.pace == Pace::Advance => 2,
+                _ if place.sheltered => 2,
                 CounterKind::Infantry | CounterKind::Cavalry | CounterKind::Artillery => 1,
                 _ => 3,
             };
             let rank = (turn == 0)
                 .then(|| (Reverse(field.formation(card.formation).level), Reverse(card.kind)));
-            (turn, rank, range, card.kind)
+            // In falling back, those behind make room first.
+            let depth = (place.pace == Pace::FallBack).then(|| Reverse(field.gap_to_enemy(unit)));
+            (turn, rank, depth, range, card.kind)
         });
         for (unit, _) in queue {
             self.place_leaders_of(unit);
@@ -137,6 +149,9 @@ impl<'r, 'a> Drive<'r, 'a> {
         if units.iter().any(|unit| field.card(*unit).is_troops()) {
             units.retain(|unit| field.card(*unit).is_troops());
         }
+        if units.iter().any(|unit| self.line.contains(unit)) {
+            units.retain(|unit| self.waiting.get(unit).is_none_or(|it| !it.sheltered));
+        }
         // One whom a later line may move would carry the leader off with it.
         let settled =
             |unit: &UnitId| self.waiting.contains_key(unit) || self.rehearsal.has_moved(*unit);
@@ -184,21 +199,63 @@ impl<'r, 'a> Drive<'r, 'a> {
         key(unit, &place)
     }
 
+    /// The range from the enemy that a unit is to end beyond.
+    fn clearance(&self, unit: UnitId, place: Place) -> u32 {
+        let field = self.rehearsal.field();
+        let musketry = field.battle.tables.command.engaged_within;
+        let front = || self.line.iter().map(|unit| field.gap_to_enemy(*unit)).min().unwrap_or(0);
+        match place.pace {
+            Pace::FallBack => {
+                let ordered = field.enemy_distance(field.card(unit).side, place.hex);
+                // Guns that stopped to unlimber would be left in front.
+                let least = if field.card(unit).is_guns() {
+                    ALERT
+                } else {
+                    field.gap_to_enemy(unit).min(ALERT)
+                };
+                least.max(musketry).min(ordered.saturating_sub(1))
+            }
+            _ if place.sheltered => front().min(ALERT).max(musketry),
+            _ => 0,
+        }
+    }
+
     /// Moves one unit to the best end that the rules allow it and the leaders who ride with it.
     fn go(&mut self, unit: UnitId, riders: &[UnitId]) {
         let Some(&place) = self.waiting.get(&unit) else { return };
         let pull = self.pull(unit, place);
         self.waiting.remove(&unit);
+        let mut refused = Vec::new();
+        while let Some(hex) =
+            self.try_end(unit, riders, (place, pull), &refused).filter(|_| refused.len() < RETRIES)
+        {
+            refused.push(hex);
+        }
+    }
+
+    /// Tries the best end that has not been refused, and gives its hex if the rules refuse it too.
+    fn try_end(
+        &mut self,
+        unit: UnitId,
+        riders: &[UnitId],
+        (place, pull): (Place, (Hex, Pace, CounterKind)),
+        refused: &[Hex],
+    ) -> Option<Hex> {
         let field = self.rehearsal.field();
-        let Some(from) = start(field, unit, place.hex) else { return };
-        let (ways, posture) = (Ways::of(field, unit), Posture::of(field, unit, from));
+        let from = start(field, unit, place.hex)?;
+        // Guns that the troops leave in a zone of control must risk limbering there.
+        let caught = place.pace == Pace::FallBack
+            && field.card(unit).is_guns()
+            && field.gap_to_enemy(unit) <= 1;
+        let ways = if caught { Ways::all(field, unit) } else { Ways::of(field, unit) };
+        let (posture, clear) = (Posture::of(field, unit, from), self.clearance(unit, place));
         let lag = |end: &End| {
             let stays = (field[unit].hex == Some(end.hex)).then_some(u32::MAX / 4);
             Some(self.pulls[&pull].cost(end.hex).or(stays)?.saturating_mul(2))
         };
         let settled = |other| !self.waiting.contains_key(&other);
-        let ends =
-            ways.best_first(lag, |end| posture.faults(*end, place.pace, place.last, settled));
+        let ends = ways
+            .best_first(lag, |end| posture.faults(*end, place.pace, place.last, clear, settled));
         let leeway = Leeway::of(self.rehearsal, self.ledger, unit);
         let obeys = |end: End, wings: &[Hex]| {
             let entry = ways.actions(end).into_iter().find_map(|action| match action {
@@ -224,9 +281,7 @@ impl<'r, 'a> Drive<'r, 'a> {
             (!moves || (field.fits(&[unit], end.hex) && in_radius() && is_led(end.hex)))
                 && obeys(*end, &[])
         };
-        let Some(end) = ends.take(TRIES).find(allowed) else {
-            return;
-        };
+        let end = ends.take(TRIES).filter(|end| !refused.contains(&end.hex)).find(allowed)?;
         let went =
             (from != end.hex).then(|| place.heading.unwrap_or(from.sides_toward(end.hex)[0]));
         let heading = went.or(field[unit].facing);
@@ -251,10 +306,11 @@ impl<'r, 'a> Drive<'r, 'a> {
                     || self.add(March { condition: None, units: units.clone(), actions })
                 {
                     units.iter().for_each(|unit| _ = self.waiting.remove(unit));
-                    return;
+                    return None;
                 }
             }
         }
+        Some(end.hex)
     }
 }
 

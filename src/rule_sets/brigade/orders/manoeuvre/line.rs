@@ -6,7 +6,7 @@ use super::course::{Course, start};
 use crate::arrange::{Arrange, Gather};
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
-use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, movement};
+use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, lines, movement};
 
 /// Units drawn up in rows.
 #[derive(Default)]
@@ -17,13 +17,16 @@ struct Block {
     places: Vec<(UnitId, i32, i32)>,
 }
 
-/// How many hexes a unit covers in line: those it has, or two if both could fire nearly in full.
+/// How many hexes a unit covers in line: those it has, or two if they would fire half as much again.
 pub(super) fn frontage(field: &Field<'_>, unit: UnitId) -> usize {
     let tables = &field.battle.tables;
-    let half = tables.fire_points(field.strength(unit) / 2);
-    let fills_two = 4 * u64::from(half.0) >= 3 * u64::from(tables.stacking.firing_points.0);
+    let most = tables.stacking.firing_points;
+    let fire = |part| {
+        u64::from(field.fire_points(unit, lines::strength_in(field, unit, part, 2)).min(most).0)
+    };
+    let fills_two = || 2 * (fire(0) + fire(1)) >= 3 * u64::from(most.0);
     match field[unit].extension.len() {
-        0 if field.card(unit).is_troops() && fills_two => 2,
+        0 if field.card(unit).is_troops() && !field.is_wrecked(unit) && fills_two() => 2,
         wings => wings + 1,
     }
 }

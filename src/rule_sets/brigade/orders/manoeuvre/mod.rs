@@ -8,11 +8,13 @@ mod leaving;
 mod line;
 mod places;
 mod posture;
+mod retirement;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use course::most_central;
 pub use posture::Posture;
+pub use retirement::rear_of;
 
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::Ledger;
@@ -27,13 +29,15 @@ pub enum Pace {
     Advance,
     /// In column by the roads, forming line short of the enemy.
     March,
+    /// In line of battle and facing the enemy, away from him.
+    FallBack,
 }
 
 impl Pace {
     /// The form that a unit of that kind takes for it.
     fn form(self, kind: CounterKind) -> Option<Form> {
         Form::of(kind).map(|[fighting, marching]| match self {
-            Pace::Advance => fighting,
+            Pace::Advance | Pace::FallBack => fighting,
             Pace::March => marching,
         })
     }

@@ -21,13 +21,15 @@ pub(super) struct Place {
     pub heading: Option<Direction>,
     /// The way its line should run.
     pub axis: Direction,
+    /// Whether it is to keep behind the line, as guns and wrecked brigades do.
+    pub sheltered: bool,
 }
 
 impl Place {
     /// A hex that a unit makes for by itself.
     fn apart(field: &Field<'_>, unit: UnitId, hex: Hex, pace: Pace) -> Place {
         let last = field[unit].hex.is_some_and(|from| from.distance(hex) <= 2);
-        Place { hex, pace, last, heading: None, axis: Direction::E }
+        Place { hex, pace, last, heading: None, axis: Direction::E, sheltered: false }
     }
 }
 
@@ -41,7 +43,11 @@ impl Manoeuvre {
     ) -> BTreeMap<UnitId, Place> {
         let (posted, rest): (Vec<_>, Vec<_>) =
             units.iter().partition(|unit| posts.contains_key(unit));
-        let mut places = self.places_together(field, &rest).unwrap_or_else(|| {
+        let together = match self.pace {
+            Pace::FallBack => Some(self.places_behind(field, &rest)),
+            _ => self.places_together(field, &rest),
+        };
+        let mut places = together.unwrap_or_else(|| {
             let starts = rest.iter().filter_map(|unit| start(field, *unit, self.to)).collect();
             let goal = self.next_point(&starts);
             let place = |unit: &UnitId| {
@@ -68,20 +74,27 @@ impl Manoeuvre {
     ) -> Option<BTreeMap<UnitId, Place>> {
         let Scope::Formation(formation) = self.who else { return None };
         let fighters = units.iter().filter(|unit| field.card(**unit).kind.fights());
-        let (guns, troops): (Vec<_>, Vec<_>) =
+        let (guns, mut troops): (Vec<_>, Vec<_>) =
             fighters.partition(|unit| field.card(**unit).is_guns());
+        if self.pace == Pace::Advance && !troops.iter().all(|unit| field.is_wrecked(*unit)) {
+            troops.retain(|unit| !field.is_wrecked(*unit));
+        }
+        let shelters = |unit: &UnitId| {
+            field.card(*unit).kind.fights() && !troops.is_empty() && !troops.contains(unit)
+        };
+        let sheltered: Vec<_> = units.iter().copied().filter(shelters).collect();
         let course =
             self.course(field, if troops.is_empty() { &guns } else { &troops }, !guns.is_empty())?;
         let (line, pace) = (Line::of(field, &course), self.pace_when(course.arrives));
         let ranks = if pace == Pace::Advance { line.places(formation) } else { BTreeMap::new() };
         let mut hexes: BTreeMap<_, _> =
-            gun_places(field, &guns, &ranks, course.centre).into_iter().gather();
+            places_in_support(field, &sheltered, &ranks, &course).into_iter().gather();
         hexes.extend(ranks);
         let place = |&unit: &UnitId| {
             let hex = match (field.card(unit).kind.fights(), pace) {
                 (true, _) => hexes.get(&unit).copied().unwrap_or(course.centre),
                 (false, Pace::March) => course.rear,
-                (false, Pace::Advance) => staff_place(field, unit, &course),
+                (false, _) => staff_place(field, unit, &course),
             };
             // Those far behind catch up by the roads.
             let near = start(field, unit, hex).is_some_and(|from| from.distance(hex) <= ALERT);
@@ -94,6 +107,7 @@ impl Manoeuvre {
                     last: course.arrives,
                     heading: Some(course.facing),
                     axis: line.axis,
+                    sheltered: pace == Pace::Advance && sheltered.contains(&unit),
                 },
             )
         };
@@ -113,25 +127,26 @@ impl Manoeuvre {
     }
 }
 
-/// Guns go with the nearest troops of their own formation that have none yet.
-fn gun_places(
+/// Guns and wrecked brigades go behind the nearest troops of their own formation that have none yet.
+fn places_in_support(
     field: &Field<'_>,
-    guns: &[UnitId],
+    units: &[UnitId],
     troops: &BTreeMap<UnitId, Hex>,
-    centre: Hex,
+    course: &Course,
 ) -> Vec<(UnitId, Hex)> {
-    let mut armed = BTreeSet::new();
-    let place = |&gun: &UnitId| {
-        let from = start(field, gun, centre)?;
+    let mut backed = BTreeSet::new();
+    let place = |&own: &UnitId| {
+        let from = start(field, own, course.centre)?;
         let stranger =
-            |unit: UnitId| field.chain(unit).all(|above| above != field.card(gun).formation);
+            |unit: UnitId| field.chain(unit).all(|above| above != field.card(own).formation);
         let (_, hex) = troops.iter().min_by_key(|(unit, hex)| {
-            (stranger(**unit), armed.contains(*hex), from.distance(**hex))
+            (stranger(**unit), backed.contains(*hex), from.distance(**hex))
         })?;
-        armed.insert(*hex);
-        Some((gun, *hex))
+        backed.insert(*hex);
+        let back = if field.card(own).is_guns() { 1 } else { 2 };
+        Some((own, behind(field, *hex, course.facing, back)))
     };
-    guns.iter().filter_map(place).collect()
+    units.iter().filter_map(place).collect()
 }
 
 /// A division is led from just behind its line; higher staffs and the wagons keep further back.
@@ -139,10 +154,13 @@ fn staff_place(field: &Field<'_>, unit: UnitId, course: &Course) -> Hex {
     let card = field.card(unit);
     let close =
         card.kind == CounterKind::Leader && field.formation(card.formation).level < Level::Corps;
-    let behind = std::iter::successors(Some(course.centre), |hex| {
-        let way = course.facing.opposite();
-        movement::ride_cost(field, *hex, way).map(|_| hex.step(way))
-    });
     let back = if close { 1 } else { field.battle.tables.command.engaged_within as usize };
-    behind.take(back.saturating_add(1)).last().unwrap_or(course.centre)
+    behind(field, course.centre, course.facing, back)
+}
+
+/// The hex so many behind one with that facing, or as far as the ground goes.
+fn behind(field: &Field<'_>, hex: Hex, facing: Direction, hexes: usize) -> Hex {
+    let way = facing.opposite();
+    let back = |hex: &Hex| movement::ride_cost(field, *hex, way).map(|_| hex.step(way));
+    std::iter::successors(Some(hex), back).take(hexes.saturating_add(1)).last().unwrap_or(hex)
 }

@@ -6,7 +6,7 @@ use super::line::frontage;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::movement::{self, End};
 use crate::rule_sets::brigade::rules::turn::Action;
-use crate::rule_sets::brigade::rules::{Field, Form, UnitId, fire, sight, special};
+use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, fire, sight, special};
 use crate::rules::CounterKind;
 
 /// Faults of a place, in quarter movement points: what a unit would go out of its way to avoid each.
@@ -36,12 +36,14 @@ impl<'f, 'a> Posture<'f, 'a> {
         self.enemies.iter().map(|enemy| hex.distance(*enemy)).min().unwrap_or(u32::MAX)
     }
 
-    /// What is wrong with an end. `settled` tells the friends who will stay where they are.
+    /// What is wrong with an end. `settled` tells the friends who will stay where they are, and it is
+    /// to end further from the enemy than `clear`.
     pub(super) fn faults(
         &self,
         end: End,
         pace: Pace,
         arrives: bool,
+        clear: u32,
         settled: impl Fn(UnitId) -> bool,
     ) -> u32 {
         let (field, card, gap) = (self.field, self.field.card(self.unit), self.gap(end.hex));
@@ -85,7 +87,15 @@ impl<'f, 'a> Posture<'f, 'a> {
             }
             CounterKind::Wagon => &[(gap < danger, RECKLESS), (gap == danger, SLIGHT)],
         };
-        faults.iter().filter(|(applies, _)| *applies).map(|(_, weight)| weight).sum()
+        // 12.4: a stack takes its worst state.
+        let state = field[self.unit].worst_state().max(State::Normal);
+        let worse = |other: UnitId| other != self.unit && field[other].wing(end.hex).state > state;
+        let shared = [
+            (card.kind.fights() && field.fighters(end.hex).any(worse), GRAVE),
+            // The nearer, the worse, so that one who cannot get clear gets as far as he can.
+            (gap <= clear, RECKLESS.saturating_mul(clear.saturating_sub(gap) + 1)),
+        ];
+        faults.iter().chain(&shared).filter(|(applies, _)| *applies).map(|(_, weight)| weight).sum()
     }
 
     fn has_target(&self, from: Hex) -> bool {
@@ -126,7 +136,10 @@ impl<'f, 'a> Posture<'f, 'a> {
         let mut stances = Vec::new();
         if !(stays && kept.as_ref().is_some_and(across)) {
             let free = |hex: &Hex| {
-                field.fighters(*hex).all(|other| other == self.unit || field.card(other).is_guns())
+                field.fighters(*hex).all(|other| {
+                    other == self.unit
+                        || (field.card(other).is_guns() && field[other].state <= state.state)
+                })
             };
             let ways =
                 [axis, axis.opposite()].into_iter().chain([1, 4, 2, 5].map(|by| facing.turned(by)));

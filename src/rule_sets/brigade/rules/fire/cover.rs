@@ -94,6 +94,11 @@ pub(crate) fn shelter<'a>(field: &Field<'a>, body: &Body) -> Option<(&'static st
     Some(([wall, "sunken road"][cover as usize], field.battle.tables.cover.get(&cover)?))
 }
 
+/// Where the worth of the cover of that name is printed.
+pub(crate) fn source(shelter: &str) -> &'static str {
+    if shelter == "breastworks" { "page 27" } else { "booklet" }
+}
+
 /// Page 27: whether all that strikes a body comes across its breastworks.
 pub(crate) fn is_behind_breastworks(field: &Field<'_>, body: &Body) -> bool {
     body.cover == Some(Cover::Wall) && special::breastwork_sides(field, body.hex).next().is_some()

@@ -9,7 +9,7 @@ mod volley;
 
 pub use cover::Cover;
 pub(crate) use cover::{
-    has_cover, hour_at_wall, is_among_boulders, is_behind_breastworks, shelter,
+    has_cover, hour_at_wall, is_among_boulders, is_behind_breastworks, shelter, source,
 };
 pub(crate) use losses::stragglers_of;
 pub(super) use losses::{check_gun_loss, eliminate, take_stragglers};
@@ -17,7 +17,9 @@ pub(crate) use massing::thin_out;
 pub use supply::{is_supplied, loads, rounds};
 pub(super) use targeting::react;
 pub use targeting::{aimed_at, reacting};
-pub(crate) use targeting::{all_firers, chosen_range, has_shot, is_target, is_worth_firing};
+pub(crate) use targeting::{
+    all_firers, chosen_range, has_shot, hides_guns, is_target, is_worth_firing,
+};
 pub use volley::{Body, Firer, Halved, NoShot, Shot, Volley};
 pub(crate) use volley::{
     body, check_sight, firers, firers_among, is_entrenched, is_flanked, is_sunken, longest_range,

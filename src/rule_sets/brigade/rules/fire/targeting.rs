@@ -37,7 +37,7 @@ fn holds_target(field: &Field<'_>, side: Side, hex: Hex) -> bool {
 }
 
 /// 20.3c: whether a hex has guns that only other guns can single out.
-fn hides_guns(field: &Field<'_>, hex: Hex) -> bool {
+pub(crate) fn hides_guns(field: &Field<'_>, hex: Hex) -> bool {
     let mut guns = field.fighters(hex).map(|unit| field.card(unit).is_guns());
     guns.next() == Some(false) && guns.any(|guns| guns)
 }

@@ -302,7 +302,7 @@ pub(super) fn shifts(field: &Field<'_>, shots: &[Shot], target: Body) -> (Body, 
         table.trench,
     );
     if let Some((name, shelter)) = cover::shelter(field, &target) {
-        shifts.add(name, shelter.fire);
+        shifts.add_by(cover::source(name), &[(true, name)], shelter.fire);
     }
     special::fire_shifts(field, shots, &target, &mut shifts);
     if let Some(top) = top {
@@ -337,7 +337,7 @@ fn firer_shifts(field: &Field<'_>, shots: &[Shot], target: &Body) -> Modifiers {
     shifts.add_by("20.4c", &[(firers().all(up_slope), "up a slope")], table.up_slope);
     let low = firers().any(|firer| field.is_low(firer.unit, firer.from));
     shifts.add_by("28.1", &[(low, "low ammunition")], table.low_ammunition);
-    shifts.add_once(&[(firers().any(in_swamp), "from a swamp")], table.from_swamp);
+    shifts.add_by("booklet", &[(firers().any(in_swamp), "from a swamp")], table.from_swamp);
     shifts.add_by("29.0a", &[(field.is_night(), "night")], table.night);
     let turned = target.charging && firers().next().is_some_and(to_flank);
     shifts.add_by("23.1k", &[(turned, "to its flank")], table.to_flank);

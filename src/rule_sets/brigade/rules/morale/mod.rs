@@ -55,7 +55,7 @@ fn morale_row(play: &Play<'_>, top: UnitId, body: &Body, ordeal: &Ordeal) -> (Mo
     let entrenched = (fire::is_entrenched(field, body), fire::shelter_name(field, body.hex));
     all.add_by("page 37", &[entrenched], shifts.trench);
     if let Some((name, shelter)) = fire::shelter(field, body) {
-        all.add(name, shelter.morale);
+        all.add_by(fire::source(name), &[(true, name)], shelter.morale);
     }
     special::morale_shifts(field, body, &mut all);
     let in_line = field.card(top).is_troops() && form.is_some_and(Form::fires);

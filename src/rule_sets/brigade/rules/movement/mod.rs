@@ -27,6 +27,7 @@ pub use step::{Barrier, allowance, gait, is_pinned_in, step_toll};
 pub(crate) use step::{
     barred, can_stand_in, entry_limit, entry_toll, ground_toll, is_shut_out, overstacked,
 };
+pub(crate) use ways::gathering;
 pub use ways::{End, Ways};
 
 use super::procedures::procedures;

@@ -28,6 +28,13 @@ pub struct End {
     leg: usize,
 }
 
+impl End {
+    /// The same for what the unit has in another hex.
+    pub(crate) fn moved_to(self, hex: Hex) -> End {
+        End { hex, ..self }
+    }
+}
+
 /// A stretch of a move that is made in one form.
 #[derive(Clone, Copy)]
 struct Leg {
@@ -57,7 +64,7 @@ impl Trailing {
 }
 
 /// What it costs a unit to draw in its extended lines on its own hex.
-fn gathering(field: &Field<'_>, unit: UnitId, hex: Hex) -> Option<Mp> {
+pub(crate) fn gathering(field: &Field<'_>, unit: UnitId, hex: Hex) -> Option<Mp> {
     Trailing::of(field, unit).cost(hex)
 }
 

@@ -2,7 +2,7 @@
 
 mod recovery;
 
-pub(crate) use recovery::recoverable;
+pub(crate) use recovery::{LEAST_TO_REBUILD, recoverable};
 pub(super) use recovery::{mark_for_rebuilding, mark_for_recovery};
 
 use std::collections::BTreeSet;

@@ -8,7 +8,7 @@ use crate::rule_sets::brigade::rules::{
 use crate::rules::{Mistake, refuse};
 
 /// The stragglers from which a destroyed brigade can be rebuilt.
-const LEAST_TO_REBUILD: u32 = 2;
+pub(crate) const LEAST_TO_REBUILD: u32 = 2;
 
 /// The stragglers that a unit could get back.
 pub(crate) fn recoverable(field: &Field<'_>, unit: UnitId) -> u32 {

@@ -6,6 +6,7 @@
 
 mod combat;
 mod command;
+mod foresight;
 mod kinds;
 mod leaders;
 mod ledger;
@@ -36,6 +37,7 @@ pub(crate) use command::wide_radius::radius_widened;
 pub(crate) use command::{
     check_open_to_orders, hints, independence, is_roaming, radius_of, roams, stoppage_waived,
 };
+pub(crate) use foresight::{Deed, foresee};
 pub(crate) use kinds::SpecialFile;
 pub(crate) use leaders::civilian::is_civilian;
 pub(crate) use leaders::safe_leader::is_spared;

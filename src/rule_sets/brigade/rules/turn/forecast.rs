@@ -40,6 +40,8 @@ pub struct FireForecast {
     pub losses: BTreeMap<u32, Chance>,
     /// The chance that the hex is left without troops or guns.
     pub cleared: Chance,
+    /// The chance that a wagon with no troops or guns is destroyed.
+    pub wagon_lost: Chance,
     /// What the target suffers.
     pub target: Hurt,
 }
@@ -217,6 +219,31 @@ pub(crate) fn supposing<'a>(
     supposed
 }
 
+/// The field as it would be with these units gathered in a hex, each in that form.
+pub(crate) fn placed<'a>(
+    field: &Field<'a>,
+    party: &[(UnitId, Option<Form>)],
+    hex: Hex,
+) -> Field<'a> {
+    let mut supposed = field.clone();
+    for &(unit, form) in party {
+        if field[unit].hex != Some(hex) {
+            supposed.put(unit, hex);
+        }
+        supposed.change(unit, |unit| {
+            unit.contract();
+            unit.form = form;
+        });
+    }
+    supposed
+}
+
+/// The same field with a unit's line extended to these hexes.
+pub(crate) fn extended<'a>(mut field: Field<'a>, unit: UnitId, wings: &[Hex]) -> Field<'a> {
+    field.change(unit, |unit| unit.extend(wings));
+    field
+}
+
 /// The field as it would be with these units wrecked by casualties.
 pub(crate) fn with_wrecked<'a>(field: &Field<'a>, units: &[UnitId]) -> Field<'a> {
     let mut supposed = field.clone();
@@ -261,6 +288,8 @@ pub fn of_fire<'a>(field: &Field<'a>, volley: &Volley) -> Option<FireForecast> {
             let lost = forecast.target.add_losses(target, &start, trial, chance);
             let play = &trial.play;
             forecast.target.add_end(target, &play.field, chance);
+            let burnt = |unit: &UnitId| target.units.is_empty() && play.field[*unit].hex.is_none();
+            forecast.wagon_lost += chance.times(target.struck(field).iter().any(burnt).into());
             *forecast.losses.entry(lost).or_default() += chance;
             forecast.cleared += chance.times(play.field.holder(target.hex).is_none().into());
         },

@@ -38,7 +38,7 @@ pub struct Play<'a> {
     /// would never let it end come near the limit.
     pub(crate) chain_left: u8,
     /// Whether retreats draw fire. A forecast leaves that out, as it could go on without end.
-    pub(crate) fires_on_retreats: bool,
+    pub fires_on_retreats: bool,
     /// Without dice, the position as the latest line found it, less its units.
     pub(super) before_line: Option<Position>,
 }

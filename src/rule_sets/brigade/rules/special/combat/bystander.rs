@@ -53,6 +53,13 @@ impl Bystander {
             .then(|| format!("{} lives there", self.name))
     }
 
+    /// Tells of the risk, in place of the roll.
+    pub fn warn(&self, rule: &SpecialRule, play: &mut Play<'_>, hex: Hex) {
+        if self.is_in(rule, &play.field, hex) {
+            play.announce(rule, &[], format!("{} may be hit", self.name));
+        }
+    }
+
     pub fn on_volley(&self, rule: &SpecialRule, play: &mut Play<'_>, volley: &Volley) {
         if !self.is_in(rule, &play.field, volley.target.hex) {
             return;

@@ -19,7 +19,7 @@ pub(crate) struct Inspiration {
 impl Inspiration {
     pub fn morale_shifts(&self, field: &Field<'_>, body: &Body, all: &mut Modifiers) {
         if body.units.first().is_some_and(|top| field.card(*top).side == self.side) {
-            all.add(self.name.clone(), self.morale);
+            all.add_special(self.name.clone(), self.morale);
         }
     }
 }

@@ -51,7 +51,7 @@ impl Works {
 
     pub fn morale_shifts(&self, field: &Field<'_>, body: &Body, shifts: &mut Modifiers) {
         if self.shelters(field, body) {
-            shifts.add(self.effects.name.clone(), self.effects.morale);
+            shifts.add_special(self.effects.name.clone(), self.effects.morale);
         }
     }
 }
@@ -82,7 +82,7 @@ pub(crate) fn fire_shifts(
             sides.any(|side| works.sides.contains(&(target.hex, side)))
         };
         if shots.iter().all(across) {
-            shifts.add(works.effects.name.clone(), works.effects.fire);
+            shifts.add_special(works.effects.name.clone(), works.effects.fire);
         }
     }
 }

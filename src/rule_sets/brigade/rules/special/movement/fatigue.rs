@@ -75,7 +75,7 @@ impl Fatigue {
 
     pub fn morale_shifts(&self, field: &Field<'_>, body: &Body, shifts: &mut Modifiers) {
         if let Some((name, state)) = body.units.first().and_then(|top| self.state(field, *top)) {
-            shifts.add(name, state.morale);
+            shifts.add_special(name, state.morale);
         }
     }
 
@@ -173,8 +173,10 @@ pub(crate) fn straggling(
 ) {
     if let Some((name, state)) = weariness(field, unit) {
         let forced = strain == Strain::ForcedMarch;
-        modifiers
-            .add(name, if forced { state.forced_march.unwrap_or(0) } else { state.stragglers });
+        modifiers.add_special(
+            name,
+            if forced { state.forced_march.unwrap_or(0) } else { state.stragglers },
+        );
     }
 }
 
