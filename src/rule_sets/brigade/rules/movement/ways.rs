@@ -1,4 +1,5 @@
-//! Every way in which one unit could end its move.
+//! Every way in which one unit could end its move. The rules compel only moves that are found here,
+//! so what is found is part of a revision.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
