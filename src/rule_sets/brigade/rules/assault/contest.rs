@@ -76,6 +76,8 @@ pub(super) fn terms(field: &Field<'_>, attackers: &Body, defenders: &Body) -> Od
             table.against_wrecked,
         ),
     }
+    let wrecked = attackers.units.first().is_some_and(|top| field.is_wrecked(*top));
+    modifiers.add_by("page 33", &[(wrecked, "wrecked attacker")], table.wrecked_attacker);
     Odds { attack, defence, row, modifiers }
 }
 

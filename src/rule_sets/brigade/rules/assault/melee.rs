@@ -95,37 +95,8 @@ impl Melee {
         let rear = Rear::from(vec![self.defenders.hex]);
         morale::check(play, &fire::body(&play.field, refuge), &Ordeal::default(), &rear);
     }
-}
 
-impl Fight for Melee {
-    /// 8.3.
-    const ROUNDS: [Round; 6] = [
-        Round::DefenceFire,
-        Round::AttackFire,
-        Round::AttackMorale,
-        Round::DefenceMorale,
-        Round::Contest,
-        Round::Aftermath,
-    ];
-
-    fn join(play: &mut Play<'_>, attackers: &Body, defenders: &Body) -> Melee {
-        let field = &play.field;
-        let defenders = fire::struck_from(field, defenders.clone(), [attackers.hex].into_iter());
-        let flanked = |top: &_| fire::is_flanked(field, *top, defenders.hex, attackers.hex);
-        let flanked = defenders.units.first().is_some_and(flanked);
-        play.note_assault(attackers, &defenders);
-        command::note_attack(play, &attackers.units, &defenders.units, false, 0);
-        Melee {
-            attackers: attackers.clone(),
-            defenders,
-            flanked,
-            fired: [false; 2],
-            defence: Upshot::Stood,
-        }
-    }
-
-    fn fight(&mut self, play: &mut Play<'_>, round: Round) -> Option<bool> {
-        play.chain_left = morale::LONGEST_CHAIN;
+    fn play_round(&mut self, play: &mut Play<'_>, round: Round) -> Option<bool> {
         let is_gone = |play: &Play<'_>, body| morale::survivors(&play.field, body).units.is_empty();
         match round {
             Round::DefenceFire => {
@@ -159,6 +130,42 @@ impl Fight for Melee {
                 Some(true)
             }
         }
+    }
+}
+
+impl Fight for Melee {
+    /// 8.3.
+    const ROUNDS: [Round; 6] = [
+        Round::DefenceFire,
+        Round::AttackFire,
+        Round::AttackMorale,
+        Round::DefenceMorale,
+        Round::Contest,
+        Round::Aftermath,
+    ];
+
+    fn join(play: &mut Play<'_>, attackers: &Body, defenders: &Body) -> Melee {
+        let field = &play.field;
+        let defenders = fire::struck_from(field, defenders.clone(), [attackers.hex].into_iter());
+        let flanked = |top: &_| fire::is_flanked(field, *top, defenders.hex, attackers.hex);
+        let flanked = defenders.units.first().is_some_and(flanked);
+        play.note_assault(attackers, &defenders);
+        command::note_attack(play, &attackers.units, &defenders.units, false, 0);
+        Melee {
+            attackers: attackers.clone(),
+            defenders,
+            flanked,
+            fired: [false; 2],
+            defence: Upshot::Stood,
+        }
+    }
+
+    fn fight(&mut self, play: &mut Play<'_>, round: Round) -> Option<bool> {
+        play.chain_left = morale::LONGEST_CHAIN;
+        play.field.marks.stormed = Some(self.defenders.hex);
+        let end = self.play_round(play, round);
+        play.field.marks.stormed = None;
+        end
     }
 
     fn is_open(&self) -> bool {

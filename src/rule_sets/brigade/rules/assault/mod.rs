@@ -167,9 +167,15 @@ fn regroup(play: &mut Play<'_>, attackers: &Body, defenders: &Body, taken: bool)
         lines::shrink(play, unit);
     }
     let holders = if taken { attackers } else { defenders };
-    morale::reface(play, &holders.units, defenders.hex, None);
+    // A defender who was taken in the flank turns square to where the attack came from.
+    let flanked = |top: &UnitId| fire::is_flanked(&play.field, *top, defenders.hex, attackers.hex);
+    let turns = !taken && play.field.fighters(defenders.hex).next().as_ref().is_some_and(flanked);
+    let usual = defenders.hex.side_to(attackers.hex).filter(|_| turns);
+    morale::reface(play, &holders.units, defenders.hex, usual);
     for body in [attackers, defenders] {
-        leaders::leave_the_fallen(play, body.hex);
+        if body.units.iter().all(|unit| play.field[*unit].hex.is_none()) {
+            leaders::leave_the_fallen(play, body.hex);
+        }
         let place = body
             .units
             .iter()

@@ -18,6 +18,9 @@ pub(crate) struct Marks {
     pub joined: BTreeSet<Hex>,
     /// 12.5: the hexes that a retreat has ended in since stacking was last enforced.
     pub crowded: BTreeSet<Hex>,
+    /// 23.0a: the hex of the close combat under way. The attackers count as in it, so no retreat
+    /// can enter it.
+    pub stormed: Option<Hex>,
     /// Those who have been routed or have run since the turn was written.
     pub fled: BTreeSet<UnitId>,
     /// 21.2: destroyed brigades whose stragglers gather in a hex.

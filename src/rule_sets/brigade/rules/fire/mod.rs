@@ -33,6 +33,7 @@ use super::procedures::procedures;
 use super::tables::FireResult;
 use super::turn::{Event, Fire, Harm, Incident, Occasion, Play, Strain};
 use super::{Field, Form, State, UnitId, command, leaders, lines, special};
+use crate::arrange::Arrange;
 use crate::fraction::Parts;
 use crate::hexmap::Hex;
 use crate::rules::{Choice, Doctrine};
@@ -125,7 +126,10 @@ fn strike(play: &mut Play<'_>, volley: &Volley, due: Parts<2>, hits: u32) {
         }
     }
     let wounds_on = special::sniping_in(&play.field, volley);
-    for &leader in target.leaders.iter().filter(|_| hits > 0) {
+    // Juniors roll first, or one who moved up to a fallen senior's post would miss his roll.
+    let mut leaders = target.leaders.clone();
+    leaders.arrange_by(|leader| play.field.formation(play.field.card(*leader).formation).level);
+    for leader in leaders.into_iter().filter(|_| hits > 0) {
         if !special::is_spared(&play.field, leader) {
             play.check_leader(leader, wounds_on);
         }

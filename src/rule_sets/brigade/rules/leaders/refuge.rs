@@ -2,7 +2,7 @@
 
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Incident, Play};
-use crate::rule_sets::brigade::rules::{Field, Level, Status, UnitId, movement, radius};
+use crate::rule_sets::brigade::rules::{Field, Level, Status, Unit, UnitId, movement, radius};
 use crate::rules::{CounterKind, Heading};
 
 /// The hexes of the troops and guns in a counter's own formation.
@@ -70,33 +70,37 @@ pub(crate) fn leave_the_fallen(play: &mut Play<'_>, hex: Hex) {
         return;
     }
     for leader in play.field.leaders(hex).collect::<Vec<_>>() {
-        if let Some(to) = nearest(play, leader, hex, own_stacks(&play.field, leader)) {
-            play.displace(leader, hex, to, false);
+        match nearest(play, leader, hex, own_stacks(&play.field, leader)) {
+            Some(to) => play.displace(leader, hex, to, false),
+            None => retire_if_idle(play, leader),
         }
     }
 }
 
 /// 10.0a and 25.4d: a division's leader with none of its units left, or to come, leaves play.
-pub(crate) fn retire_the_idle(play: &mut Play<'_>) {
-    let field = &play.field;
-    let is_idle = |leader: &UnitId| {
-        let mut units = field
-            .members(field.card(*leader).formation)
-            .filter(|one| field.card(*one).kind.fights());
-        let lost = units
-            .by_ref()
-            .filter(|one| field[*one].status != Status::Absent)
-            .map(|one| field[one].status == Status::Gone);
-        radius::rides_with_troops(field, *leader)
-            && lost.reduce(|all, this| all && this) == Some(true)
+fn retire_if_idle(play: &mut Play<'_>, leader: UnitId) {
+    let (field, formation) = (&play.field, play.field.card(leader).formation);
+    let units = || {
+        let members = field.members(formation);
+        members.filter(|one| field.card(*one).kind.fights() && field[*one].status != Status::Absent)
     };
-    for leader in field
-        .present(field.position.side)
-        .filter(|unit| field.card(*unit).kind == CounterKind::Leader)
-        .filter(is_idle)
-        .collect::<Vec<_>>()
+    // A chief of artillery may yet be given other guns.
+    let led = |one| field.card(one).is_troops() || radius::rides_with_troops(field, leader);
+    if field.formation(formation).level < Level::Corps
+        && units().all(|one| field[one].status == Status::Gone)
+        && units().any(led)
     {
         play.tell(leader, Incident::NoCommand);
-        play.field.change(leader, crate::rule_sets::brigade::rules::Unit::remove);
+        play.field.change(leader, Unit::remove);
+    }
+}
+
+/// The same for each of the mover's leaders.
+pub(crate) fn retire_the_idle(play: &mut Play<'_>) {
+    let field = &play.field;
+    let present = field.present(field.position.side);
+    let leaders = present.filter(|unit| field.card(*unit).kind == CounterKind::Leader);
+    for leader in leaders.collect::<Vec<_>>() {
+        retire_if_idle(play, leader);
     }
 }

@@ -141,7 +141,8 @@ fn roll(play: &mut Play<'_>, unit: UnitId) -> ([crate::dice::Die; 2], u32) {
     (dice, dice[0].face * 10 + dice[1].face)
 }
 
-/// Page 37: whether a stack that is to go back one hex may stay, and does.
+/// Page 37: whether a stack that is to go back one hex may stay, and does. Unless told, it
+/// does if it is not routed.
 fn stands_fast(play: &Play<'_>, body: &Body) -> bool {
     let field = &play.field;
     let Some(&top) = body.units.first().filter(|_| !body.charging) else { return false };
@@ -150,9 +151,8 @@ fn stands_fast(play: &Play<'_>, body: &Body) -> bool {
         || body.cover == Some(Cover::SunkenRoad)
         || fire::is_behind_breastworks(field, body);
     let steady = field[top].wing(body.hex).state != State::Routed;
-    steady
-        && (dug_in || (troops && has_unlimbered_guns(field, body)))
-        && play.chooses(top, Choice::StandFast) != Some(false)
+    (dug_in || (troops && has_unlimbered_guns(field, body)))
+        && play.chooses(top, Choice::StandFast).unwrap_or(steady)
 }
 
 /// Applies a result to a whole stack; its stragglers fall on the top troops.

@@ -50,7 +50,14 @@ pub(crate) fn retreat(play: &mut Play<'_>, body: &Body, hexes: u32, rear: &Rear)
     // 16.2c and 23.0: a defender cannot stay in the hex that he has lost.
     if way.off_map || (blocked && way.path.is_empty() && rear.driven.is_some()) {
         let harm = if way.off_map { Harm::OffMap } else { Harm::NoWayOut };
-        body.units.iter().for_each(|unit| fire::eliminate(play, *unit, harm));
+        for &unit in &body.units {
+            if play.field[unit].hex == Some(body.hex) {
+                fire::eliminate(play, unit, harm);
+            }
+        }
+        // 17.2a: an extended line still has its parent to collapse on.
+        set_states(play, &body.units, body.hex, |_| State::Routed);
+        share_state(play, body.hex);
         leaders::leave_the_fallen(play, body.hex);
         return None;
     }
@@ -222,13 +229,16 @@ impl Column<'_> {
     }
 
     /// Whether friends would be worse off for joining than for displacing, as they are if the
-    /// retreat goes on, overstacks them, or has a state more than one worse than theirs.
+    /// retreat goes on, overstacks them, or has a state more than one worse than theirs. Routed
+    /// friends have nothing to lose by it, and would spread their rout.
     fn is_catching(&self, field: &Field<'_>, top: UnitId, ahead: &[Hex]) -> bool {
         let state = |unit: &UnitId| field[*unit].wing(self.hex).state;
         let (own, theirs) = (self.units.iter().map(state).max(), state(&top));
         let (joined, displaced) = (own.max(Some(theirs)), Some(theirs.worsened()));
         let harder = !ahead.is_empty() || super::is_overstacked(field, self.hex);
-        joined > displaced || (harder && (joined == displaced || theirs < State::Disorganized))
+        joined > displaced
+            || (theirs == State::Routed && own < Some(theirs))
+            || (harder && (joined == displaced || theirs < State::Disorganized))
     }
 
     /// 14.1a.

@@ -37,6 +37,7 @@ pub(crate) fn is_open(field: &Field<'_>, unit: UnitId, from: Hex, way: Direction
         field[unit].form.map(|form| if form == Form::Unlimbered { Form::Limbered } else { form });
     movement::ground_toll(field, unit, form, from, way, false).is_ok()
         && !movement::is_shut_out(field, unit, from.step(way))
+        && field.marks.stormed != Some(from.step(way))
 }
 
 /// The square of the distance between two hexes' centres, which is longest for a straight line.
@@ -56,7 +57,8 @@ fn ways_out(driven: Direction, open: impl Fn(Direction) -> bool) -> Vec<Directio
 
 /// The path by which these units go back so many hexes, each further from one who drove them. It
 /// avoids overstacking first, then the enemy's zones and routed friends. Then it goes `toward`
-/// the hex of their standing order, keeps clear of friends, and is as straight as it can be.
+/// the hex of their standing order, keeps a line in touch, keeps clear of friends and out of the
+/// enemy's small-arms range, and is as straight as it can be.
 pub(super) fn way_back(
     field: &Field<'_>,
     units: &[UnitId],
@@ -75,6 +77,17 @@ pub(super) fn way_back(
         [feared, field.holder(hex).is_some().into()]
     };
     let parts: Vec<_> = units.iter().map(|unit| (*unit, field.strength_in(*unit, start))).collect();
+    // 17.2b: a longer retreat could keep touch only by circling the rest of its line.
+    let drags = |end: Hex| {
+        let parted = |unit: &UnitId| {
+            let state = &field[*unit];
+            let neighbours =
+                state.hexes().filter(|hex| [Some(start), Some(*hex)].contains(&state.hex));
+            neighbours.filter(|hex| *hex != start && hex.distance(end) > 1).count()
+        };
+        units.iter().filter(|_| hexes == 1).map(parted).sum::<usize>()
+    };
+    let safe = field.battle.tables.command.engaged_within + 1;
     // Each way keeps its back to one and the same threat.
     let mut ring: BTreeMap<(Hex, Hex), ([u32; 2], Vec<Hex>)> =
         rear.threats.iter().map(|threat| ((start, *threat), Default::default())).collect();
@@ -110,8 +123,9 @@ pub(super) fn way_back(
                 !field.has_room(*end, &parts),
                 *feared,
                 ordered,
+                drags(*end),
                 *crowded,
-                Reverse((gap, straight, clear)),
+                Reverse((gap, clear.min(safe), straight, clear)),
             )
         });
         let Some((_, (_, path))) = chosen else {

@@ -92,19 +92,21 @@ fn check_rally(play: &mut Play<'_>, unit: UnitId, hex: Hex) -> bool {
     rallied
 }
 
-/// The shortest way to a hex far enough from the enemy that never comes nearer him, and keeps out
-/// of his zones and of friends' hexes if it can.
-fn way_to_safety(field: &Field<'_>, body: &Body) -> Option<Vec<Hex>> {
+/// The shortest way to a hex far enough from the enemy. It comes nearer him only to pass him with
+/// its back to the `threat` (5.2), and keeps out of his zones and of friends' hexes if it can.
+fn way_to_safety(field: &Field<'_>, body: &Body, threat: Hex) -> Option<Vec<Hex>> {
     let (side, safe) =
         (field.card(*body.units.first()?).side, field.battle.tables.morale.flight.into());
     let gap = |hex| field.enemy_distance(side, hex);
     let step = |from: Hex, way| {
         let to = from.step(way);
-        let open = gap(to) >= gap(from)
+        let nearer = gap(to) < gap(from);
+        let open = (!nearer || threat.distance(to) > threat.distance(from))
             && body.hex.distance(to) <= 3 * safe
             && body.units.iter().all(|unit| morale::is_open(field, *unit, from, way));
         open.then(|| {
-            1 + 8 * u32::from(field.holder(to).is_some())
+            1 + 4 * u32::from(nearer)
+                + 8 * u32::from(field.holder(to).is_some())
                 + 16 * u32::from(field.in_enemy_zone(side, to))
         })
     };
@@ -121,14 +123,14 @@ fn flee(play: &mut Play<'_>, hex: Hex) {
     let near = |(range, _): &(u32, Hex)| *range < play.field.battle.tables.morale.flight.into();
     let Some((_, threat)) = nearest.filter(near) else { return };
     body.units.retain(|unit| !play.is_lost_in_retreat(*unit));
-    let bodies = match way_to_safety(&play.field, &body) {
+    let bodies = match way_to_safety(&play.field, &body, threat) {
         Some(_) => vec![body],
         None => body.units.iter().map(|unit| Body { units: vec![*unit], ..body.clone() }).collect(),
     };
     for body in bodies.into_iter().filter(|body| !body.units.is_empty()) {
         play.chain_left = morale::LONGEST_CHAIN;
         play.tell(body.units[0], Incident::Flees);
-        match way_to_safety(&play.field, &body) {
+        match way_to_safety(&play.field, &body, threat) {
             Some(path) => drop(morale::run(play, &body, &path, &Rear::from(vec![threat]))),
             None => body.units.iter().for_each(|unit| fire::eliminate(play, *unit, Harm::NoWayOut)),
         }

@@ -278,8 +278,7 @@ pub struct Assault {
     pub most_points: u8,
     pub against_wrecked: i8,
     pub against_wrecked_division: i8,
-    /// Only in revision 1 may a wrecked unit attack.
-    #[serde(default)]
+    /// The defender's fire may wreck one that went in sound.
     pub wrecked_attacker: i8,
     pub doubt_won_on: u32,
     pub loser_retreats: u8,

@@ -55,6 +55,8 @@ pub(crate) fn can_snipe(field: &Field<'_>, unit: UnitId, target: Hex) -> bool {
 /// reach with a volley; or, with no other target, that of the most senior leader in sight.
 fn quarry(field: &Field<'_>, firer: Firer, range: u32, doctrine: &Doctrine) -> Option<Hex> {
     let volley = fire::choose_target(field, firer, doctrine, &Default::default());
+    // Against leaders who are alone, its sights do better than a volley.
+    let volley = volley.filter(|hex| field.holder(*hex).is_some());
     let told = doctrine.targets(field, firer.unit);
     let named = told.into_iter().flat_map(|(targets, _)| targets);
     let mut named = named.filter_map(|target| match target {
