@@ -5,6 +5,7 @@ mod battles;
 mod campaign;
 mod cases;
 mod champion_hill;
+mod charts;
 mod cheats;
 mod chromium;
 mod commands;

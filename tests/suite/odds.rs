@@ -180,7 +180,7 @@ fn the_odds_of_an_assault_are_those_of_every_throw() {
         "u3 10.10 e\nc3 10.11 w\ncg 10.11 w",
         "u1 10.10 e blood-lust\nc2 10.11+09.11+11.12 w casualties=4",
         // No way out.
-        "u1 10.10 e\nu2 10.13 w\nu4 08.11 se\nu3 12.11 ne\nc3 10.11 w",
+        "u1 10.10 e\nu2 10.12 w\nu4 09.12 sw\nu3 11.12 nw\nu5 09.11 se\nuc 11.11 ne\nc3 10.11 w",
     ] {
         let field = Field::new(&battle, &arranged(&battle, given));
         let (units, mut counted) = (field.stack(from), AssaultForecast::default());
