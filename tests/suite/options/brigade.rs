@@ -201,10 +201,11 @@ fn a_brigade_on_the_plain_reaches_every_hex_within_six() {
 fn parts_columns_and_counter_battery_fire_are_offered() {
     let lines = |given: &str, unit| {
         let game = Game::on_the_plain(given);
-        let options = game.options("", unit);
+        let desk = Desk { ledger: None, ..game.desk() };
+        let options = game.rules.options(&desk, &[], unit, Odds::Skipped).unwrap();
         let assaults = options.assaults.iter().map(|it| it.approach.line.clone());
         let lines: Vec<_> = assaults.chain(options.fire.iter().map(|it| it.line.clone())).collect();
-        lines.iter().for_each(|line| drop(game.orders(line)));
+        assert!(lines.iter().all(|line| game.rules.compile(&desk, &super::files(line)).is_ok()));
         lines
     };
     let pinned = lines("u2 10.10+11.10 e; c1 10.11 w; c3 12.10 nw", "u2");

@@ -32,6 +32,8 @@ pub struct Table {
     sides: BTreeMap<Side, (Ledger, Orders)>,
     news: Vec<Secret>,
     dice: Dice,
+    /// Whether orders are checked as by a commander without the key, whom no written order binds.
+    keyless: bool,
 }
 
 fn file(name: &str, text: &str) -> OrderFile {
@@ -54,7 +56,7 @@ impl Table {
         let sides = Side::ARMIES.map(|side| (side, (battle.first_ledger(side), Orders::default())));
         let position = battle.opening(Side::Confederate);
         let dice = Dice::from_key(&[7; 32]);
-        Table { battle, position, sides: sides.into(), news: Vec::new(), dice }
+        Table { battle, position, sides: sides.into(), news: Vec::new(), dice, keyless: false }
     }
 
     /// The Union's first turn at Champion Hill.
@@ -72,7 +74,12 @@ impl Table {
         table
     }
 
-    /// The same with this ground laid out on it.
+    /// The same without the ledger.
+    fn unbound(given: &str) -> Table {
+        Table { keyless: true, ..Table::drill(given) }
+    }
+
+    /// The plain with this ground laid out on it.
     fn on(ground: &str, given: &str) -> Table {
         let mut plain = scenario("drill/brigade");
         ground::lay(&mut plain["map"], ground).unwrap();
@@ -91,7 +98,13 @@ impl Table {
 
     fn desk(&self) -> Desk<'_, Battle> {
         let (ledger, Orders { standing, memo, .. }) = &self.sides[&self.position.side];
-        Desk { position: &self.position, ledger: Some(ledger), news: &self.news, standing, memo }
+        Desk {
+            position: &self.position,
+            ledger: (!self.keyless).then_some(ledger),
+            news: &self.news,
+            standing,
+            memo,
+        }
     }
 
     fn compile(&self, text: &str) -> Result<Compiled, Vec<QuotedMistake>> {

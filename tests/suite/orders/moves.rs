@@ -34,7 +34,7 @@ fn hex(label: &str) -> Option<Hex> {
 #[test]
 fn a_part_of_a_line_acts_alone_when_told_or_when_the_rest_is_pinned() {
     assert_means(
-        &Table::drill("u2 10.10+11.10 e; ug 11.10 e; c1 10.14 w"),
+        &Table::unbound("u2 10.10+11.10 e; ug 11.10 e; c1 10.14 w"),
         &[
             ("u2 part 11.10 face se", "u2 part 11.10 face se"),
             ("u2 wing at 11.10 face 14.10, on top", "u2 part 11.10 face se top"),
@@ -43,7 +43,7 @@ fn a_part_of_a_line_acts_alone_when_told_or_when_the_rest_is_pinned() {
     );
     // Each part is in a zone of control, so neither can join the other.
     assert_means(
-        &Table::drill("u2 10.10+11.10 e; c1 10.11 w; c3 12.10 nw"),
+        &Table::unbound("u2 10.10+11.10 e; c1 10.11 w; c3 12.10 nw"),
         &[
             ("u2 assault c3", "u2 part 11.10 assault 12.10"),
             ("u2 part 10.10 assault c1", "u2 part 10.10 assault 10.11"),
@@ -56,16 +56,16 @@ fn a_line_moves_and_extends_in_one_go() {
     let typed = "u2 move to 10.13 extend 11.13";
     for given in ["u2 10.10 e", "u2 10.10+11.10 e", "u2 10.10 e; c1 10.14 w"] {
         assert_eq!(
-            Table::drill(given).orders(typed).public,
+            Table::unbound(given).orders(typed).public,
             ["u2 move 10.11 10.12 10.13 extend 11.13"]
         );
     }
-    Table::drill("u2 10.10 e").refuses("u2 move to 10.16 extend 10.17", &["cannot reach 10.17"]);
+    Table::unbound("u2 10.10 e").refuses("u2 move to 10.16 extend 10.17", &["cannot reach 10.17"]);
 }
 
 #[test]
 fn troops_go_on_after_an_assault() {
-    let table = Table::drill("u1 10.10 e; c1 10.11 w; c3 10.13 e");
+    let table = Table::unbound("u1 10.10 e; c1 10.11 w; c3 10.13 e");
     assert_means(
         &table,
         &[
@@ -88,7 +88,7 @@ fn troops_go_on_after_an_assault() {
 #[test]
 fn a_leader_rides_up_to_join_an_assault_and_a_column_may_make_one() {
     assert_means(
-        &Table::drill("u1 10.09 e column; 1d/leader 10.07; u2 10.07 e; I/hq 10.07; c1 10.11 w"),
+        &Table::unbound("u1 10.09 e column; 1d/leader 10.07; u2 10.07 e; I/hq 10.07; c1 10.11 w"),
         &[
             ("Clark + u1 assault c1", "u1+1d/leader move 10.10 assault 10.11"),
             ("u1 assault c1 with Clark", "u1+1d/leader move 10.10 assault 10.11"),
@@ -98,14 +98,14 @@ fn a_leader_rides_up_to_join_an_assault_and_a_column_may_make_one() {
 
 #[test]
 fn a_destroyed_brigade_gathers_its_stragglers() {
-    let table = Table::drill("u1 gone casualties=6 stragglers=4; c1 10.20 w");
+    let table = Table::unbound("u1 gone casualties=6 stragglers=4; c1 10.20 w");
     assert_means(&table, &[("u1 recover at 10.05", "u1 place 10.05 recover")]);
     table.refuses("u1 recover", &["`recover at HEX`"]);
 }
 
 #[test]
 fn guns_go_on_top_and_a_detachment_joins_the_battery_that_it_names() {
-    let table = Table::drill("u1 10.10 e; ug 10.10 e; ug2 10.11 e limbered casualties=4");
+    let table = Table::unbound("u1 10.10 e; ug 10.10 e; ug2 10.11 e limbered casualties=4");
     assert_means(
         &table,
         &[
@@ -118,7 +118,7 @@ fn guns_go_on_top_and_a_detachment_joins_the_battery_that_it_names() {
 
 #[test]
 fn a_forced_march_is_for_those_already_in_column() {
-    let table = Table::drill("u1 10.12 e column; u2 12.12 e");
+    let table = Table::unbound("u1 10.12 e column; u2 12.12 e");
     assert_eq!(table.left("u1 force-march to 10.02", "u1").0.hex, hex("10.02"));
     table.refuses("u1 force-march to 10.01", &["costs 11 MP and it has 10"]);
     table.refuses("u2 force-march to 12.05", &["rule 18.0a"]);
@@ -154,7 +154,7 @@ fn road_marchers_and_arrivals_string_out() {
 fn an_advance_extends_its_line_and_keeps_guns_and_the_wrecked_behind_it() {
     let given = "u1 09.09 e casualties=5; u2 10.08 e; u3 12.08 e; ug 10.09 e limbered\n\
                  1d/leader 10.08; I/hq 10.06; c1 10.13 w; c2 12.13 w";
-    let table = Table::drill(given);
+    let table = Table::unbound(given);
     let left = |id| table.left("Clark advance to 10.13", id);
     assert!(left("u2").1 <= 2 && left("u2").0.extension.len() == 1);
     assert!(left("u1").1 > 2 && left("ug").1 > 2, "{:?} {:?}", left("u1"), left("ug"));

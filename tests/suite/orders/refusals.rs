@@ -6,7 +6,7 @@ use super::{Table, file, rendered};
 use crate::players::assert_says;
 
 /// What the Union's first turn at Champion Hill must do in any case.
-const COMPELLED: &str = "17-corps/hq move 17.16 unless moved";
+const COMPELLED: &str = "17-corps/hq move 17.16 unless moved\n1-12-13 move to 19.15 unless moved";
 
 #[test]
 fn a_slip_of_the_pen_is_underlined_and_explained() {
@@ -52,7 +52,7 @@ fn a_breach_of_command_names_the_order_that_binds() {
     let bound = ["holds the order `defend 27.26 within 2`", "rule 8.9", "within 2 hexes of 27.26"];
     table.refuses(&format!("13 Corps HQ move to 27.30\n{COMPELLED}"), &bound);
     let idle = ["must come nearer 24.15", "`attack 28.17 via 24.15", "at least to 17.16"];
-    table.refuses("", &idle);
+    table.refuses("1-12-13 move to 19.15", &idle);
     table.refuses(&format!("17 Corps HQ stand\n{COMPELLED}"), &idle);
 }
 
@@ -63,12 +63,7 @@ fn every_mistake_comes_at_once_in_the_order_of_its_lines() {
     let complaints = Table::champion_hill().compile(orders).err().unwrap();
     let lines: Vec<_> =
         complaints.iter().map(|each| each.quote.as_ref().map(|at| at.line)).collect();
-    assert_eq!(
-        lines,
-        [Some(1), Some(2), Some(3), Some(4), Some(5), None],
-        "{}",
-        rendered(&complaints)
-    );
+    assert_eq!(lines, [Some(1), Some(2), Some(3), Some(4), Some(5)], "{}", rendered(&complaints));
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn shown(sections: Vec<Section>) -> String {
 #[test]
 fn every_action_has_its_verb() {
     assert_means(
-        &Table::drill(LINES),
+        &Table::unbound(LINES),
         &[
             ("u1 move 10.09, 10.08 face north-west", "u1 move 10.09 10.08 face nw"),
             ("u1 move to 10.06", "u1 move 10.09 10.08 10.07 10.06"),
@@ -51,7 +51,7 @@ fn every_action_has_its_verb() {
 
 #[test]
 fn a_line_reads_the_same_however_it_is_typed() {
-    let table = Table::champion_hill();
+    let table = Table { keyless: true, ..Table::champion_hill() };
     let wanted = table.orders("17-corps/hq move 17.16\n13b-3 limbered move 17.16");
     for guns in [
         "13B-3 LIMBER, MOVE TO 1716.",
@@ -67,14 +67,14 @@ fn a_line_reads_the_same_however_it_is_typed() {
 
 #[test]
 fn the_subject_is_on_one_s_own_side_and_the_target_on_the_other() {
-    let table = Table::champion_hill();
+    let table = Table { keyless: true, ..Table::champion_hill() };
     let orders = table.orders("17-corps/hq move 17.16\nStevenson fire Stevenson else nearest");
     assert_eq!(orders.public[1], "doctrine 3-3-17 fire B-S C-S L-S Det Sb-1 Sb-2");
 }
 
 #[test]
 fn a_formation_s_line_leaves_alone_the_units_with_lines_of_their_own() {
-    let table = Table::drill(LINES);
+    let table = Table::unbound(LINES);
     assert_means(&table, &[("Clark face w\nu2 stand\nug face ne", "u1 face w\nug face ne")]);
     let public = table.orders("1d advance to 12.05\nu1 move 10.11").public;
     let of = |unit| public.iter().filter(|line| line.starts_with(unit)).count();
@@ -108,7 +108,7 @@ fn a_line_that_yields_covers_the_case_that_if_taken_leaves_open() {
 #[test]
 fn fire_has_priorities_and_fallbacks() {
     assert_means(
-        &Table::drill(LINES),
+        &Table::unbound(LINES),
         &[
             ("u2 fire at c2", "doctrine u2 fire c2"),
             ("u2 fire c1 else 12.12 else nearest", "doctrine u2 fire c1 12.12"),
@@ -276,7 +276,7 @@ fn the_files_of_a_team_merge() {
 #[test]
 fn the_preview_tells_paths_orders_and_who_is_left_behind() {
     let table =
-        Table::drill("north/leader 20.10\nI/leader 05.10\n1d/leader 10.10\nu1 10.10 e\nu2 10.20 e");
+        Table::drill("north/leader 20.10\nI/leader 05.10\n1d/leader 10.10\nu1 10.10 e\nu2 10.14 e");
     let preview = table.compiled("order Baker attack 20.20\nu1 column, move to 10.08");
     assert_says(
         shown(preview.preview),
@@ -299,7 +299,7 @@ fn only_an_order_that_needs_no_ride_is_rolled_for_after_a_pause() {
 
 #[test]
 fn each_attack_has_its_odds() {
-    let table = Table::drill("u1 10.10 e\nu2 10.09 e\nc1 10.11 w\nc2 10.12 w");
+    let table = Table::unbound("u1 10.10 e\nu2 10.09 e\nc1 10.11 w\nc2 10.12 w");
     let orders = table.orders("u1 assault c1\nif taken 10.11: u2 assault c2");
     assert_says(
         shown(table.battle.prospects(&table.position, &orders.public)),

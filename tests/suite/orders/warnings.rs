@@ -1,11 +1,12 @@
 //! What `check` warns of in a legal turn.
 
 use super::Table;
+use crate::cases::arranged;
 use crate::players::assert_says;
 
 #[test]
 fn the_fire_that_a_change_of_formation_draws_is_told_with_its_odds() {
-    let table = Table::drill("u1 10.08 e column; ug 12.10 e limbered; c1 10.11 w; c2 12.12 w");
+    let table = Table::unbound("u1 10.08 e column; ug 12.10 e limbered; c1 10.11 w; c2 12.12 w");
     // An A at one hex is 4 points, on column 3-4, and a column is two worse.
     let line = ["U1 will draw fire by changing formation in 10.10 (15.0b)", "column 7-8"];
     assert_says(table.prospects("u1 move to 10.10, line"), &line);
@@ -15,38 +16,33 @@ fn the_fire_that_a_change_of_formation_draws_is_told_with_its_odds() {
     );
     assert!(!table.prospects("u1 move to 10.09, line, move to 10.10").contains("WARNINGS"));
     // The Gun Loss Table reads 0 0 1 1 2 3.
-    let pinned = Table::drill("ug 10.10 e; c1 10.11 w");
+    let pinned = Table::unbound("ug 10.10 e; c1 10.11 w");
     assert_says(pinned.prospects("ug move to 10.09"), &["4 chances in 6 of losing up to 3"]);
 }
 
 #[test]
 fn a_shot_or_an_assault_that_lifts_a_freeze_is_told() {
-    let mut table = Table::champion_hill();
-    let given = "position side=confederate; C-S 10.10 e; 1-9-13 10.11 w; S-div/leader 10.10";
-    table.position = crate::cases::arranged(&table.battle, given);
-    let told = |line: &str| {
-        let sections = adjutant::orders::Language::prospects(
-            &table.battle,
-            &table.position,
-            &[line.to_owned()],
-        );
-        super::typed::shown(sections)
-    };
+    let mut table = Table { keyless: true, ..Table::champion_hill() };
+    let cumming = &table.position[table.battle.roster.unit("C-S").unwrap()];
+    let ahead = cumming.hex.unwrap().step(cumming.facing.unwrap());
+    table.position = arranged(&table.battle, &format!("position side=confederate; 1-9-13 {ahead}"));
+    let told = |line: &str| table.prospects(&format!("{}\n{line}", table.draft()));
+    assert_says(told(""), &["before 14:00", "the attack lifts it", "by the fire of Cumming"]);
+    assert!(!told("all hold-fire").contains("lifts it"));
     assert_says(
-        told("C-S face e"),
-        &["before 14:00", "the attack lifts it", "by the fire of Cumming on 10.11"],
+        told(&format!("all hold-fire\nCumming assault {ahead}")),
+        &["by the assault of Cumming"],
     );
-    assert!(!told("doctrine C-S range 0").contains("lifts it"));
 }
 
 #[test]
 fn what_stacking_will_do_is_told() {
-    let shaken = Table::drill("u1 10.10 e; u3 10.11 e shaken");
+    let shaken = Table::unbound("u1 10.10 e; u3 10.11 e shaken");
     assert_says(
         shaken.prospects("u1 move 10.11"),
         &["U1 will be shaken by stacking with u3 (12.4)"],
     );
-    let crowded = Table::drill("u1 10.10 e; u2 10.10 e; u4 10.10 e");
+    let crowded = Table::unbound("u1 10.10 e; u2 10.10 e; u4 10.10 e");
     assert_says(
         crowded.prospects(""),
         &["10.10 is left overstacked", "will be disorganized (12.5)"],
@@ -56,7 +52,7 @@ fn what_stacking_will_do_is_told() {
 
 #[test]
 fn guns_with_no_path_to_the_train_are_told() {
-    let cut_off = |train| Table::drill(&format!("ug 10.10 e; north/wagon {train}")).prospects("");
+    let cut_off = |train| Table::unbound(&format!("ug 10.10 e; north/wagon {train}")).prospects("");
     assert_says(cut_off("10.04"), &["half strength (27.1): ug"]);
     assert!(!cut_off("10.05").contains("27.1"));
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::marches::Gist;
-use super::story::Story;
+use super::story::{Part, Story};
 use super::words::Naming;
 use crate::arrange::Arrange;
 use crate::rule_sets::brigade::rules::turn::{Assault, Event, Fate, Fire, Incident};
@@ -166,6 +166,12 @@ impl Story<'_> {
                 Event::Incident(unit, Incident::Flees) => fates.push((1, "in flight", *unit)),
                 Event::Incident(unit, Incident::Rebuilt) => fates.push((2, "rebuilt", *unit)),
                 Event::Wrecked(unit) => fates.push((2, "wrecked", *unit)),
+                // 10.3b: no other retreat stands by itself among the moves.
+                Event::Retreated { unit, .. }
+                    if self.events_of(Part::Movement).any(|own| std::ptr::eq(own, *event)) =>
+                {
+                    fates.push((3, "pushed out of range", *unit))
+                }
                 Event::Retreated { unit, .. } if !in_assaults.contains(unit) => {
                     fates.push((3, "driven back by fire", *unit));
                 }

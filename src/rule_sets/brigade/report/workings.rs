@@ -299,7 +299,7 @@ fn sentence(field: &Field<'_>, event: &Event) -> Option<String> {
             format!("{}: back to {}", name(unit), field.label(*path.last()?))
         }
         Event::Contracted(unit) => {
-            format!("{} has too few men for its line, and shortens it", name(unit))
+            format!("{} has to shorten its line", name(unit))
         }
         Event::Wrecked(unit) => format!("{} is wrecked", name(unit)),
         Event::Destroyed { unit, .. } => format!("{}: destroyed", name(unit)),
