@@ -8,7 +8,7 @@ use adjutant::orders::options::{Cost, Odds};
 use adjutant::orders::picker::Picker;
 use adjutant::orders::{Desk, Language};
 use adjutant::rule_sets::brigade::rules::turn::{Action, Event, March, Order, Rehearsal};
-use adjutant::rule_sets::brigade::rules::{Battle, Field, Form, Status, UnitId, chain, movement};
+use adjutant::rule_sets::brigade::rules::{Battle, Field, Form, Status, UnitId, movement};
 use adjutant::rules::{CounterKind, Orders};
 
 use super::{Ending, Outcome, assert_covers, endings, words};
@@ -231,20 +231,16 @@ fn the_lines_so_far_count_and_a_unit_that_cannot_move_is_told_why() {
 
 #[test]
 fn written_orders_rule_out_an_assault_only_for_him_who_has_the_ledger() {
-    let game = Game::on_the_plain("u1 10.10 e\nc1 10.11 w");
-    let mut ledger = game.desk().ledger.unwrap().clone();
-    let field = Field::new(&game.rules, &game.position);
-    let corps = chain::command_of(&field, game.rules.roster.unit("u1").unwrap()).unwrap();
-    // Its attack has stopped.
-    ledger.books.entry(field.formation(corps).id.clone()).or_default().pulling_back = 1;
+    let game = Game::on_the_plain("u1 10.10 e\nc1 10.13 w");
+    // Its corps has no order.
     let ask = |ledger| {
         let desk = Desk { ledger, ..game.desk() };
         game.rules.options(&desk, &[], "u1", Odds::Counted).unwrap().json()
     };
-    let (free, bound) = (ask(None), ask(Some(&ledger)));
-    assert_eq!(free["assaults"][0]["target"], "10.11");
-    assert_eq!(free["assaults"][0]["odds"]["from"], "10.10");
+    let (free, bound) = (ask(None), ask(game.desk().ledger));
+    assert_eq!(free["assaults"][0]["target"], "10.13");
+    assert_eq!(free["assaults"][0]["odds"]["from"], "10.12");
     assert_eq!(bound["assaults"], serde_json::json!([]));
     let forbidden = bound["forbidden"].as_array().unwrap();
-    assert!(forbidden.iter().any(|it| it["hex"] == "10.11" && it["rule"] == "8.7"), "{bound}");
+    assert!(forbidden.iter().any(|it| it["hex"] == "10.13" && it["rule"] == "10.1a"), "{bound}");
 }

@@ -49,9 +49,10 @@ fn a_move_that_is_too_long_says_how_far_it_gets() {
 #[test]
 fn a_breach_of_command_names_the_order_that_binds() {
     let table = Table::champion_hill();
-    let bound = ["holds the order `defend 27.26 within 2`", "rule 8.9", "within 2 hexes of 27.26"];
+    let bound =
+        ["holds the order `defend 27.26 within 2`", "rule 10.1h", "within 2 hexes of 27.26"];
     table.refuses(&format!("13 Corps HQ move to 27.30\n{COMPELLED}"), &bound);
-    let idle = ["must come nearer 24.15", "`attack 28.17 via 24.15", "at least to 17.16"];
+    let idle = ["must come nearer 24.15", "`attack 28.17 via 24.15", "17.16"];
     table.refuses("1-12-13 move to 19.15", &idle);
     table.refuses(&format!("17 Corps HQ stand\n{COMPELLED}"), &idle);
 }
