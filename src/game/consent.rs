@@ -54,12 +54,7 @@ pub(super) fn compare<R: RuleSet>(
             from.step
         )),
     };
-    let (theirs, ours) = (invitation.terms.revision, R::REVISION.number());
-    let older = (theirs < ours).then(|| {
-        format!("it is played under revision {theirs} of the rules, and the newest is {ours}")
-    });
-    let differences =
-        doubt.into_iter().chain(older).chain(unlike_built_in::<R>(invitation.scenario()));
+    let differences = doubt.into_iter().chain(unlike_built_in::<R>(invitation.scenario()));
     Ok(Comparison { differences: differences.collect(), carried: Vec::new() })
 }
 
