@@ -64,6 +64,8 @@ impl Contest for fire_and_fury::rules::Battle {
 struct Outcome {
     score: Score,
     counters: Vec<Counter>,
+    /// How many of each side's lines assaulted or charged.
+    assaults: [i64; 2],
 }
 
 fn main() -> Result<()> {
@@ -93,6 +95,9 @@ fn survey<R: Contest>(args: &Args, source: &Source) -> Result<()> {
     spread("Score (Union less Confederate)", games.iter().map(|game| game.score.vp.into()));
     for side in rules.sides() {
         spread(&format!("{side} casualties"), games.iter().map(|game| casualties(game, side)));
+    }
+    for (seat, side) in rules.sides().into_iter().enumerate() {
+        spread(&format!("{side} assaults"), games.iter().map(|game| game.assaults[seat]));
     }
     if let Some(goal) = goal {
         let opening = rules.counters(&rules.opening(rules.sides()[1]));
@@ -193,7 +198,7 @@ fn play<R: Contest>(rules: &R, seed: u32, random: Option<Side>) -> Result<Outcom
     let mut position = rules.opening(sides[1]);
     let mut ledgers = sides.map(|side| rules.first_ledger(side));
     let mut standing = [Vec::new(), Vec::new()];
-    let mut step = 0;
+    let (mut step, mut assaults) = (0, [0, 0]);
     while let Some(side) = rules.to_move(&position) {
         step += 1;
         let dice = |purpose| Dice::from_key(&Digest::of(format!("{seed} {step} {purpose}")).0);
@@ -221,9 +226,11 @@ fn play<R: Contest>(rules: &R, seed: u32, random: Option<Side>) -> Result<Outcom
             rules.write(&ledger, &position, &orders).map_err(|why| anyhow!("{why:?}"))?;
         position =
             rules.resolve(&position, &orders.public, &standing[1 - mover], &mut dice("public")).0;
+        let closes = |line: &&String| line.split(' ').any(|it| ["assault", "charge"].contains(&it));
+        assaults[mover] += orders.public.iter().filter(closes).count() as i64;
         standing[mover] = orders.standing;
     }
     let revealed: Vec<_> = sides.into_iter().zip(&ledgers).collect();
     let score = rules.final_score(&position, &revealed).context("the game has no score")?;
-    Ok(Outcome { score, counters: rules.counters(&position) })
+    Ok(Outcome { score, counters: rules.counters(&position), assaults })
 }

@@ -1,17 +1,19 @@
 //! Seeded random play of every built-in brigade scenario, and what must hold whatever is played.
 //!
 //! `GAMES=20 cargo test --test suite random_play` plays so many whole games of each, in place of
-//! the few steps that are usual. `SCENARIO` keeps to the ids that begin with it.
+//! the few steps that are usual, or `STEPS` steps of each. `SCENARIO` keeps to the ids that begin
+//! with it.
 
 use std::collections::BTreeMap;
 
 use adjutant::dice::Dice;
 use adjutant::hexmap::Reach;
+use adjutant::orders::{Desk, Language, OrderFile};
 use adjutant::rule_sets::brigade::bot::random::{RandomPlayer, least_turn};
 use adjutant::rule_sets::brigade::rules::command::{Ledger, Secret};
 use adjutant::rule_sets::brigade::rules::movement::{self, Party};
 use adjutant::rule_sets::brigade::rules::turn::Event;
-use adjutant::rule_sets::brigade::rules::{Battle, Field, Position};
+use adjutant::rule_sets::brigade::rules::{Battle, Field, Optional, Phase, Position};
 use adjutant::rules::RuleSet;
 use adjutant::scenario::Source;
 use adjutant::side::Side;
@@ -38,6 +40,8 @@ pub struct RandomGame<'a> {
     player: RandomPlayer,
     /// Each side's ledger and standing orders, once it has deployed.
     papers: BTreeMap<Side, (Ledger, Vec<String>)>,
+    /// Whether each turn's draft is checked too.
+    drafts: bool,
     seed: u64,
     steps: u64,
     events: Vec<Event>,
@@ -51,6 +55,7 @@ impl<'a> RandomGame<'a> {
             position: battle.opening(Side::ARMIES[(seed % 2) as usize]),
             player: if seed % 4 == 3 { RandomPlayer::new } else { RandomPlayer::reckless }(seed),
             papers: BTreeMap::new(),
+            drafts: false,
             seed,
             steps: 0,
             events: Vec::new(),
@@ -86,6 +91,9 @@ impl<'a> RandomGame<'a> {
         let least = least_turn(battle, before, &ledger);
         (battle.write(&ledger, before, &least))
             .map_err(|mistakes| format!("a dead end: {least:?} {mistakes:?}"))?;
+        if self.drafts {
+            check_draft(battle, before, &ledger)?;
+        }
         let orders = self.player.turn(battle, before, &ledger);
         let illegal = |mistakes| format!("{orders:?} is illegal: {mistakes:?}");
         let theirs = by_mail(before);
@@ -100,13 +108,63 @@ impl<'a> RandomGame<'a> {
         }
         battle.validate(&after).map_err(|why| format!("{why}, after {orders:?}"))?;
         if !before.phase.is_deployment() {
-            check_strength(&Field::new(battle, before), &Field::new(battle, &after), &events)?;
+            let field = Field::new(battle, &after);
+            check_strength(&Field::new(battle, before), &field, &events)?;
+            if after.phase != Phase::Resumed {
+                check_stacks(&field)
+                    .map_err(|why| format!("{why}, after {orders:?} {events:?}"))?;
+            }
         }
         self.papers.insert(side, (by_mail(&written), orders.standing));
         self.position = after;
         self.events.extend(events);
         Ok(())
     }
+}
+
+fn check_draft(battle: &Battle, position: &Position, ledger: &Ledger) -> Result<(), String> {
+    let desk = Desk { position, ledger: Some(ledger), news: &[], standing: &[], memo: &[] };
+    let file = OrderFile { name: "draft".into(), text: battle.draft(&desk, None)? };
+    let compiled = battle.compile(&desk, &[file]).map_err(|why| format!("the draft: {why:?}"))?;
+    let written = battle.write(ledger, position, &compiled.orders);
+    written.map(drop).map_err(|why| format!("the draft's orders: {why:?}"))
+}
+
+/// As a player-turn ends, a stack has one side (16.5), one state (12.4) and one facing (13.0). An
+/// extended line is in line, touches its parent (17.0) and has the men for its hex (17.1).
+fn check_stacks(field: &Field<'_>) -> Result<(), String> {
+    for unit in Side::ARMIES.into_iter().flat_map(|side| field.present(side)) {
+        let (state, card) = (&field[unit], field.card(unit));
+        let fault = |what: &str, hex| Err(format!("{} in {hex} {what}", state.id));
+        for hex in state.hexes() {
+            if field.stack(hex).iter().any(|other| field.card(*other).side != card.side) {
+                return fault("is with the enemy", hex);
+            }
+            let Some(top) = field.fighters(hex).next().filter(|_| card.kind.fights()) else {
+                continue;
+            };
+            let (own, top) = (state.wing(hex), field[top].wing(hex));
+            if own.state != top.state {
+                return fault("has another state than its stack", hex);
+            }
+            if own.facing != top.facing {
+                return fault("has another facing than its stack", hex);
+            }
+        }
+        for &hex in &state.extension {
+            if state.hex.is_none_or(|parent| parent.distance(hex) != 1) || !state.can_fire() {
+                return fault("is no part of a line", hex);
+            }
+            if field.fire_points(unit, field.strength_in(unit, hex)).0 == 0 {
+                return fault("has no men", hex);
+            }
+        }
+        let shares: u32 = state.hexes().map(|hex| field.strength_in(unit, hex)).sum();
+        if shares > field.strength(unit) {
+            return Err(format!("the parts of {} count for {shares}", state.id));
+        }
+    }
+    Ok(())
 }
 
 /// The dead stay dead, guns that are split or joined are the same guns, and men come back only by a
@@ -117,17 +175,19 @@ fn check_strength(before: &Field<'_>, after: &Field<'_>, events: &[Event]) -> Re
         if after[unit].casualties < before[unit].casualties {
             return Err(format!("{} has fewer casualties", before[unit].id));
         }
-        let whole = before.card(unit).detachment_of.unwrap_or(unit);
+        let card = before.card(unit);
+        // 26.1a: a detachment may join any battery of its side.
+        let whole = if card.is_guns() { card.side.id() } else { &card.id };
         *gains.entry(whole).or_insert(0) +=
             i64::from(after.strength(unit)) - i64::from(before.strength(unit));
     }
     for event in events.iter().flat_map(Event::with_parts) {
         if let Event::Recovery { unit, recovered, .. } = event {
-            *gains.entry(*unit).or_insert(0) -= i64::from(*recovered);
+            *gains.entry(&before.card(*unit).id).or_insert(0) -= i64::from(*recovered);
         }
     }
     let grown = gains.into_iter().find(|(_, gain)| *gain > 0);
-    grown.map_or(Ok(()), |(unit, gain)| Err(format!("{} gains {gain}", before[unit].id)))
+    grown.map_or(Ok(()), |(id, gain)| Err(format!("{id} gains {gain}")))
 }
 
 /// A game's first steps; fewer of a battle with more counters.
@@ -135,16 +195,31 @@ fn usual_steps(battle: &Battle) -> u64 {
     (1_500 / battle.roster.units().count() as u64).clamp(4, 10)
 }
 
+/// By the seed: no optional rule, a mixture of them, or a mixture with a free hand for the troops.
+fn options(seed: u64) -> Vec<String> {
+    let bits = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+    let chosen = (0..).zip(Optional::ALL).filter(|&(bit, (rule, ..))| match (seed % 3, rule) {
+        (0, _) | (1, Optional::Override | Optional::RadiusOnly) => false,
+        (_, Optional::Override) => true,
+        _ => bits >> bit & 1 == 1,
+    });
+    chosen.map(|(_, (_, name, _))| name.to_owned()).collect()
+}
+
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|number| number.parse().unwrap())
+}
+
 #[test]
 fn every_scenario_survives_random_play() {
-    let games = std::env::var("GAMES").ok().map(|games| games.parse::<u64>().unwrap());
-    let mut faults = Vec::new();
+    let (games, mut faults) = (setting("GAMES"), Vec::new());
     for (number, (id, table)) in (0..).zip(brigade_scenarios()) {
-        let battle = Battle::load(&table, &[], Battle::REVISION)
-            .unwrap_or_else(|fault| panic!("{id}: {fault}"));
-        let steps = games.map_or(usual_steps(&battle), |_| u64::MAX);
         for seed in number..number + games.unwrap_or(1) {
-            faults.extend(RandomGame::new(&battle, seed).play(steps).err());
+            let battle = Battle::load(&table, &options(seed), Battle::REVISION)
+                .unwrap_or_else(|fault| panic!("{id}: {fault}"));
+            let steps = setting("STEPS").or(games.map(|_| u64::MAX));
+            let mut game = RandomGame { drafts: true, ..RandomGame::new(&battle, seed) };
+            faults.extend(game.play(steps.unwrap_or(usual_steps(&battle))).err());
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
@@ -186,15 +261,19 @@ fn the_search_finds_just_the_steps_and_prices_that_the_rules_allow() {
 #[test]
 fn whole_random_games_reach_the_corners_of_the_rules() {
     let table = crate::cases::scenario("champion-hill/5.1");
-    let battle = Battle::load(&table, &["defensive-orders".into()], Battle::REVISION).unwrap();
+    let all = Optional::ALL.map(|(_, name, _)| name);
+    let bound: Vec<_> = all.into_iter().filter(|name| *name != "radius-only").collect();
     let mut told = String::new();
-    for seed in [100, 101] {
+    for (seed, options) in (100..).zip([&[][..], &bound, &["radius-only"]]) {
+        let options: Vec<_> = options.iter().map(|name| name.to_string()).collect();
+        let battle = Battle::load(&table, &options, Battle::REVISION).unwrap();
         let mut game = RandomGame::new(&battle, seed);
         game.play(u64::MAX).unwrap();
         assert_eq!(battle.to_move(&game.position), None);
         told += &format!("{:?} {:?}", game.events, game.secrets);
     }
-    let wanted = "Assault Retreated Wrecked Paused Claimed Split Stoppage Initiative Arrival Delay";
+    let wanted = "Assault Retreated Wrecked Paused Claimed Split Stoppage Initiative Arrival Delay \
+                  Dragged Collapsed MadeWay Flees Recovery EmergencyRetreat BroughtOn";
     let missing: Vec<_> = wanted.split(' ').filter(|kind| !told.contains(kind)).collect();
     assert!(missing.is_empty(), "the games had no {missing:?}");
 }

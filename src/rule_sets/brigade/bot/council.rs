@@ -7,9 +7,9 @@ use super::survey::{
 };
 use super::withdrawal::Withdrawal;
 use crate::hexmap::{Direction, Hex};
-use crate::rule_sets::brigade::rules::command::{Ledger, Task};
+use crate::rule_sets::brigade::rules::command::{self, Ledger, Plan, Task};
 use crate::rule_sets::brigade::rules::{
-    Field, FormationId, Status, chain, rally, special, victory,
+    Field, FormationId, Optional, Status, chain, rally, special, victory,
 };
 
 /// A formation that is facing the enemy is sent no further than this.
@@ -109,9 +109,10 @@ impl<'c, 'a> Council<'c, 'a> {
         }
     }
 
-    /// Whether it has something under way, or an order still to come.
+    /// Whether it has something under way, an order still to come, or a loose cannon.
     pub fn is_busy(&self, command: FormationId) -> bool {
-        let Some(book) = self.ledger.book(self.field, command) else { return false };
+        let loose = self.field.position()[command].loose_cannon;
+        let Some(book) = self.ledger.book(self.field, command) else { return loose };
         let under_way = match self.ledger.task(self.field, command) {
             Some(Task::Attack { .. } | Task::Move { .. } | Task::Leave { .. }) => true,
             Some(Task::Support(_)) => self.ledger.duty(self.field, command).attacking,
@@ -120,10 +121,8 @@ impl<'c, 'a> Council<'c, 'a> {
                 .as_ref()
                 .is_some_and(|plan| plan.0.iter().any(|stage| stage.at.is_some())),
         };
-        under_way
-            || book.awaits.is_some()
-            || book.pulling_back > 0
-            || book.pending().next().is_some()
+        let waits = book.awaits.is_some() || book.unimplemented || book.pending().next().is_some();
+        under_way || waits || loose || book.for_one_turn
     }
 
     /// Credits a busy command's strength to the prize that it is making for.
@@ -176,7 +175,7 @@ impl<'c, 'a> Council<'c, 'a> {
     pub fn rest_for(&self, command: FormationId) -> Option<Task> {
         let (field, here) = (self.field, self.field.headquarters_hex(command)?);
         let under_way = self.ledger.duty(field, command).bound_for(here).is_some();
-        // Rule 5.2: a division on a goal of its own recovers none.
+        // 21.2c: a division on a goal of its own recovers none away from its corps.
         let rejoin = || {
             let corps = field.parent(command).filter(|corps| chain::is_command(field, *corps))?;
             let near = field.headquarters_hex(corps)?.distance(here) <= scaled(field, FRONT);
@@ -189,7 +188,14 @@ impl<'c, 'a> Council<'c, 'a> {
                 && field.battle.roster.may_join(command, corps))
             .then(|| Task::Attach(field.formation(corps).id.clone()))
         };
-        rejoin().or_else(|| (!under_way).then(|| self.withdrawal(command))?)
+        // Page 26: troops who are attacked with no order do not stand for long.
+        let stand = || {
+            let exposed = field.battle.plays(Optional::DefensiveOrders)
+                && self.ledger.task(field, command).is_none()
+                && gap_of(field, command)? <= scaled(field, FRONT);
+            exposed.then_some(Task::Defend { at: here, within: scaled(field, ZONE) / 2 })
+        };
+        rejoin().or_else(|| (!under_way).then(|| self.withdrawal(command))?).or_else(stand)
     }
 
     /// The best use for a free command, and the number of its prize; none if it should stay.
@@ -214,7 +220,12 @@ impl<'c, 'a> Council<'c, 'a> {
         let appeal = |prize: &Prize| prize.appeal(it.here.distance(prize.hex) + aside(prize.hex));
         let prizes = self.prizes.iter().enumerate().filter(|(_, prize)| useful(prize));
         let (number, prize) = prizes.max_by_key(|(_, prize)| appeal(prize))?;
-        let task = prize.task(scaled(field, ZONE));
+        // Ground that the enemy is nearer to has to be won before it can be held.
+        let may_hold = |task: &Task| {
+            command::vet(field, self.ledger, command, &Plan::of(task.clone())).is_ok()
+        };
+        let task = Some(prize.task(scaled(field, ZONE))).filter(may_hold);
+        let task = task.unwrap_or(Task::attack(prize.hex));
         (self.ledger.task(field, command) != Some(&task)).then_some((number, task))
     }
 

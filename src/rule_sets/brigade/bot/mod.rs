@@ -1,19 +1,21 @@
 //! The built-in player of the brigade rules: it obeys its orders, and writes new ones.
 
+mod charge;
 mod council;
 mod prices;
 pub mod random;
 mod retirement;
+mod staff;
 mod strategy;
 mod survey;
 mod tactics;
 mod withdrawal;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::rules::command::{Ledger, Plan, SecretOrder, Task};
+use super::rules::command::{Ledger, SecretOrder};
 use super::rules::turn::{March, Order, Rehearsal};
-use super::rules::{Battle, Field, Position, chain};
+use super::rules::{Battle, Field, Optional, Position, chain};
 use crate::orders::Desk;
 use crate::orders::bot::Bot;
 use crate::rules::{At, Orders, RuleSet};
@@ -42,27 +44,30 @@ pub struct Proposal {
 }
 
 impl Proposal {
-    /// The turn for the side to move, whose ledger has had this turn's rolls. A deployment is left
-    /// as the scenario has it.
+    /// The turn for the side to move, whose ledger has had this turn's rolls. At deployment the
+    /// units are left as the scenario has them.
     pub fn new(battle: &Battle, position: &Position, ledger: &Ledger) -> Proposal {
-        if position.phase.is_deployment() {
-            return Proposal::default();
-        }
         let mut rehearsal = Rehearsal::new(battle, position);
         let owed: Vec<_> = ledger.claims.iter().copied().map(Order::Claim).collect();
-        // An enemy who obeys us can do nothing better than stand still.
-        let cannons =
-            battle.roster.formations().filter(|formation| position[*formation].loose_cannon);
-        let cannons = cannons.map(|formation| Order::Cannon(formation, Plan::of(Task::Await)));
-        for order in owed.iter().cloned().chain(cannons) {
-            rehearsal.add(order).ok();
-        }
+        // An enemy's loose cannon is given no line, and so marches away from us.
+        owed.iter().for_each(|claim| _ = rehearsal.add(claim.clone()));
         let field = rehearsal.commanded();
-        let prices = Prices::of(&field);
-        let fled = Withdrawal { field: &field, prices: &prices }.flee(&mut rehearsal);
-        let secret = strategy::new_orders(&field, ledger, &prices, &fled);
-        retirement::clear_the_road(&mut rehearsal, ledger);
-        tactics::fight(&mut rehearsal, &field, ledger, &prices, &fled);
+        let (prices, moving) = (Prices::of(&field), !position.phase.is_deployment());
+        let withdrawal = Withdrawal { field: &field, prices: &prices };
+        let fled = moving.then(|| withdrawal.flee(&mut rehearsal)).unwrap_or_default();
+        let mut secret = strategy::new_orders(&field, ledger, &prices, &fled);
+        let mut aims = BTreeMap::new();
+        secret.retain(|order| match order {
+            SecretOrder::Holds(command, plan, _) if battle.plays(Optional::RadiusOnly) => {
+                aims.extend(plan.current(&field).map(|task| (*command, task.clone())));
+                false
+            }
+            _ => true,
+        });
+        if moving {
+            retirement::clear_the_road(&mut rehearsal, ledger);
+            tactics::fight(&mut rehearsal, ledger, &prices, &fled, &aims);
+        }
         let public = rehearsal.orders().map(|(_, order)| order.clone()).collect();
         let mut turn = Proposal { public, secret };
         for _ in 0..REVISIONS {
@@ -115,6 +120,9 @@ impl Proposal {
     }
 
     fn add_compelled(&mut self, battle: &Battle, position: &Position, ledger: &Ledger) {
+        if position.phase.is_deployment() {
+            return;
+        }
         let mut rehearsal = Rehearsal::new(battle, position);
         self.public.retain(|order| rehearsal.add(order.clone()).is_ok());
         let compelled = ledger.compel(&mut rehearsal, &BTreeSet::new());

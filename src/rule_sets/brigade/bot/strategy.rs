@@ -5,18 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::council::Council;
 use super::prices::Prices;
 use super::retirement::{Retirement, change_of_base};
+use super::staff::new_seat;
 use super::survey::{power_of, prizes};
 use crate::arrange::Arrange;
-use crate::rule_sets::brigade::rules::command::{self, Delivery, Ledger, Plan, SecretOrder};
-use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Phase, special};
+use crate::rule_sets::brigade::rules::command::{self, Delivery, Ledger, Plan, SecretOrder, Task};
+use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Optional, Phase, special};
 
-/// A leader tries initiative only if he needs no more than this, for a 2 costs him his command.
+/// A leader tries initiative only if he needs no more than this, for a 2 makes him a loose cannon.
 const LONGEST_ODDS: u8 = 11;
 
 /// Where each committed corps costs points, no more than this many are set going at once.
 const COMMITTED: usize = 2;
 
-/// The orders for all commands but those that have `fled` this turn.
+/// The orders for all commands but those that have `fled` this turn. Where they are pre-set
+/// (10.1i), or there are no written orders, each is held at once.
 pub(super) fn new_orders(
     field: &Field<'_>,
     ledger: &Ledger,
@@ -24,7 +26,8 @@ pub(super) fn new_orders(
     fled: &BTreeSet<FormationId>,
 ) -> Vec<SecretOrder> {
     let side = field.position().side;
-    if field.position().phase != Phase::Command {
+    let preset = command::may_preset(field);
+    if field.position().phase != Phase::Command && !preset {
         return Vec::new();
     }
     let retirement = Retirement::new(field, ledger);
@@ -39,6 +42,10 @@ pub(super) fn new_orders(
     let mut points = BTreeMap::new();
     let mut send = |command, task| {
         let army = field.formation(command).army;
+        command::vet(field, ledger, command, &Plan::of(Task::clone(&task))).ok()?;
+        if preset || field.battle.plays(Optional::RadiusOnly) {
+            return Some(SecretOrder::Holds(command, Plan::of(task), String::new()));
+        }
         let left = points.entry(army).or_insert_with(|| command::command_points(field, army));
         send(field, ledger, command, Plan::of(task), left)
     };
@@ -64,7 +71,19 @@ pub(super) fn new_orders(
         council.commit(command, prize);
         Some(order)
     };
-    free.into_iter().filter_map(order).chain(halts).chain(change_of_base(field, ledger)).collect()
+    let mut orders: Vec<_> = free.into_iter().filter_map(order).chain(halts).collect();
+    if !preset {
+        let armies = command::own_formations(field).filter(|it| field.formation(*it).army == *it);
+        orders.extend(armies.filter_map(|army| send(army, new_seat(field, ledger, army)?)));
+        orders.extend(change_of_base(field, ledger));
+        for command in command::commands(field, side) {
+            let army = field.formation(command).army;
+            let left = points.entry(army).or_insert_with(|| command::command_points(field, army));
+            let plan = overdue(field, ledger, command);
+            orders.extend(plan.and_then(|plan| dispatch(field, ledger, command, &plan, left)));
+        }
+    }
+    orders
 }
 
 /// How many corps are committed, or have an order on its way that will commit them.
@@ -77,7 +96,33 @@ fn roused(field: &Field<'_>, ledger: &Ledger) -> usize {
     command::commands(field, field.position().side).into_iter().filter(roused).count()
 }
 
-/// The surest way of giving an order that the commander has points `left` for; else initiative.
+/// 10.1f: an order in a long delay, which is worth sending again for another roll, unless orders
+/// have a price beyond the turn's points.
+fn overdue(field: &Field<'_>, ledger: &Ledger, command: FormationId) -> Option<Plan> {
+    let (book, army) = (ledger.book(field, command)?, field.formation(command).army);
+    let (plan, delay) = book.delayed.clone().filter(|_| book.sent.is_empty())?;
+    let free =
+        !special::counts_orders(field, army) && special::command_budget(field, army).is_none();
+    let long = field.battle.tables.command.delays.keys().next().is_some_and(|least| delay > *least);
+    (free && long && command::vet(field, ledger, command, &plan).is_ok()).then_some(plan)
+}
+
+/// The surest way of giving an order that the commander has points `left` for.
+fn dispatch(
+    field: &Field<'_>,
+    ledger: &Ledger,
+    command: FormationId,
+    plan: &Plan,
+    left: &mut u32,
+) -> Option<SecretOrder> {
+    [Delivery::InPerson, Delivery::Written, Delivery::Oral].into_iter().find_map(|by| {
+        let (_, cost) = command::dispatch(field, ledger, command, by, plan).ok()?;
+        *left = left.checked_sub(cost)?;
+        Some(SecretOrder::Send(command, by, plan.clone(), String::new()))
+    })
+}
+
+/// The same, or else by initiative.
 fn send(
     field: &Field<'_>,
     ledger: &Ledger,
@@ -85,14 +130,11 @@ fn send(
     plan: Plan,
     left: &mut u32,
 ) -> Option<SecretOrder> {
-    for by in [Delivery::InPerson, Delivery::Written, Delivery::Oral] {
-        if let Ok((_, cost)) = command::dispatch(field, ledger, command, by, &plan)
-            && cost <= *left
-        {
-            *left -= cost;
-            return Some(SecretOrder::Send(command, by, plan, String::new()));
-        }
+    if let Some(order) = dispatch(field, ledger, command, &plan, left) {
+        return Some(order);
     }
+    // 10.2c: an army's headquarters has no initiative.
+    field.parent(command)?;
     let mut seniors = field.battle.roster.formations();
     if let Some(senior) = seniors.find(|senior| {
         field.formation(*senior).level < Level::Army

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{self, Task};
-use crate::rule_sets::brigade::rules::{Field, FormationId, State, Status, UnitId, chain, victory};
+use crate::rule_sets::brigade::rules::{
+    Field, FormationId, State, Status, UnitId, chain, movement, victory,
+};
 use crate::side::Side;
 
 /// Troops within this range of a hex count in the fight for it.
@@ -183,4 +185,16 @@ pub(super) fn heart(prizes: &[Prize]) -> Option<Hex> {
         prizes.iter().map(|prize| u64::from(prize.worth * hex.distance(prize.hex))).sum::<u64>()
     };
     prizes.iter().map(|prize| prize.hex).min_by_key(spread)
+}
+
+/// The nearest hex by a leader's ride that is so far from the enemy, and has none of him between.
+pub(super) fn rear(field: &Field<'_>, here: Hex, clear: u32) -> Option<Hex> {
+    let side = field.position().side;
+    let step = |from: Hex, way| {
+        let risk = scaled(field, 2).saturating_sub(field.enemy_distance(side, from.step(way)));
+        movement::ride_cost(field, from, way).map(|cost| cost + 4 * risk)
+    };
+    let is_clear = |hex: Hex| field.enemy_distance(side, hex) >= clear;
+    let ride = field.battle.board.reach_until(here, 8 * clear, step, is_clear);
+    ride.hexes().last().copied().filter(|hex| is_clear(*hex))
 }

@@ -1,19 +1,20 @@
 //! Each command's moves: who closes with the enemy, who assaults, who falls back and who rests.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::charge::charge;
 use super::prices::Prices;
-use super::survey::{likely_goal, power, scaled};
-use super::withdrawal::shelter_leaders;
-use crate::arrange::{Arrange, Gather};
+use super::staff;
+use super::survey::{likely_goal, scaled};
+use crate::arrange::Arrange;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::orders::manoeuvre::{Manoeuvre, Pace, Posture, most_central};
 use crate::rule_sets::brigade::rules::command::{self, Duty, Goal, Ledger, Leeway, Task};
-use crate::rule_sets::brigade::rules::movement::{self, Ways};
 use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Field, FormationId, Level, State, Status, UnitId, assault, chain, fire, radius, rally, special,
+    Field, FormationId, Level, State, Status, UnitId, chain, fire, movement, radius, rally, special,
 };
 use crate::rules::CounterKind;
 
@@ -23,82 +24,69 @@ const CONTACT: u32 = 6;
 /// A unit seeks out an enemy, or an objective, that is this near.
 const STRIKE: u32 = 4;
 
-/// A wagon leaves its place for troops that are this near.
-const HAUL: u32 = 14;
-
-/// Adds the moves of every formation of the side to move. `field` has this turn's claims made.
-pub(super) fn fight<'a>(
-    rehearsal: &mut Rehearsal<'a>,
-    field: &Field<'a>,
+/// Adds the moves of every formation of the side to move, but for those that have `fled`. Where
+/// there are no written orders, each command follows its `aims`.
+pub(super) fn fight(
+    rehearsal: &mut Rehearsal<'_>,
     ledger: &Ledger,
     prices: &Prices,
     fled: &BTreeSet<FormationId>,
+    aims: &BTreeMap<FormationId, Task>,
 ) {
-    let own = field
-        .battle
-        .roster
-        .formations()
-        .filter(|it| field.formation(*it).side == field.position().side);
+    let field = &*rehearsal.commanded();
+    let ledger = &staff::touch_base(rehearsal, ledger);
     let (armies, rest): (Vec<_>, Vec<_>) =
-        own.partition(|it| field.formation(*it).level == Level::Army);
-    let (mut claimed, sheltered) = (BTreeSet::new(), shelter_leaders(rehearsal));
+        command::own_formations(field).partition(|it| field.formation(*it).level == Level::Army);
+    let (mut claimed, sheltered) = (BTreeSet::new(), staff::shelter_leaders(rehearsal, ledger));
     let acts = |formation: &FormationId| {
         let alone = |part: FormationId| field.is_independent(part);
         chain::is_command(field, *formation)
             || (alone(*formation) && !field.parent(*formation).is_some_and(alone))
     };
-    for command in rest.into_iter().filter(acts).filter(|command| !fled.contains(command)) {
-        Command::new(field, command, ledger, prices, &mut claimed)
+    for formation in rest.into_iter().filter(acts).filter(|command| !fled.contains(command)) {
+        let duty = aims.get(&formation).map_or_else(|| ledger.duty(field, formation), duty_of);
+        Command::new(field, formation, duty, ledger, prices, &mut claimed)
             .act(rehearsal, ledger, &sheltered);
     }
     for army in armies {
-        follow_the_troops(rehearsal, ledger, army, &sheltered);
+        staff::attend_army(rehearsal, ledger, army, &sheltered);
+    }
+    if field.procedures().offers_choices {
+        rebuild(rehearsal);
     }
 }
 
-/// An army's commander keeps near his busiest command, so that his orders arrive soon.
-fn follow_the_troops(
-    rehearsal: &mut Rehearsal<'_>,
-    ledger: &Ledger,
-    army: FormationId,
-    sheltered: &BTreeSet<UnitId>,
-) {
-    let (field, side) = (rehearsal.field(), rehearsal.field().position().side);
-    let commands =
-        command::commands(field, side).into_iter().filter(|it| field.formation(*it).army == army);
-    let busiest = commands.max_by_key(|command| {
-        let gap = field.headquarters_hex(*command).map(|hex| field.enemy_distance(side, hex));
-        let strength: u32 = chain::followers(field, *command).map(|unit| power(field, unit)).sum();
-        (ledger.duty(field, *command).attacking, gap <= Some(scaled(field, 2 * CONTACT)), strength)
-    });
-    let Some(to) = busiest.and_then(|command| field.headquarters_hex(command)) else { return };
-    let manoeuvre = Manoeuvre::of(army, to, Pace::March);
-    let units = manoeuvre.units(field);
-    let content = |unit: &UnitId| {
-        let near = field[*unit].hex.is_some_and(|hex| hex.distance(to) <= scaled(field, STRIKE));
-        field.is_independent(field.card(*unit).formation)
-            || (near && field.gap_to_enemy(*unit) > scaled(field, 2))
+/// What a task would ask of a command, if it were an order.
+fn duty_of(task: &Task) -> Duty {
+    let (goal, defending) = match *task {
+        Task::Defend { at, within } => (Goal::Zone(at, within), true),
+        _ => (Goal::Route(task.hexes()), false),
     };
-    let posts = wagon_posts(field, &units);
-    let reserved = units
-        .into_iter()
-        .filter(|unit| sheltered.contains(unit) || (content(unit) && !posts.contains_key(unit)))
-        .collect();
-    manoeuvre.carry_out_with(rehearsal, Some(ledger), &reserved, &posts);
+    Duty { goal, attacking: task.is_attack(), defending, points: task.hexes(), intensity: None }
 }
 
-/// Each of these wagons goes to the nearest of its formation's units that is low on ammunition.
-fn wagon_posts(field: &Field<'_>, units: &[UnitId]) -> BTreeMap<UnitId, Hex> {
-    let wagons = units.iter().filter(|unit| field.card(**unit).kind == CounterKind::Wagon);
-    let post = |&wagon: &UnitId| {
-        let (from, members) = (field[wagon].hex?, field.members(field.card(wagon).formation));
-        let low = members.filter(|unit| field[*unit].wants_ammunition());
-        let near = low
-            .filter_map(|unit| field[unit].hex)
-            .filter(|hex| from.distance(*hex) <= scaled(field, HAUL));
-        Some((wagon, near.min_by_key(|hex| from.distance(*hex))?))
+/// 21.2: each destroyed brigade that has stragglers gathers them behind its leader.
+fn rebuild(rehearsal: &mut Rehearsal<'_>) {
+    let field = rehearsal.commanded();
+    let side = field.position().side;
+    let scattered = |unit: &UnitId| {
+        field.card(*unit).side == side
+            && field[*unit].status == Status::Gone
+            && rally::recoverable(&field, *unit) > 1
     };
-    wagons.filter_map(post).gather()
+    let units = field.battle.roster.units().filter(|_| field.position().time.falls_on(60));
+    for unit in units.filter(scattered) {
+        let field = rehearsal.field();
+        let Some(link) = radius::links(field, unit).first().copied() else { continue };
+        let mut hexes = radius::hexes_within(field, link);
+        let least = field.battle.tables.recovery.enemy_distance;
+        hexes.retain(|hex| {
+            field.holder(*hex).is_none() && field.enemy_distance(side, *hex) >= least
+        });
+        hexes.arrange_by(|hex| Reverse(field.enemy_distance(side, *hex).min(2 * least)));
+        let mut hexes = hexes.into_iter().take(2);
+        hexes.any(|hex| add(rehearsal, unit, vec![Action::Place(hex), Action::Recover]));
+    }
 }
 
 /// One command making up its mind.
@@ -119,6 +107,7 @@ impl<'c, 'a> Command<'c, 'a> {
     fn new(
         field: &'c Field<'a>,
         formation: FormationId,
+        duty: Duty,
         ledger: &Ledger,
         prices: &'c Prices,
         claimed: &'c mut BTreeSet<Hex>,
@@ -127,34 +116,33 @@ impl<'c, 'a> Command<'c, 'a> {
             .map(|unit| (unit, field.gap_to_enemy(unit)))
             .collect();
         gaps.arrange_by(|(_, gap)| *gap);
-        let (duty, book) = (ledger.duty(field, formation), ledger.book(field, formation));
+        let book = ledger.book(field, formation);
         let next = book.and_then(|book| book.pending().last()?.0.first());
         let presses =
             duty.attacking && !next.is_some_and(|next| matches!(next.task, Task::Defend { .. }));
         Command { field, formation, duty, presses, prices, gaps, claimed }
     }
 
-    fn act(mut self, rehearsal: &mut Rehearsal<'a>, ledger: &Ledger, sheltered: &BTreeSet<UnitId>) {
+    fn act(mut self, rehearsal: &mut Rehearsal<'_>, ledger: &Ledger, sheltered: &BTreeSet<UnitId>) {
         let field = self.field;
         let Some((mut manoeuvre, moving)) = self.manoeuvre() else { return };
         let (units, mut reserved) = (manoeuvre.units(field), sheltered.clone());
-        let (mut posts, mut assaults) = (wagon_posts(field, &units), Vec::new());
+        reserved.extend(staff::seated_leader(field, self.formation));
+        let mut posts = staff::wagon_posts(field, &units);
         let retiring = moving && self.is_retiring(manoeuvre.to);
-        for (unit, gap) in self.gaps.clone() {
-            if field[unit].state == State::Routed {
-                flee(rehearsal, unit);
-            } else if retiring {
-                continue;
-            } else if self.rests(unit, moving) && add(rehearsal, unit, vec![Action::Recover]) {
-                reserved.insert(unit);
-            } else if let Some(target) = self.victim(unit)
-                && Leeway::of(rehearsal, Some(ledger), unit).may_assault(target)
+        for (unit, gap) in self.gaps.clone().into_iter().filter(|_| !retiring) {
+            let rests = self.rests(unit, moving) && may_stay(rehearsal, ledger, unit);
+            let willing = self.is_fit(unit) && !field.is_night();
+            if field[unit].state == State::Routed
+                || (rests && add(rehearsal, unit, vec![Action::Recover]))
+                || (willing && charge(rehearsal, ledger, unit, self.presses))
             {
                 reserved.insert(unit);
-                assaults.push((unit, target));
-            } else if let Some(post) = self.post(unit, gap, moving) {
-                posts.insert(unit, post);
+                continue;
             }
+            let leeway = LazyCell::new(|| Leeway::of(rehearsal, Some(ledger), unit));
+            let post = self.post(unit, gap, moving, &|hex| leeway.may_end(&[hex], &[hex]));
+            posts.extend(post.map(|post| (unit, post)));
         }
         let free = self
             .gaps
@@ -184,8 +172,8 @@ impl<'c, 'a> Command<'c, 'a> {
         };
         reserved.extend(units.into_iter().filter(stays));
         manoeuvre.carry_out_with(rehearsal, Some(ledger), &reserved, &posts);
-        for (unit, target) in assaults {
-            add(rehearsal, unit, vec![Action::Assault(target)]);
+        if staff::seated_leader(field, self.formation).is_some_and(|it| !sheltered.contains(&it)) {
+            staff::keep_seat(rehearsal, ledger, self.formation);
         }
     }
 
@@ -238,7 +226,8 @@ impl<'c, 'a> Command<'c, 'a> {
             Some((unit, field[unit].hex.filter(|_| up && self.is_in_hand(unit))?))
         };
         let (unit, hex) = most_central(&self.gaps.iter().filter_map(counts).collect::<Vec<_>>())?;
-        Some(self.refuge(unit, hex, scaled(field, 2)))
+        // A headquarters that is overrun takes its whole command back with it (10.0c).
+        Some(self.refuge(unit, hex, scaled(field, 2) + 1))
     }
 
     /// Whether a unit that needs no radius is far from both its leader and the enemy, as where it
@@ -265,8 +254,7 @@ impl<'c, 'a> Command<'c, 'a> {
 
     fn rests(&self, unit: UnitId, moving: bool) -> bool {
         let field = self.field;
-        !self.duty.attacking
-            && (!moving || field.is_wrecked(unit))
+        (field.is_wrecked(unit) || !(moving || self.duty.attacking))
             && rally::recoverable(field, unit) > 0
             && rally::check_recovery(field, unit).is_ok()
     }
@@ -278,47 +266,19 @@ impl<'c, 'a> Command<'c, 'a> {
             && !self.prices.is_too_dear(field, unit)
     }
 
-    /// The adjacent enemy that a unit has a fair chance of throwing out.
-    fn victim(&self, unit: UnitId) -> Option<Hex> {
-        let (field, from) = (self.field, self.field[unit].hex?);
-        let enemy = field.card(unit).side.opponent();
-        let willing = self.is_fit(unit) && !field.is_night();
-        if !willing || !assault::may_assault(field, unit) {
-            return None;
-        }
-        // In tenths: our strength against his, with what would shake him counted in.
-        let chance = |hex: Hex| {
-            let top = field.fighters(hex).next()?;
-            let defence: u32 = field.fighters(hex).map(|other| field.strength_in(other, hex)).sum();
-            let prize = field.battle.objectives.iter().any(|goal| goal.hexes.contains(&hex));
-            let helps = [
-                (field[top].state >= State::Disorganized || field.is_wrecked(top), 15),
-                (fire::is_flanked(field, top, hex, from) || !field[top].can_fire(), 15),
-                (field[top].state == State::Shaken, 3),
-                (prize, 7),
-                (self.presses, 5),
-            ];
-            let help: u32 =
-                helps.iter().filter(|(applies, _)| *applies).map(|(_, tenths)| tenths).sum();
-            let cover = if fire::is_entrenched(field, &fire::body(field, hex)) { 2 } else { 1 };
-            Some((10 * power(field, unit) / (cover * defence).max(1)).min(20) + help)
-        };
-        let hexes = from.neighbours().filter(|hex| field.holder(*hex) == Some(enemy));
-        let (best, hex) = hexes.filter_map(|hex| Some((chance(hex)?, hex))).max()?;
-        (best >= 25).then_some(hex)
-    }
-
-    /// Where a unit goes, if not to its place in the line.
-    fn post(&mut self, unit: UnitId, gap: u32, moving: bool) -> Option<Hex> {
+    /// Where a unit goes, if not to its place in the line. It closes only on hexes that its orders
+    /// leave `open`.
+    fn post(
+        &mut self,
+        unit: UnitId,
+        gap: u32,
+        moving: bool,
+        open: &dyn Fn(Hex) -> bool,
+    ) -> Option<Hex> {
         let (field, here) = (self.field, self.field[unit].hex?);
         let troops = field.card(unit).is_troops();
         let hold = (!moving && self.is_in_hand(unit)).then_some(here);
-        let useless = if troops {
-            !self.is_fit(unit)
-        } else {
-            fire::rounds(field, field.card(unit).side) == 0
-        };
-        if useless || self.duty.goal == Goal::PullBack {
+        if (troops && !self.is_fit(unit)) || self.duty.goal == Goal::PullBack {
             // Far enough to be out of the fight, and for stragglers to come back.
             let tables = &field.battle.tables;
             let safe = tables
@@ -356,19 +316,21 @@ impl<'c, 'a> Command<'c, 'a> {
         if troops && !moving && !self.presses && self.is_in_hand(unit) && sheltered() {
             return hold;
         }
-        let helps = self.presses || self.gaps.first().is_some_and(|(_, gap)| *gap <= 1);
         let guards = !self.presses && self.is_on_objective(unit);
         let post = (troops && !guards).then(|| {
-            self.objective_near(unit, here)
-                .or_else(|| (helps && gap <= STRIKE).then(|| self.firing_place(unit, here))?)
+            self.objective_near(unit, here, open)
+                .or_else(|| (gap <= STRIKE).then(|| self.firing_place(unit, here, open))?)
         });
         self.claimed.extend(post.flatten());
         post.flatten().or(hold)
     }
 
     fn is_on_objective(&self, unit: UnitId) -> bool {
-        let mut hexes = self.field.battle.objectives.iter().flat_map(|goal| &goal.hexes);
-        hexes.any(|hex| self.field[unit].hexes().any(|own| own == *hex))
+        self.field[unit].hexes().any(|hex| self.is_objective(hex))
+    }
+
+    fn is_objective(&self, hex: Hex) -> bool {
+        self.field.battle.objectives.iter().any(|goal| goal.hexes.contains(&hex))
     }
 
     /// The rules would let a defender's troops go as far as its radius; its order means less.
@@ -385,26 +347,27 @@ impl<'c, 'a> Command<'c, 'a> {
             && !self.claimed.contains(&hex)
     }
 
-    fn objective_near(&self, unit: UnitId, here: Hex) -> Option<Hex> {
+    fn objective_near(&self, unit: UnitId, here: Hex, open: &dyn Fn(Hex) -> bool) -> Option<Hex> {
         let (field, side) = (self.field, self.field.card(unit).side);
         let hexes = field.battle.objectives.iter().flat_map(|goal| goal.hexes.iter().copied());
         let wanted =
             |hex: &Hex| field.position().control.get(hex) != Some(&side) && self.is_free(*hex);
         hexes
             .filter(|hex| here.distance(*hex) <= STRIKE && self.may_go_to(*hex))
-            .filter(wanted)
+            .filter(|hex| wanted(hex) && open(*hex))
             .min_by_key(|hex| here.distance(*hex))
     }
 
     /// A free hex beside the enemy: near, on his flank, and not under too many of his muskets.
-    fn firing_place(&self, unit: UnitId, here: Hex) -> Option<Hex> {
+    fn firing_place(&self, unit: UnitId, here: Hex, open: &dyn Fn(Hex) -> bool) -> Option<Hex> {
         let (field, side) = (self.field, self.field.card(unit).side);
         let score = |hex: Hex| {
             let foes =
                 || hex.neighbours().filter(|next| field.holder(*next) == Some(side.opponent()));
-            // A defender goes only to the help of friends, and does not leave his ground for more.
+            // A defender goes only to the help of friends, or to win back ground that counts.
             let presses = |foe: Hex| foe.neighbours().any(|next| field.holder(next) == Some(side));
-            foes().find(|foe| self.presses || presses(*foe))?;
+            foes().find(|foe| self.presses || presses(*foe) || self.is_objective(*foe))?;
+            open(hex).then_some(())?;
             let flanks = foes().any(|foe| {
                 field.fighters(foe).take(1).any(|top| fire::is_flanked(field, top, foe, hex))
             });
@@ -434,15 +397,7 @@ fn add(rehearsal: &mut Rehearsal<'_>, unit: UnitId, actions: Vec<Action>) -> boo
     rehearsal.add(Order::March(March::of(unit, actions))).is_ok()
 }
 
-/// Rule 3.8: a routed unit gets clear of the enemy, and no further.
-fn flee(rehearsal: &mut Rehearsal<'_>, unit: UnitId) {
-    let field = rehearsal.field();
-    let Some(here) = field[unit].hex.filter(|_| field.gap_to_enemy(unit) < STRIKE) else { return };
-    let (ways, posture) = (Ways::of(field, unit), Posture::of(field, unit, here));
-    let ends = ways.ends.iter().filter(|end| end.hex != here && field.fits(&[unit], end.hex));
-    if let Some(end) =
-        ends.min_by_key(|end| (Reverse(posture.gap(end.hex).min(STRIKE + 1)), end.spent))
-    {
-        add(rehearsal, unit, ways.actions(*end));
-    }
+fn may_stay(rehearsal: &Rehearsal<'_>, ledger: &Ledger, unit: UnitId) -> bool {
+    let hexes: Vec<_> = rehearsal.field()[unit].hexes().collect();
+    Leeway::of(rehearsal, Some(ledger), unit).may_end(&[], &hexes)
 }

@@ -1,29 +1,27 @@
-//! Getting out of a fight that can only cost points: a command by an order or by an emergency
-//! retreat, and a leader with a price on his head.
+//! Getting out of a fight that can only cost points,
+//! by an order or by an emergency retreat.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::prices::Prices;
+use super::staff::ride;
 use super::survey::{
-    FRONT, NEIGHBOURHOOD, Prize, ZONE, gap_of, is_spent, power_between, power_near, power_of,
+    FRONT, NEIGHBOURHOOD, Prize, ZONE, gap_of, is_spent, power_between, power_near, power_of, rear,
     scaled, turns_left,
 };
-use crate::fraction::Vp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::orders::manoeuvre::{Manoeuvre, Pace};
 use crate::rule_sets::brigade::rules::command::{self, Task};
-use crate::rule_sets::brigade::rules::movement::{self, Ways};
-use crate::rule_sets::brigade::rules::turn::{March, Order, Rehearsal};
-use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, radius, rally, victory};
+use crate::rule_sets::brigade::rules::movement::Ways;
+use crate::rule_sets::brigade::rules::turn::{Order, Rehearsal};
+use crate::rule_sets::brigade::rules::{Field, FormationId, chain, rally};
 
 /// With fewer turns left, a command would lose more in breaking off than it could get back.
 const WORTH_WHILE: usize = 4;
 
 /// A command that withdraws makes for an objective, if a safe one is within this range.
 const FALLING_BACK: u32 = 30;
-
-/// A leader whose fall would give the enemy this much is kept out of the line.
-const BOUNTY: Vp = Vp::whole(5);
 
 /// The commands of the side to move that are better off out of the line.
 pub(super) struct Withdrawal<'c, 'a> {
@@ -62,93 +60,52 @@ impl Withdrawal<'_, '_> {
         };
         let ground = prizes.iter().filter(|prize| prize.is_ground()).map(|prize| prize.hex);
         let ground = || ground.filter(is_safe).min_by_key(|hex| here.distance(*hex));
-        let at = wanted.then(|| ground().or_else(|| self.rear(here, clear)))??;
+        let at = wanted.then(|| ground().or_else(|| rear(field, here, clear)))??;
         Some(Task::Defend { at, within: scaled(field, ZONE) / 2 })
     }
 
-    /// The nearest hex by a leader's ride that is so far from the enemy, and has none of him
-    /// between.
-    fn rear(&self, here: Hex, clear: u32) -> Option<Hex> {
-        let (field, side) = (self.field, self.field.position().side);
-        let step = |from: Hex, way| {
-            let risk = scaled(field, 2).saturating_sub(field.enemy_distance(side, from.step(way)));
-            movement::ride_cost(field, from, way).map(|cost| cost + 4 * risk)
-        };
-        let is_clear = |hex: Hex| field.enemy_distance(side, hex) >= clear;
-        let ride = field.battle.board.reach_until(here, 8 * clear, step, is_clear);
-        ride.hexes().last().copied().filter(|hex| is_clear(*hex))
-    }
-
-    /// Rule 8.8: sounds the retreat of each command that cannot wait for an order, and makes its
-    /// moves. Gives the commands that have gone.
+    /// 10.4: sounds the retreat of each command that cannot wait for an order, and makes its moves
+    /// and those of any that has no choice. Gives the commands that have gone.
     pub fn flee(&self, rehearsal: &mut Rehearsal<'_>) -> BTreeSet<FormationId> {
-        let commands = command::commands(self.field, self.field.position().side).into_iter();
-        let mut flights: Vec<_> =
-            commands.filter_map(|command| Some((command, self.emergency(command)?))).collect();
-        flights.retain(|(command, _)| rehearsal.add(Order::Retreat(*command)).is_ok());
-        let go = |(command, flight): (FormationId, March)| {
-            rehearsal.add(Order::March(flight)).ok();
-            if let Some(to) = rehearsal.field().headquarters_hex(command) {
-                Manoeuvre::of(command, to, Pace::March).carry_out(
-                    rehearsal,
-                    None,
-                    &BTreeSet::new(),
-                );
-            }
-            command
-        };
-        flights.into_iter().map(go).collect()
-    }
-
-    /// The flight of a command that is too dear to fight, and is about to be caught. Other commands
-    /// lose more stragglers by such a retreat than they save.
-    fn emergency(&self, command: FormationId) -> Option<March> {
-        let (field, here) = (self.field, self.field.headquarters_hex(command)?);
-        let foes = || power_near(field, field.position().side.opponent(), here, NEIGHBOURHOOD);
-        let beset = self.prices.is_shy(field, command)
-            && gap_of(field, command)? <= scaled(field, 2)
-            && 2 * foes() > power_of(field, command);
-        beset.then(|| self.flight(command, here))?
-    }
-
-    /// The move that takes a headquarters furthest from the enemy, if it is enough for the rule.
-    fn flight(&self, command: FormationId, here: Hex) -> Option<March> {
         let (field, side) = (self.field, self.field.position().side);
-        let (hq, least) =
-            (field.headquarters(command)?, field.battle.tables.command.emergency_retreat);
-        let ways = Ways::of(field, hq);
-        let far = ways.ends.iter().filter(|end| {
-            (least..=least.saturating_add(ZONE)).contains(&here.distance(end.hex))
-                && field.fits(&[hq], end.hex)
+        let mut commands = command::commands(field, side);
+        commands.retain(|command| {
+            command::forced_retreat(field, *command).is_some()
+                || (self.is_beset(*command) && rehearsal.add(Order::Retreat(*command)).is_ok())
         });
-        let end = far.max_by_key(|end| field.enemy_distance(side, end.hex))?;
-        (field.enemy_distance(side, end.hex) > field.enemy_distance(side, here).saturating_add(2))
-            .then(|| March::of(hq, ways.actions(*end)))
-    }
-}
-
-/// Takes each leader who is too dear to lose away from the enemy, and from the troops who draw his
-/// fire. Gives them all, as they are to go nowhere else.
-pub(super) fn shelter_leaders(rehearsal: &mut Rehearsal<'_>) -> BTreeSet<UnitId> {
-    let (field, side) = (rehearsal.field(), rehearsal.field().position().side);
-    let dear = |unit: &UnitId| {
-        victory::bounty_on(field, *unit) >= BOUNTY && !radius::rides_with_troops(field, *unit)
-    };
-    let leaders: BTreeSet<_> = field.present(side).filter(dear).collect();
-    for &leader in &leaders {
-        let (field, ways) = (rehearsal.field(), Ways::of(rehearsal.field(), leader));
-        let (safe, Some(here)) = (scaled(field, NEIGHBOURHOOD), field[leader].hex) else {
-            continue;
-        };
-        let ends =
-            ways.ends.iter().filter(|end| radius::keeps_radius(field, leader, here, &[end.hex]));
-        let best = ends.min_by_key(|end| {
-            let nearness = safe.saturating_sub(field.enemy_distance(side, end.hex));
-            (nearness, field.fighters(end.hex).next().is_some(), end.spent)
-        });
-        if let Some(end) = best.filter(|end| end.hex != here) {
-            rehearsal.add(Order::March(March::of(leader, ways.actions(*end)))).ok();
+        let least = field.battle.tables.command.emergency_retreat;
+        for &command in &commands {
+            let ends = field.headquarters(command).zip(field.headquarters_hex(command));
+            let Some((hq, here)) = ends else { continue };
+            ride(rehearsal, None, hq, |field, end| {
+                let gap = field.enemy_distance(side, end.hex).min(least.saturating_add(ZONE));
+                (here.distance(end.hex) < least, Reverse(gap))
+            });
+            let to = rehearsal.field()[hq].hex.unwrap_or(here);
+            Manoeuvre::of(command, to, Pace::March).carry_out(
+                rehearsal,
+                None,
+                &BTreeSet::from([hq]),
+            );
         }
+        commands.into_iter().collect()
     }
-    leaders
+
+    /// Whether a command is too dear to fight, is about to be caught, and has room to run. Others
+    /// lose more stragglers by such a retreat than they save.
+    fn is_beset(&self, command: FormationId) -> bool {
+        let (field, side) = (self.field, self.field.position().side);
+        let ends = field.headquarters(command).zip(field.headquarters_hex(command));
+        let Some((hq, here)) = ends else { return false };
+        let is_way_out = |hex: Hex| {
+            here.distance(hex) >= field.battle.tables.command.emergency_retreat
+                && field.enemy_distance(side, hex)
+                    > field.enemy_distance(side, here).saturating_add(2)
+        };
+        self.prices.is_shy(field, command)
+            && gap_of(field, command).is_some_and(|gap| gap <= scaled(field, 2))
+            && 2 * power_near(field, side.opponent(), here, NEIGHBOURHOOD)
+                > power_of(field, command)
+            && Ways::of(field, hq).ends.iter().any(|end| is_way_out(end.hex))
+    }
 }

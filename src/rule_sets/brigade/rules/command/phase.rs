@@ -28,7 +28,7 @@ procedures! { orders:
         -> Option<usize> = delivery::turns_to_arrive;
 
     /// Refuses an order that a formation could not hold, whoever gave it.
-    pub(super) fn vet(field: &Field<'_>, ledger: &Ledger, holder: FormationId, plan: &Plan)
+    pub(crate) fn vet(field: &Field<'_>, ledger: &Ledger, holder: FormationId, plan: &Plan)
         -> Result<(), Box<Mistake>> = goals::vet;
 
     /// Enters an order at deployment that needs no special rule, and says whether it was one.

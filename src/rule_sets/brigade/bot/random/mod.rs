@@ -1,22 +1,22 @@
 //! A player who gives legal orders at random: a yardstick for the built-in player, and a way into
 //! corners of the rules that nobody would visit on purpose.
 
+mod marches;
+
 use std::collections::BTreeSet;
 
-use crate::arrange::Arrange;
-use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::orders::picker::Picker;
 use crate::rule_sets::brigade::rules::command::{
     self, Delivery, Ledger, Plan, SecretOrder, Stage, Task,
 };
-use crate::rule_sets::brigade::rules::movement::{self, Party};
-use crate::rule_sets::brigade::rules::turn::{Action, Condition, March, Order, Rehearsal};
+use crate::rule_sets::brigade::rules::turn::{Action, Claim, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, Form, FormationId, Level, Optional, Phase, Position, Status, UnitId, radius,
-    rally,
+    Battle, Field, FormationId, Level, Optional, Phase, Position, chain,
 };
-use crate::rules::{At, CounterKind, Instruction, Orders, Precept, RuleSet, Scope};
+use crate::rules::{
+    At, Choice, CounterKind, Heading, Instruction, Orders, Precept, RuleSet, Scope,
+};
 
 /// How often lines at fault are struck out before the turn is cut down to what is compelled.
 const REVISIONS: usize = 5;
@@ -24,7 +24,7 @@ const REVISIONS: usize = 5;
 /// A source of random legal turns. The same seed gives the same turns.
 pub struct RandomPlayer {
     picker: Picker,
-    /// Whether he makes for the enemy, overriding his orders to get there.
+    /// Whether he makes for the enemy: by orders to attack, and by overriding others where he may.
     reckless: bool,
 }
 
@@ -48,9 +48,7 @@ fn completed(
         rehearsal.add(line).ok();
     }
     if !position.phase.is_deployment() && !rehearsal.is_paused() {
-        let overrides = secret.iter().filter(|order| matches!(order, SecretOrder::Override(..)));
-        let excused: BTreeSet<_> = overrides.map(SecretOrder::formation).collect();
-        ledger.compel(&mut rehearsal, &excused);
+        ledger.compel(&mut rehearsal, &overridden(secret));
     }
     Orders {
         public: rehearsal.orders().map(|(_, order)| order.spell(&battle.roster)).collect(),
@@ -59,13 +57,18 @@ fn completed(
     }
 }
 
+fn overridden(secret: &[SecretOrder]) -> BTreeSet<FormationId> {
+    let overrides = secret.iter().filter(|order| matches!(order, SecretOrder::Override(..)));
+    overrides.map(SecretOrder::formation).collect()
+}
+
 impl RandomPlayer {
     /// A player who has no aim at all.
     pub fn new(seed: u64) -> Self {
         RandomPlayer { picker: Picker::new(seed), reckless: false }
     }
 
-    /// A player who seeks a fight, and overrides his orders to find one.
+    /// A player who seeks a fight, and writes or overrides his orders to find one.
     pub fn reckless(seed: u64) -> Self {
         RandomPlayer { reckless: true, ..RandomPlayer::new(seed) }
     }
@@ -73,13 +76,14 @@ impl RandomPlayer {
     /// A turn for the side to move, whose ledger has had this turn's rolls.
     pub fn turn(&mut self, battle: &Battle, position: &Position, ledger: &Ledger) -> Orders {
         let mut rehearsal = Rehearsal::new(battle, position);
-        let mut secret = Vec::new();
+        let mut secret;
         if position.phase.is_deployment() {
             self.deploy(&mut rehearsal);
+            secret = self.preset_orders(&rehearsal.commanded());
         } else {
             self.command(&mut rehearsal, ledger);
             secret = self.write_orders(&rehearsal.commanded(), rehearsal.is_paused());
-            self.march(&mut rehearsal);
+            self.march(&mut rehearsal, ledger, &overridden(&secret));
         }
         let standing = self.instructions(&rehearsal.before);
         let standing = standing.iter().map(|line| line.spell(&battle.roster)).collect();
@@ -149,6 +153,17 @@ impl RandomPlayer {
                     .map(Order::Retreat),
             );
         }
+        let formations = Self::own_formations(&field);
+        if self.picker.one_in(3) {
+            let apart = formations.iter().copied().filter(|it| field.position()[*it].on_goal);
+            lines.extend(self.picker.pick(apart).map(|it| Order::Claim(Claim::Rejoin(it))));
+        }
+        if self.picker.one_in(4) {
+            let movable = |unit: &_| field.card(*unit).alone.is_some();
+            let unit = self.picker.pick(field.present(field.position().side).filter(movable));
+            let hosts = formations.iter().filter(|it| field.formation(**it).lone.is_none());
+            lines.extend(unit.zip(self.picker.pick(hosts)).map(|(it, to)| Order::Assign(it, *to)));
+        }
         lines.extend(self.instructions(&field).into_iter().map(Order::Doctrine));
         for line in lines {
             rehearsal.add(line).ok();
@@ -183,28 +198,77 @@ impl RandomPlayer {
         Some(plan)
     }
 
+    /// An attack on the enemy who is nearest to a command.
+    fn offensive(&mut self, field: &Field<'_>, command: FormationId) -> Option<Plan> {
+        let enemy = field.held(field.position().side.opponent());
+        let (_, to) = enemy.nearest(field.headquarters_hex(command)?)?;
+        let played = field.battle.plays(Optional::AttackIntensity);
+        let intensity = played.then(|| 1 + self.picker.below(3) as u8);
+        Some(Plan::of(Task::Attack { to, via: Vec::new(), intensity }))
+    }
+
+    /// 10.1i.
+    fn preset_orders(&mut self, field: &Field<'_>) -> Vec<SecretOrder> {
+        let commands = command::commands(field, field.position().side).into_iter();
+        let order = |command| {
+            let plan =
+                if self.reckless { self.offensive(field, command) } else { self.plan(field) };
+            Some(SecretOrder::Holds(command, plan?, String::new()))
+        };
+        commands.filter(|_| command::may_preset(field)).filter_map(order).collect()
+    }
+
     fn write_orders(&mut self, field: &Field<'_>, paused: bool) -> Vec<SecretOrder> {
-        let mut orders = Vec::new();
-        if self.reckless && !paused {
-            for command in command::commands(field, field.position().side) {
-                orders.extend(
-                    (!self.picker.one_in(4)).then(|| SecretOrder::Override(command, "on".into())),
-                );
+        let (commands, mut orders) = (command::commands(field, field.position().side), Vec::new());
+        let overrides =
+            field.procedures().overrides_freely || field.battle.plays(Optional::Override);
+        for &command in commands.iter().filter(|_| self.reckless && overrides && !paused) {
+            orders.extend(
+                (!self.picker.one_in(4)).then(|| SecretOrder::Override(command, "on".into())),
+            );
+        }
+        if field.position().phase == Phase::Command {
+            for _ in 0..self.picker.below(3) {
+                orders.extend(self.written_order(field, &commands));
             }
         }
-        for _ in 0..self.picker.below(if field.position().phase == Phase::Command { 3 } else { 0 })
-        {
-            let (formation, plan) =
-                (self.picker.pick(Self::own_formations(field)), self.plan(field));
-            let by = self.picker.pick([Delivery::Written, Delivery::Oral, Delivery::InPerson]);
-            orders.extend(formation.zip(plan).map(|(formation, plan)| {
-                match by.filter(|_| !self.picker.one_in(3)) {
-                    Some(by) => SecretOrder::Send(formation, by, plan, String::new()),
-                    None => SecretOrder::Initiative(formation, plan, String::new()),
-                }
-            }));
-        }
         orders
+    }
+
+    fn written_order(
+        &mut self,
+        field: &Field<'_>,
+        commands: &[FormationId],
+    ) -> Option<SecretOrder> {
+        let (any, prose) = (self.picker.pick(Self::own_formations(field))?, String::new());
+        let (whole, army) = (field.parent(any)?, field.formation(any).army);
+        let usual = command::usual_delivery(field, any);
+        let all = [Delivery::Written, Delivery::Oral, Delivery::InPerson, Delivery::Conference];
+        let (by, plan) = (self.picker.pick(all.into_iter().chain([usual; 4]))?, self.plan(field)?);
+        Some(match self.picker.below(if self.reckless { 20 } else { 12 }) {
+            0..5 => SecretOrder::Send(any, by, plan, prose),
+            5..8 => SecretOrder::Initiative(any, plan, prose),
+            8 => SecretOrder::Urge(whole, any, plan, prose),
+            9 => {
+                let to = field.headquarters_hex(any)?;
+                let task = Task::Move { to, via: Vec::new(), until_enemy: None };
+                SecretOrder::Send(army, Delivery::Oral, Plan::of(task), prose)
+            }
+            10..12 => {
+                let part =
+                    Task::Detach(field.formation(any).id.clone(), Plan::of(self.task(field)?));
+                let plan = Plan([Plan::of(part).0, plan.0].concat());
+                SecretOrder::Send(chain::command_over(field, whole)?, by, plan, prose)
+            }
+            roll => {
+                let command = *self.picker.pick(commands)?;
+                let plan = self.offensive(field, command)?;
+                match roll {
+                    ..17 => SecretOrder::Send(command, usual, plan, prose),
+                    _ => SecretOrder::Initiative(command, plan, prose),
+                }
+            }
+        })
     }
 
     fn instructions(&mut self, field: &Field<'_>) -> Vec<Instruction> {
@@ -213,104 +277,20 @@ impl RandomPlayer {
             Instruction { scope: guns, precept: Precept::Range(self.picker.below(11) as u8) },
             Instruction { scope: guns, precept: Precept::Keep(self.picker.below(30) as u16) },
         ];
-        let retreat = self.landmark(field).map(Precept::Retreat);
-        all.extend(retreat.map(|precept| Instruction { scope: Scope::All, precept }));
+        let mut precepts = Vec::from_iter(self.landmark(field).map(Precept::Retreat));
+        if field.procedures().offers_choices {
+            let choose = |(choice, _)| Precept::Choose(choice, self.picker.one_in(2));
+            precepts.extend(Choice::ALL.map(choose));
+            for (heading, _) in Heading::ALL {
+                precepts.extend(self.landmark(field).map(|hex| Precept::Toward(heading, hex)));
+            }
+            precepts.push(Precept::Face(self.picker.direction()));
+        }
+        for precept in precepts {
+            let scopes = [Scope::All, Scope::All, guns, Scope::Arm(CounterKind::Infantry)];
+            all.extend(self.picker.pick(scopes).map(|scope| Instruction { scope, precept }));
+        }
         all.retain(|_| self.picker.one_in(2));
         all
-    }
-
-    /// Headquarters go first and leaders next, so that the troops know where their radius lies.
-    fn march(&mut self, rehearsal: &mut Rehearsal<'_>) {
-        let before = rehearsal.before.clone();
-        let able = |unit: &UnitId| {
-            before.card(*unit).side == before.position().side
-                && matches!(before[*unit].status, Status::Present | Status::Ready)
-        };
-        let mut units: Vec<_> = before.battle.roster.units().filter(able).collect();
-        units.arrange_by(|unit| {
-            let kind = before.card(*unit).kind;
-            (kind != CounterKind::Hq, kind != CounterKind::Leader, self.picker.below(1_000))
-        });
-        let mut assaulted = None;
-        for unit in units {
-            for _ in 0..if self.reckless { 3 } else { 2 } {
-                let hex = assaulted.filter(|_| self.picker.one_in(8));
-                let taken = self.picker.one_in(2);
-                let field = rehearsal.field();
-                let Some(mut march) = self.line(field, unit) else { break };
-                march.condition = hex.map(if taken { Condition::Taken } else { Condition::Held });
-                let target = march.target();
-                if rehearsal.add(Order::March(march)).is_ok() {
-                    assaulted = target.or(assaulted);
-                    break;
-                }
-            }
-        }
-    }
-
-    /// Something for a unit to try; none if it is to stand.
-    fn line(&mut self, field: &Field<'_>, unit: UnitId) -> Option<March> {
-        let (card, state) = (field.card(unit), &field[unit]);
-        if state.stragglers > 0
-            && self.picker.one_in(2)
-            && rally::check_recovery(field, unit).is_ok()
-        {
-            return Some(March::of(unit, vec![Action::Recover]));
-        }
-        if self.picker.one_in(6) {
-            return None;
-        }
-        let forms = Form::of(card.kind);
-        let near = field.gap_to_enemy(unit) < 5;
-        let form = forms.map(|forms| forms[usize::from(near == self.picker.one_in(5))]);
-        let mut actions: Vec<_> = form.map(Action::Form).into_iter().collect();
-        let mut here = state.hex.or_else(|| self.picker.pick(movement::entries(field, unit)))?;
-        actions.extend(state.hex.is_none().then_some(Action::Enter(here)));
-        let forced = form == Some(Form::Column) && self.picker.one_in(6);
-        actions.extend(forced.then_some(Action::Force));
-        let path = self.path(field, unit, form, here, if forced { 8 } else { 5 });
-        here = path.last().copied().unwrap_or(here);
-        actions.extend((!path.is_empty()).then_some(Action::Move(path)));
-        let enemy = Some(card.side.opponent());
-        let foe = self.picker.pick(here.neighbours().filter(|hex| field.holder(*hex) == enemy));
-        if card.kind.fights() {
-            let way = foe.and_then(|hex| here.side_to(hex)).unwrap_or(self.picker.direction());
-            let wings = [1, 4].map(|turn| here.step(way.turned(turn)));
-            actions.push(Action::Face(way));
-            actions.extend(match (foe, self.picker.below(12)) {
-                (Some(hex), 0..6) => Some(Action::Assault(hex)),
-                (_, 6) if card.is_guns() => Some(Action::Split(2)),
-                (_, 7) if card.is_guns() => Some(Action::Join),
-                (_, count @ 6..8) => Some(Action::Extend(wings[..count - 5].to_vec())),
-                (_, 8) => Some(Action::Top),
-                (_, 9) => Some(Action::Contract),
-                _ => None,
-            });
-        }
-        let mut march = March::of(unit, actions);
-        let company = state.hex.map_or(&[][..], |hex| field.stack(hex));
-        let companion = self.picker.pick(company.iter().copied().filter(|other| *other != unit));
-        march.units.extend(companion.filter(|_| self.picker.one_in(8)));
-        Some(march).filter(|march| !march.actions.is_empty())
-    }
-
-    /// A way to the better of a few hexes that the unit could reach for so many points.
-    fn path(
-        &mut self,
-        field: &Field<'_>,
-        unit: UnitId,
-        form: Option<Form>,
-        from: Hex,
-        points: u32,
-    ) -> Vec<Hex> {
-        let side = field.card(unit).side;
-        let reach = Party::alone(field, unit, form).reach(from, Mp::whole(points), |_| false);
-        let draws = if self.reckless { 8 } else { 2 };
-        let mut ends: Vec<_> = (0..draws).filter_map(|_| self.picker.pick(reach.hexes())).collect();
-        if self.reckless {
-            ends.arrange_by(|hex| field.enemy_distance(side, **hex));
-        }
-        let end = ends.into_iter().find(|hex| radius::keeps_radius(field, unit, from, &[**hex]));
-        end.and_then(|hex| reach.path(*hex)).unwrap_or_default()
     }
 }
