@@ -29,7 +29,7 @@ fn the_first_draft_has_orders_points_arrivals_and_what_is_compelled() {
     assert_says(
         &draft,
         &[
-            "21 command points",
+            "16 command points",
             "17 Corps: attack 28.17 via 24.15",
             "ARRIVED at 31.35: Carr, Benton, Lawler",
             "#14-13 march to 27.26 until arrived",

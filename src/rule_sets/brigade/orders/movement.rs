@@ -27,6 +27,7 @@ impl<'l> Turn<'l, '_> {
         let field = self.rehearsal.field().clone();
         let mut commanders = Commanders::default();
         let mut defaults = self.defaults(&field);
+        let resting = self.rest();
         // A headquarters that nothing else will move goes first, as the radius is drawn from it.
         let ordered = self.statements.iter().flat_map(|(_, statement)| statement.movers());
         let ordered: BTreeSet<_> = ordered.flat_map(|scope| covered(&field, *scope)).collect();
@@ -47,6 +48,7 @@ impl<'l> Turn<'l, '_> {
                 continue;
             }
             let outcome = match statement {
+                _ if resting.contains(&number) => Ok(()),
                 // It may hang on that assault, and cannot be judged until that is mended.
                 Statement::Sortie(sortie) if assault_refused && sortie.condition.is_some() => {
                     Ok(())
@@ -68,6 +70,22 @@ impl<'l> Turn<'l, '_> {
             self.memo = self.desk.memo.to_vec();
         }
         defaults
+    }
+
+    /// 21.2: troops are marked to recover before anyone moves. Gives the statements so played.
+    fn rest(&mut self) -> BTreeSet<usize> {
+        let mut played = BTreeSet::new();
+        for (number, (line, statement)) in self.statements.iter().enumerate() {
+            if let Statement::Sortie(sortie @ Sortie { condition: None, yields: false, .. }) =
+                statement
+                && matches!(sortie.steps[..], [Step::Do(Action::Recover)])
+                && matches!(sortie.who[..], [Scope::Unit(_)])
+                && self.sortie(line, sortie).is_ok()
+            {
+                played.insert(number);
+            }
+        }
+        played
     }
 
     /// Tries the lines that [`Turn::movement`] has left.

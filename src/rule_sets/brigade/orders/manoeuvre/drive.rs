@@ -278,8 +278,14 @@ impl<'r, 'a> Drive<'r, 'a> {
         let allowed = |end: &End| {
             let moves = field[unit].hex != Some(end.hex);
             let in_radius = || keeps_radius(field, riders.last().copied().unwrap_or(unit), end.hex);
-            (!moves || (field.fits(&[unit], end.hex) && in_radius() && is_led(end.hex)))
-                && obeys(*end, &[])
+            // 21.2: a newcomer would spoil a friend's recovery.
+            let resting = &self.rehearsal.steady.recovering;
+            let has_room = || {
+                field.fits(&[unit], end.hex)
+                    && !(field.card(unit).kind.fights()
+                        && field.fighters(end.hex).any(|other| resting.contains(&other)))
+            };
+            (!moves || (has_room() && in_radius() && is_led(end.hex))) && obeys(*end, &[])
         };
         let end = ends.take(TRIES).filter(|end| !refused.contains(&end.hex)).find(allowed)?;
         let went =

@@ -131,13 +131,20 @@ pub(super) fn push_back(play: &mut Play<'_>, _: &[Order]) {
             else {
                 continue;
             };
+            if field[unit].form == Some(Form::Unlimbered) {
+                // 26.6b.
+                if field.in_enemy_zone(side, from) {
+                    fire::check_gun_loss(play, unit);
+                }
+                if play.field[unit].hex.is_none() {
+                    continue;
+                }
+                play.field.change(unit, |unit| unit.form = Some(Form::Limbered));
+            }
             play.field.put(unit, path.last().copied().unwrap_or(from));
             if path.is_empty() {
                 play.events.push(Event::Contracted(unit));
                 continue;
-            }
-            if play.field[unit].form == Some(Form::Unlimbered) {
-                play.field.change(unit, |unit| unit.form = Some(Form::Limbered));
             }
             play.occupy(unit, &path);
             play.events.push(Event::Retreated { unit, from, path });
