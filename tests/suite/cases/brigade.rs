@@ -2,9 +2,9 @@
 
 use adjutant::dice::Die;
 use adjutant::hexmap::{Direction, Hex};
-use adjutant::rule_sets::brigade::rules::command::Secret;
+use adjutant::rule_sets::brigade::rules::command::{Ledger, Secret};
 use adjutant::rule_sets::brigade::rules::tables::{MoraleResult, Reception};
-use adjutant::rule_sets::brigade::rules::turn::{Event, Fire, Occasion, Order};
+use adjutant::rule_sets::brigade::rules::turn::{Event, Fire, Occasion, Order, Rehearsal};
 use adjutant::rule_sets::brigade::rules::{
     Battle, Field, Form, FormationId, Position, State, Status, UnitId, victory,
 };
@@ -64,6 +64,24 @@ impl Notation for Battle {
         });
         let events = events.iter().flat_map(Event::with_parts);
         events.map(|event| Teller(self).event(event)).chain(awards).collect()
+    }
+
+    fn compelled(
+        &self,
+        position: &Position,
+        ledger: Option<&Ledger>,
+        orders: &[String],
+    ) -> Vec<String> {
+        let mut rehearsal = Rehearsal::new(self, position);
+        let orders = orders.iter().filter_map(|line| Order::read(line, self).ok());
+        orders.for_each(|order| _ = rehearsal.add(order));
+        if position.phase.is_deployment() || rehearsal.is_paused() {
+            return Vec::new();
+        }
+        let excused = self.roster.formations().filter(|_| ledger.is_none()).collect();
+        let moves =
+            ledger.cloned().unwrap_or_default().compel_among(&mut rehearsal, &excused, &|_| true);
+        moves.into_iter().map(|march| Order::March(march).spell(&self.roster)).collect()
     }
 
     fn tell_secrets(&self, secrets: &[Secret]) -> Vec<String> {

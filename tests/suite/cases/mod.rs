@@ -37,6 +37,11 @@ pub trait Notation: RuleSet {
 
     /// What happened in a ledger, a line each.
     fn tell_secrets(&self, secrets: &[Self::Secret]) -> Vec<String>;
+
+    /// The moves that a turn of these orders still owes: in public, and by a ledger if one is given.
+    fn compelled(&self, _: &Self::Position, _: Option<&Self::Ledger>, _: &[String]) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 #[derive(Deserialize)]
@@ -56,6 +61,7 @@ struct Case {
     ground: String,
     deploying: Option<Side>,
     alone: bool,
+    comply: bool,
     fails_without: Vec<String>,
     then: Vec<Step>,
 }
@@ -80,7 +86,8 @@ struct Step {
 }
 
 impl Case {
-    const KEYS: &str = "name base options scenario ground deploying alone fails_without then";
+    const KEYS: &str =
+        "name base options scenario ground deploying alone comply fails_without then";
 
     /// Reads a case, whose other keys are its first step.
     fn read(table: toml::Table) -> Result<Case, toml::de::Error> {

@@ -47,8 +47,13 @@ fn run<R: Notation>(rules: &R, case: &Case) -> Result<(), String> {
             "its last step expects nothing".into()
         })?;
         table.told.clear();
-        let outcome =
-            table.arrange(step, case.alone && number == 0).and_then(|()| table.play(step));
+        let outcome = table.arrange(step, case.alone && number == 0).and_then(|()| {
+            let mut step = step.clone();
+            if case.comply {
+                table.comply(&mut step)?;
+            }
+            table.play(&step)
+        });
         outcome.map_err(|why| {
             let told: String = table.told.iter().map(|line| format!("\n    {line}")).collect();
             format!("step {}: {why}{told}", number + 1)
@@ -115,6 +120,14 @@ impl<R: Notation> Table<'_, R> {
         self.rules.validate(&self.position).map_err(|why| format!("the given position: {why}"))
     }
 
+    /// Adds the compulsory moves to a step's orders.
+    fn comply(&mut self, step: &mut Step) -> Result<(), String> {
+        let ledger = step.uses_ledger().then(|| self.rolled(step)).transpose()?;
+        self.told.clear();
+        step.orders.extend(self.rules.compelled(&self.position, ledger.as_ref(), &step.orders));
+        Ok(())
+    }
+
     fn play(&mut self, step: &Step) -> Result<(), String> {
         let rules = self.rules;
         let mistakes = match rules.check(&self.position, &step.orders) {
@@ -168,8 +181,8 @@ impl<R: Notation> Table<'_, R> {
         })
     }
 
-    /// Rolls the mover's ledger and writes his turn in it. Gives the owner's mistakes.
-    fn write(&mut self, step: &Step) -> Result<Vec<Mistake>, String> {
+    /// The mover's ledger as the step arranges it, after its rolls.
+    fn rolled(&mut self, step: &Step) -> Result<R::Ledger, String> {
         let side = self.rules.to_move(&self.position).ok_or("the battle is over")?;
         let mut table = json!(self.ledgers.entry(side).or_insert(self.rules.first_ledger(side)));
         for line in lines::read::<R>(step.ledger.as_deref().unwrap_or_default())? {
@@ -179,12 +192,18 @@ impl<R: Notation> Table<'_, R> {
         if !self.rules.is_deploying(&self.position) {
             ledger = self.roll(&ledger, step.secret_dice.as_deref().unwrap_or_default())?;
         }
+        Ok(ledger)
+    }
+
+    /// Writes the mover's turn in that. Gives the owner's mistakes.
+    fn write(&mut self, step: &Step) -> Result<Vec<Mistake>, String> {
+        let (ledger, side) = (self.rolled(step)?, self.rules.to_move(&self.position));
         let secret = step.secret.clone().unwrap_or_default();
         let orders = Orders { public: step.orders.clone(), secret, ..Orders::default() };
         match self.rules.write(&ledger, &self.position, &orders) {
             Ok(written) => {
                 check_lines::<R, _>(step.ledger_after.as_deref().unwrap_or_default(), &written)?;
-                self.ledgers.insert(side, read_back(json!(written))?);
+                self.ledgers.extend(side.zip(Some(read_back(json!(written))?)));
                 Ok(Vec::new())
             }
             Err(mistakes) => Ok(mistakes),

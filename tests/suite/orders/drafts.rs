@@ -121,13 +121,13 @@ fn hex_after(table: &mut Table, text: &str, unit: &str) -> String {
 
 #[test]
 fn comply_follows_the_lines_that_the_player_adds() {
-    let given = "I/hq 10.05\n1d/leader 10.05\nu2 10.05\nu1 10.12";
+    let given = "north/hq 10.01\nI/hq 10.05\n1d/leader 10.05\nu2 10.05\nu1 10.12";
     let mut table = Table::drill(given);
     let draft = table.draft();
     assert_eq!(live(&draft), ["comply"]);
     assert_says(&draft, &["`comply` moves u1 to 10.09"]);
     table.refuses("", &["10.5a", "`u1 move to 10.09`", "`comply I`"]);
-    table.refuses("comply II", &["u1 must get back"]);
+    table.refuses("comply north", &["u1 must get back"]);
     table.refuses("comply\nu1 stand", &["u1 must get back"]);
     assert_eq!(hex_after(&mut table, &draft, "u1"), "10.09");
     let nearer = format!("{draft}u2 + Clark move to 10.07");

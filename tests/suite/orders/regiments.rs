@@ -72,7 +72,7 @@ fn a_division_moves_by_one_line_and_keeps_its_order_of_regiments() {
 fn guns_in_action_support_an_advance_and_follow_a_withdrawal() {
     let mut table =
         Table::regiments("u1 10.04 e; c1 10.12 w; cg1 11.10 w; sd/leader 10.12; sb/leader 10.12");
-    table.position.side = adjutant::side::Side::Confederate;
+    (table.position.side, table.keyless) = (adjutant::side::Side::Confederate, true);
     assert_eq!(table.after("Hale advance to 10.08", "c1 cg1"), [Hex::new(10, 8), Hex::new(11, 10)]);
     assert!(table.after("Hale advance to 10.17", "cg1")[0].column > 10);
 }
@@ -144,9 +144,10 @@ fn the_map_follows_a_formation_by_its_name_its_id_or_its_leader() {
 
 #[test]
 fn a_brigade_stands_whole_and_assaults_with_its_nearest_stack() {
-    let table = Table::regiments(
+    let mut table = Table::regiments(
         "u1 10.08; u3 11.06; 1b/leader 10.08; u5 13.07; 2b/leader 13.07; 1d/leader 13.07; I/hq 12.04; c1 10.11 w",
     );
+    table.keyless = true;
     assert_eq!(
         table.orders("Davis assault c1").public,
         ["u1+1b/leader move 10.09 10.10 assault 10.11"]
