@@ -94,7 +94,8 @@ impl<'l, 'a> Draft<'l, 'a> {
         }
         let compelled = turn.compel(&|_| true);
         let moving = !field.position().phase.is_deployment();
-        for march in moving.then(|| turn.rehearsal.march_trains()).unwrap_or_default() {
+        let trains = if moving { turn.rehearsal.march_trains() } else { Vec::new() };
+        for march in trains {
             let &[train] = &march.units[..] else { continue };
             let deeds = march.actions.iter().map(|action| match action {
                 Action::Move(path) => format!("move {}", field.labels(path.clone())),

@@ -114,7 +114,7 @@ pub(super) fn after_moves(rehearsal: &Rehearsal<'_>, ledger: &mut Ledger) {
         }
         let bound =
             chain::is_command(field, formation) && !field.battle.plays(Optional::RadiusOnly);
-        let posts = bound.then(|| posts_kept(&moves, ledger, formation)).unwrap_or_default();
+        let posts = if bound { posts_kept(&moves, ledger, formation) } else { BTreeSet::new() };
         let retreats = moves.outset.retreating.contains(&formation);
         let fights = bound && !retreats && fights_orderless(field, ledger, formation);
         let book = ledger.book_mut(field, formation);
