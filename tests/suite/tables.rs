@@ -82,17 +82,19 @@ fn regimental_weapons() {
 
 #[test]
 fn regimental_ranges() {
-    let table = printed("range in hexes", 8);
+    let table = printed("range in hexes", 10);
     for (column, all) in [(2, tables()), (3, regimental())] {
         let found = [
             all.fire.night_sight,
             all.fire.resupply_range,
             all.fire.usual_gun_range,
+            all.fire.long_range.unwrap(),
+            all.supply.off_road.into(),
             all.recovery.enemy_distance,
+            all.morale.flight.into(),
             all.movement.blocked_entry.into(),
             all.command.engaged_within,
             all.command.follow_within,
-            all.command.emergency_retreat,
         ];
         for (row, found) in table[1..].iter().zip(found) {
             assert_eq!(numbers(&row[column]), [found], "{}", row[0]);
