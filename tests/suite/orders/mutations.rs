@@ -10,8 +10,8 @@ use super::{Table, rendered};
 const SOUND: &str =
     "order Baker attack 10.13 via 10.11 then at 14:00 defend 10.13 within 2 orally \"Go\"
 initiative Clark move c1 until enemy within 3
-u1 + Clark move to 10.12 face c1, assault 10.13
-if taken 10.13: u2 move 12.11 face e extend 11.11
+u1 + Clark face c1, assault 10.11
+if taken 10.11: u2 move to 12.08 face e extend 11.08
 guns@14.10 split 2, limber, move to 14.11, unlimber fire c2 else nearest
 Davis advance to 16.14 face se until arrived
 u5 force-march to 20.16 via 21.12 unless moved
@@ -25,7 +25,7 @@ const STRAYS: &str = "pause retreat cannon variant claim goal override holds urg
 fn mutated_orders_are_refused_or_legal() {
     let table = Table::drill(
         "north/leader 05.05\nI/leader 06.06\nu1 10.10 e\n1d/leader 10.10\nu2 12.10 e\nug 14.10 e\n\
-         uc 16.10 e\n2d/leader 16.10\nu5 20.10 e\nc1 10.13 w\nc2 14.14 w\nsd/leader 14.14",
+         uc 16.10 e\n2d/leader 16.10\nu5 20.10 e column\nc1 10.11 w\nc2 14.14 w\nsd/leader 14.14",
     );
     let sound: Vec<_> = SOUND.split_inclusive([' ', '\n']).map(str::to_owned).collect();
     let strays = STRAYS.split(' ').flat_map(|stray| [stray.to_owned(), format!("{stray} ")]);

@@ -21,7 +21,7 @@ impl Table {
     }
 
     fn regiments(given: &str) -> Table {
-        let mut table = Table::new("drill/regimental");
+        let mut table = Table { keyless: true, ..Table::new("drill/regimental") };
         table.position = arranged(&table.battle, given);
         table
     }
