@@ -202,8 +202,9 @@ fn tell(
                 true => format!("{} facing {facing}", form.name()),
                 false => form.name().to_owned(),
             }));
-            parts.extend(extension.first().map(|_| format!("extended to {}", hexes(extension))));
-
+            let in_line = form.is_some_and(|form| form.fires());
+            let spread = if in_line { "extended to" } else { "strung out over" };
+            parts.extend(extension.first().map(|_| format!("{spread} {}", hexes(extension))));
             Some(parts.join(", "))
         }
         _ => None,

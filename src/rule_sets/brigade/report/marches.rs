@@ -6,7 +6,7 @@ use super::workings;
 use crate::arrange::Arrange;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::Event;
-use crate::rule_sets::brigade::rules::{FormationId, UnitId, chain};
+use crate::rule_sets::brigade::rules::{Form, FormationId, UnitId, chain};
 use crate::view::words::{capital, count, entry, grouped, list, section};
 use crate::view::{Entry, Section};
 
@@ -194,12 +194,13 @@ impl Story<'_> {
                 .filter(|way| now.extension == *extension && Some(*way) != *facing);
             field.label(*hex) + &own.map(|way| format!(" (facing {way})")).unwrap_or_default()
         });
+        let spread = if form.is_some_and(Form::fires) { "extended to" } else { "strung out over" };
         let changes = [
             (in_full && spent.0 > 0).then(|| count(spent, "movement point")),
             form.filter(|_| fresh || *form != was.form).map(drawn_up),
             facing.filter(|_| fresh || *facing != was.facing).map(|way| format!("facing {way}")),
             (!extension.is_empty())
-                .then(|| format!("extended to {}", wings.collect::<Vec<_>>().join(" "))),
+                .then(|| format!("{spread} {}", wings.collect::<Vec<_>>().join(" "))),
             (extension.is_empty() && !was.extension.is_empty()).then(|| "contracted".to_owned()),
         ];
         let changes: String = changes.iter().flatten().map(|word| format!(", {word}")).collect();

@@ -3,7 +3,7 @@
 use super::movement::{self, Barrier};
 use super::procedures::procedures;
 use super::turn::{Event, Play};
-use super::{Field, Part, Unit, UnitId};
+use super::{Field, Form, Optional, Part, Unit, UnitId};
 use crate::arrange::Arrange;
 use crate::hexmap::Hex;
 use crate::rules::{Heading, Mistake, refuse};
@@ -13,7 +13,7 @@ procedures! { lines:
     pub(crate) fn strength_in(field: &Field<'_>, unit: UnitId, part: u32, parts: u32) -> u32
         = share_of_levels;
     /// 17.0: whether a unit's hexes make a line.
-    pub(crate) fn is_whole(field: &Field<'_>, unit: &Unit) -> bool = touches_parent;
+    pub(crate) fn is_whole(field: &Field<'_>, unit: &Unit) -> bool = hangs_together;
     /// 17.2a: the hexes from which parts of a unit must come by their own points, if it gathers.
     pub(crate) fn trailing(field: &Field<'_>, unit: UnitId) -> Vec<Hex> = extensions;
     /// 17.1: whether a unit, as it stands, could hold these hexes too. What it costs to get there
@@ -52,7 +52,39 @@ pub fn most_parts(field: &Field<'_>, unit: UnitId) -> u32 {
     fills.clamp(1, 3)
 }
 
-fn touches_parent(_: &Field<'_>, unit: &Unit) -> bool {
+/// The option of 12.2: the hexes of road that a unit takes up. Troops need one for each of the
+/// second fire level that they have.
+pub(crate) fn road_length(field: &Field<'_>, unit: UnitId) -> u32 {
+    if !field.battle.plays(Optional::RoadSpace) || !field.card(unit).is_troops() {
+        return 1;
+    }
+    let whole = field.fire_points(unit, field.strength(unit)).0;
+    field.levels(unit).nth(1).map_or(1, |(_, level)| (whole / level.fire.0.max(1)).max(1))
+}
+
+/// Whether a unit's other hexes are the tail of its column, and no line.
+pub(crate) fn has_tail(field: &Field<'_>, unit: &Unit) -> bool {
+    !unit.extension.is_empty()
+        && !unit.form.is_some_and(Form::fires)
+        && field.battle.plays(Optional::RoadSpace)
+}
+
+/// Those hexes, from the head back.
+pub(crate) fn tail<'f>(field: &'f Field<'_>, unit: UnitId) -> &'f [Hex] {
+    if has_tail(field, &field[unit]) { &field[unit].extension } else { &[] }
+}
+
+fn hangs_together(field: &Field<'_>, unit: &Unit) -> bool {
+    if !has_tail(field, unit) {
+        return touches_parent(unit);
+    }
+    let longest = field.battle.roster.unit(&unit.id).map_or(0, |unit| road_length(field, unit));
+    unit.extension.len() < longest as usize
+        && unit.hexes().zip(&unit.extension).all(|(ahead, hex)| ahead.distance(*hex) == 1)
+        && unit.hexes().all(|hex| unit.hexes().filter(|other| *other == hex).count() == 1)
+}
+
+fn touches_parent(unit: &Unit) -> bool {
     let touch =
         unit.extension.iter().all(|wing| unit.hex.is_some_and(|at| at.distance(*wing) == 1));
     touch
@@ -72,7 +104,7 @@ fn check_wings(field: &Field<'_>, unit: UnitId, wings: &[Hex]) -> Result<(), Box
         return Err(refuse("17.1", format!("{name} cannot extend"), remedy));
     };
     let spread = Unit { hex: Some(parent), extension: wings.to_vec(), ..Unit::default() };
-    if !touches_parent(field, &spread) {
+    if !touches_parent(&spread) {
         let remedy = format!("name one or two of the hexes beside {}", field.label(parent));
         return Err(refuse("17.0", format!("{name}'s line would be broken"), remedy));
     }
@@ -111,13 +143,16 @@ pub(crate) fn stands_in(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool {
 }
 
 /// Moves one part of a unit to the bottom of another hex, where a part that is there absorbs it.
+/// A column closes up on any part that is driven back.
 pub(super) fn shift(field: &mut Field<'_>, unit: UnitId, from: Hex, to: Hex) {
     let mut parts = field[unit].parts();
     let place = |hex: Hex| parts.iter().position(|part| part.hex == hex);
     match (place(from), place(to)) {
         _ if from == to => return,
         (None, _) => return,
-        (Some(_), _) if parts.len() == 1 => return field.put(unit, to),
+        (Some(_), _) if parts.len() == 1 || has_tail(field, &field[unit]) => {
+            return field.put(unit, to);
+        }
         (Some(moved), Some(met)) => {
             let mut whole = parts[met];
             whole.absorb(parts[moved]);
@@ -144,6 +179,9 @@ pub(super) fn close_ranks(field: &mut Field<'_>, unit: UnitId) {
 /// 17.2d: a line that has too few men for its hexes gives some up. It keeps those nearest to its
 /// standing order's hex, or else the parent's and the one nearest the enemy.
 pub(super) fn shrink(play: &mut Play<'_>, unit: UnitId) {
+    if has_tail(&play.field, &play.field[unit]) {
+        return shorten_tail(play, unit);
+    }
     let (field, most) = (&play.field, most_parts(&play.field, unit) as usize);
     let Some(parent) = field[unit].hex.filter(|_| field[unit].extension.len() >= most) else {
         return;
@@ -165,4 +203,14 @@ pub(super) fn shrink(play: &mut Play<'_>, unit: UnitId) {
     play.field.change(unit, |unit| unit.set_parts(&kept));
     play.events.push(Event::Contracted(unit));
     super::morale::share_states(play, unit);
+}
+
+/// A column that has too few men for its hexes gives up the last of them.
+fn shorten_tail(play: &mut Play<'_>, unit: UnitId) {
+    let (mut parts, most) = (play.field[unit].parts(), road_length(&play.field, unit) as usize);
+    if parts.len() > most {
+        parts.split_off(most).into_iter().for_each(|part| parts[most - 1].absorb(part));
+        play.field.change(unit, |unit| unit.set_parts(&parts));
+        super::morale::share_states(play, unit);
+    }
 }

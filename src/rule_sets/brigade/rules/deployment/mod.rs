@@ -1,4 +1,4 @@
-//! Rules 1.2 and 1.3: the variants that a side chooses, and its changes to its default deployment.
+//! 1.4: the variants that a side chooses, and its changes to its default deployment.
 
 mod set_up;
 
@@ -11,7 +11,6 @@ use crate::fraction::Mp;
 use crate::rules::{Mistake, refuse};
 
 impl Play<'_> {
-    /// Rule 1.3.
     pub(super) fn choose_variant(&mut self, name: &str) -> Result<(), Box<Mistake>> {
         let field = &self.field;
         let position = &field.position;
@@ -40,7 +39,7 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// Rule 1.2: one line of a deployment. The result is judged when all have run.
+    /// One line of a deployment. The result is judged when all have run.
     pub(super) fn deploy(&mut self, march: &March) -> Result<(), Box<Mistake>> {
         let checkpoint = self.checkpoint();
         let outcome = march.units.iter().try_for_each(|unit| self.deploy_unit(*unit, march));

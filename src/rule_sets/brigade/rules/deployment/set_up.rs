@@ -1,4 +1,4 @@
-//! Rule 1.2: where each unit stands by default, and where it may stand.
+//! 1.4: where each unit stands by default, and where it may stand.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -168,6 +168,7 @@ fn unnerve(play: &mut Play<'_>, volley: &Volley, result: FireResult, occasion: O
 pub(super) fn form_line(play: &mut Play<'_>, unit: UnitId, charging: bool) {
     let (field, state) = (&play.field, &play.field[unit]);
     let line = match state.form.filter(|_| state.hex.is_some() && state.state != State::Routed) {
+        _ if lines::has_tail(field, state) => return,
         Some(Form::Column) => Form::Line,
         Some(Form::Mounted) => Form::Dismounted,
         _ => return,

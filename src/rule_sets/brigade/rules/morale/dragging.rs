@@ -13,6 +13,9 @@ use crate::rules::Choice;
 pub(crate) fn keep_touch(play: &mut Play<'_>, unit: UnitId, lead: Hex, rear: Option<&Rear>) {
     let state = &play.field[unit];
     let Some(parent) = state.hex.filter(|_| !state.extension.is_empty()) else { return };
+    if lines::has_tail(&play.field, state) {
+        return share_states(play, unit);
+    }
     if lines::stands_in(&play.field, unit, lead) {
         follow(play, unit, parent, lead, rear);
     }

@@ -26,8 +26,10 @@ pub(super) fn split(
     };
     let most = limits.most_detachment.unwrap_or(u32::MAX);
     let fits = (least..=most).contains(&points.into()) && u32::from(points) < field.strength(unit);
-    let unused =
-        |other: &UnitId| field.card(*other).detachment_of.is_some() && field[*other].hex.is_none();
+    let unused = |other: &UnitId| {
+        field.card(*other).detachment_of.is_some()
+            && matches!(field[*other].status, Status::Absent | Status::Gone)
+    };
     let Some(detachment) =
         sections(field, unit).find(unused).filter(|_| fits && progress.here().is_some())
     else {

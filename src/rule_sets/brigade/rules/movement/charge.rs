@@ -9,7 +9,7 @@ use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::field::Unfinished;
 use crate::rule_sets::brigade::rules::turn::{Action, Event, Luck, Play};
-use crate::rule_sets::brigade::rules::{Field, UnitId, assault, lines, radius};
+use crate::rule_sets::brigade::rules::{Field, UnitId, assault, lines, morale, radius};
 use crate::rules::{CounterKind, Mistake, refuse};
 
 /// 23.0a: what it costs a unit to go in by that side of a hex.
@@ -156,7 +156,8 @@ pub(super) fn as_a_whole<'m>(
             leave_unfinished(play, progress);
         } else {
             play.field.marks.crowded.extend(progress.here());
-            crate::rule_sets::brigade::rules::morale::share_states(play, progress.first());
+            forms::dress_stack(play, progress);
+            morale::share_states(play, progress.first());
         }
         return Ok(None);
     }
@@ -184,7 +185,9 @@ pub(super) fn by_parts(
     let (mut part, mut assaulted) = (None, false);
     for action in actions {
         let field = &play.field;
-        let here = part.filter(|hex| lines::stands_in(field, unit, *hex));
+        let here = part.filter(|hex| {
+            lines::stands_in(field, unit, *hex) && lines::tail(field, unit).is_empty()
+        });
         let outcome = match (action, here) {
             (&Action::Part(hex), _) => {
                 part = Some(hex);
@@ -193,7 +196,10 @@ pub(super) fn by_parts(
                     lines::stands_in(field, unit, hex) || (assaulted && play.luck == Luck::Hopeful);
                 let cause =
                     format!("no part of {} stands in {}", field.name(unit), field.label(hex));
-                if found {
+                if !lines::tail(field, unit).is_empty() {
+                    let cause = format!("{} is strung out along the road", field.name(unit));
+                    Err(refuse("12.2", cause, "a column acts as a whole: leave out `part`"))
+                } else if found {
                     Ok(())
                 } else {
                     Err(refuse("17.2a", cause, "name a hex of its line").marking(hex, ""))
@@ -234,23 +240,27 @@ fn part_goes_in(
     party[0].1 = progress.spread.spent_in(from).unwrap_or(party[0].1);
     let units: Vec<_> = party.iter().map(|(one, _)| *one).collect();
     check(play, &units, from, hex)?;
-    for (one, spent) in party {
-        let (total, most) = (
-            spent + price(field, one, from, way)?.cost,
-            step::allowance(field, one, field[one].form),
-        );
+    for (one, spent) in &mut party {
+        *spent += price(field, *one, from, way)?.cost;
+        // It is not disorganized, whatever the rest of its line may be.
+        let (total, most) = (*spent, step::full_allowance(field, *one, field[*one].form));
         if total > most {
             let cause = format!(
                 "{} cannot reach {}: the path costs {total} MP and it has {most}",
-                field.name(one),
+                field.name(*one),
                 field.label(hex)
             );
             return Err(refuse("16.1", cause, "assault next turn").marking(hex, ""));
         }
-        if one == unit {
-            progress.spread.note(from, total);
-        }
     }
+    let others: Vec<_> = field[unit].hexes().filter(|at| *at != from).collect();
     assault::assault(play, &units, from, way);
+    // Its points are spent wherever it now stands, and so are those of any part drawn after it.
+    for at in play.field[unit].hexes().filter(|at| !others.contains(at)) {
+        progress.spread.note(at, party[0].1);
+    }
+    for (one, spent) in progress.units.iter().zip(&mut progress.spent).skip(1) {
+        *spent = party.iter().find(|(other, _)| other == one).map_or(*spent, |(_, total)| *total);
+    }
     Ok(())
 }

@@ -1,12 +1,12 @@
 //! Sections 11, 13 and 15: changes of formation, facing and stacking order.
 
 use super::march::Progress;
-use super::wings::{self, Spread};
+use super::wings;
 use super::{Reaction, step};
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::{self, Body};
-use crate::rule_sets::brigade::rules::turn::{Luck, Occasion, Play};
+use crate::rule_sets::brigade::rules::turn::{Action, Luck, Occasion, Play};
 use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId};
 use crate::rules::{Mistake, refuse};
 
@@ -41,11 +41,12 @@ pub(super) fn reaction_to(field: &Field<'_>, unit: UnitId, hex: Hex, form: Form)
     }
 }
 
-/// 11.0.
+/// 11.0. `rest` is what the line orders after it.
 pub(super) fn change_form(
     play: &mut Play<'_>,
     progress: &mut Progress,
     form: Form,
+    rest: &[Action],
 ) -> Result<(), Box<Mistake>> {
     let field = &play.field;
     let takes =
@@ -73,7 +74,9 @@ pub(super) fn change_form(
             play.field.change(unit, |unit| unit.form = Some(form));
             continue;
         };
-        wings::contract_all(play, progress)?;
+        if play.field.card(unit).is_troops() {
+            wings::contract_all(play, progress)?;
+        }
         let (field, name) = (&play.field, play.field.name(unit));
         if field[unit].state == State::Routed {
             return Err(refuse(
@@ -90,6 +93,15 @@ pub(super) fn change_form(
             );
             return Err(refuse("15.0d", cause, "unlimber further off").marking(form.name(), ""));
         }
+        if progress.halted && !rest.iter().any(|action| matches!(action, Action::Assault(_))) {
+            let cause = format!(
+                "{name} has no points left to change formation in {}, an enemy zone of control",
+                field.label(here)
+            );
+            return Err(
+                refuse("14.1", cause, "change before it enters the zone").marking(form.name(), "")
+            );
+        }
         let (cost, most) = (step::gait(field, unit, old).change, step::allowance(field, unit, old));
         if progress.spent[at] + cost > most {
             let cause = format!(
@@ -100,11 +112,8 @@ pub(super) fn change_form(
                 .marking(form.name(), ""));
         }
         progress.spent[at] = rescale(field, unit, progress.spent[at] + cost, [old, Some(form)]);
-        if at == 0 {
-            let gathered = progress.spread.gathered;
-            progress.spread =
-                Spread::from(Some(here).filter(|_| !progress.halted), progress.spent[0]);
-            progress.spread.gathered = gathered;
+        if at == 0 && play.field.card(unit).is_troops() {
+            wings::start_afresh(progress);
         }
         reform(play, unit, here, form, reaction == Reaction::Fire && play.luck == Luck::Rolled);
     }
@@ -192,6 +201,17 @@ pub(super) fn dress_stack(play: &mut Play<'_>, progress: &Progress) {
         if let Some(facing) =
             model.filter(|_| !own.is_empty()).and_then(|unit| field[*unit].wing(hex).facing)
         {
+            turn_stack(play, hex, facing);
+        }
+    }
+}
+
+/// 13.0 at deployment: each stack faces as the topmost of its units that was given a line, or else
+/// as its top unit.
+pub(super) fn dress_all(play: &mut Play<'_>) {
+    for hex in play.field.held_hexes(play.field.position.side).collect::<Vec<_>>() {
+        let model = play.field.fighters(hex).min_by_key(|unit| !play.moved.contains(unit));
+        if let Some(facing) = model.and_then(|unit| play.field[unit].wing(hex).facing) {
             turn_stack(play, hex, facing);
         }
     }

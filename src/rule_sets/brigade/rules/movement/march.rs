@@ -1,14 +1,16 @@
 //! 16.1 and 18.0: one line of the movement phase, action by action.
 
+use std::collections::BTreeSet;
+
 use super::ground::Toll;
 use super::party::Party;
 use super::wings::{self, Spread};
-use super::{batteries, charge, forms, step};
+use super::{batteries, charge, columns, forms, sequence, step};
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::turn::{Action, Event, Luck, March, Play};
 use crate::rule_sets::brigade::rules::{
-    Field, Form, State, Status, UnitId, fire, leaders, morale, rally,
+    Field, Form, Status, UnitId, fire, leaders, lines, morale, rally,
 };
 use crate::rules::{CounterKind, Mistake, refuse};
 
@@ -26,10 +28,14 @@ pub(super) struct Progress {
     /// The first event of the stretch.
     pub first_event: usize,
     pub spread: Spread,
+    /// 12.2: the hexes that a column has come through, the latest first.
+    pub wake: Vec<Hex>,
     pub faced: bool,
     /// Whether they have entered a zone of control, and so go no further but by an assault.
     pub halted: bool,
-    forced: bool,
+    pub forced: bool,
+    /// 18.0b and 18.0c: the checks that have been made, each with whether it was the heavy one.
+    checked: BTreeSet<(UnitId, bool)>,
     /// What roads have saved them; none if there was no other way.
     saved: Option<Mp>,
     /// How far from its entry a force that enters may go.
@@ -154,12 +160,15 @@ fn begin(play: &mut Play<'_>, march: &March) -> Result<Progress, Box<Mistake>> {
     units[..=place].rotate_right(1);
     let leash = units.iter().filter_map(|unit| step::entry_limit(field, *unit)).min();
     let start = field[first].hex;
+    let wake = lines::tail(field, first).to_vec();
     let left: Vec<_> = units.iter().map(|unit| play.field.marks.unfinished.remove(unit)).collect();
     let spent: Vec<_> =
         left.iter().map(|left| left.map_or(Mp::default(), |left| left.spent)).collect();
     let halted = left.iter().flatten().any(|left| left.halted);
     Ok(Progress {
         spread: Spread::from(start.filter(|_| !halted), spent[0]),
+        wake,
+        checked: BTreeSet::new(),
         units,
         spent,
         riders,
@@ -179,7 +188,7 @@ fn carry_out(
     march: &March,
     progress: &mut Progress,
 ) -> Result<(), Box<Mistake>> {
-    check_sequence(&play.field, march, progress)?;
+    sequence::check(&play.field, march, progress)?;
     let (mut on_course, mut actions) = (true, &march.actions[..]);
     // Whether anything has been done in this stretch, or it is the first.
     let mut stirred = true;
@@ -203,7 +212,7 @@ fn carry_out(
             }
             Action::Enter(hex) => enter(play, progress, *hex),
             Action::Move(path) => walk(play, progress, path),
-            Action::Form(form) => forms::change_form(play, progress, *form),
+            Action::Form(form) => forms::change_form(play, progress, *form, rest),
             Action::Face(direction) => forms::face(play, progress, *direction),
             Action::Extend(hexes) => wings::extend(play, progress, hexes),
             Action::Contract => wings::contract(play, progress),
@@ -235,71 +244,6 @@ fn carry_out(
     Ok(())
 }
 
-/// Refuses actions that cannot stand in that order.
-fn check_sequence(
-    field: &Field<'_>,
-    march: &March,
-    progress: &Progress,
-) -> Result<(), Box<Mistake>> {
-    let (name, actions) = (field.name(progress.first()), &march.actions);
-    let before_last = &actions[..actions.len().saturating_sub(1)];
-    if before_last.iter().any(|action| matches!(action, Action::Join | Action::Exit)) {
-        let cause = format!("{name} can do nothing after a joining or an exit");
-        return Err(refuse("16.1", cause, "put that last on the line"));
-    }
-    if actions.contains(&Action::Join) && march.units.len() > 1 {
-        let cause = format!("{name} cannot join a battery while it moves with others");
-        return Err(refuse("26.1a", cause, "give the detachment a line of its own"));
-    }
-    if actions.contains(&Action::Recover) && (actions.len() > 1 || progress.spent[0].0 > 0) {
-        let cause = format!("{name} must stand still to recover stragglers");
-        return Err(refuse("21.2", cause, "order `recover` and nothing else"));
-    }
-    let mut of_parts = actions.iter().skip_while(|action| !matches!(action, Action::Part(_)));
-    if !of_parts.all(|action| {
-        matches!(action, Action::Part(_) | Action::Face(_) | Action::Top | Action::Assault(_))
-    }) {
-        let cause = format!("a part of {name} can only face, go to the top or assault by itself");
-        return Err(refuse("17.2a", cause, "move and extend the whole line first"));
-    }
-    let first_deed =
-        actions.iter().find(|action| !matches!(action, Action::Form(_) | Action::Force));
-    if progress.start.is_none() && !matches!(first_deed, Some(Action::Enter(_))) {
-        let entries: Vec<_> =
-            super::entries(field, progress.first()).iter().map(|hex| field.label(*hex)).collect();
-        let remedy = format!("enter at {} first", entries.join(" or "));
-        return Err(refuse("16.6", format!("{name} is not on the map yet"), remedy));
-    }
-    if progress.forced {
-        let mut on_map = actions
-            .iter()
-            .skip_while(|action| progress.start.is_none() && !matches!(action, Action::Enter(_)));
-        let fighters = progress.units.iter().filter(|unit| field.card(**unit).kind.fights());
-        let in_column = |unit: &UnitId| {
-            let state = &field[*unit];
-            let column = state.form == Some(Form::Column)
-                || (state.hex.is_none() && actions.contains(&Action::Form(Form::Column)));
-            column && state.state < State::Disorganized
-        };
-        let unfit = fighters.clone().find(|unit| !in_column(unit)).or(fighters
-            .clone()
-            .next()
-            .filter(|_| {
-                on_map.any(|action| matches!(action, Action::Form(form) if *form != Form::Column))
-            }));
-        if let Some(unit) = unfit {
-            let remedy =
-                "only infantry can that is in column for its whole move, and is not disorganized";
-            return Err(refuse(
-                "18.0a",
-                format!("{} cannot force march", field.name(*unit)),
-                remedy,
-            ));
-        }
-    }
-    Ok(())
-}
-
 fn enter(play: &mut Play<'_>, progress: &mut Progress, hex: Hex) -> Result<(), Box<Mistake>> {
     let mut tolls = Vec::new();
     let waiting = play.field.marks.queues.clone();
@@ -323,9 +267,17 @@ fn enter(play: &mut Play<'_>, progress: &mut Progress, hex: Hex) -> Result<(), B
         // Those who have had to find another way in are no longer in a column.
         let queues = !field.card(unit).kind.is_staff() && field[unit].entries.contains(&hex);
         tolls.push(toll.inspect_err(|_| play.field.marks.queues.clone_from(&waiting))?);
-        *play.field.marks.queues.entry(hex).or_default() += u32::from(queues);
+        let length = if queues { lines::road_length(&play.field, unit) } else { 0 };
+        *play.field.marks.queues.entry(hex).or_default() += length;
     }
+    let (field, lead) = (&play.field, progress.first());
+    let terrain = field.battle.board.cell(hex).map(|cell| cell.terrain);
+    let country =
+        terrain.and_then(|kind| step::gait(field, lead, field[lead].form).terrain.get(&kind));
+    let hexes = Mp::whole(waiting.get(&hex).map_or(1, |ahead| ahead + 1));
+    let saved = country.map(|cost| cost.times(hexes).less(tolls[0].cost));
     take_step(play, progress, hex, &tolls)?;
+    progress.saved = saved;
     progress.spread = Spread::from(Some(hex).filter(|_| !progress.halted), progress.spent[0]);
     Ok(())
 }
@@ -391,16 +343,15 @@ pub(super) fn pay(
         // 18.0b and 18.0c: each set of extra points is paid for before it is used.
         let usual = step::allowance(field, unit, form);
         let sets = [(usual, false), (usual + field.battle.tables.movement.forced_march, true)];
-        let begun = sets
-            .into_iter()
-            .filter(|(limit, _)| most > usual && spent.0 > 0 && (spent..total).contains(limit));
+        let begun =
+            sets.into_iter().filter(|(limit, _)| most > usual && spent.0 > 0 && total > *limit);
         checks.extend(begun.map(|(_, heavy)| (unit, heavy)));
     }
     progress.spent.iter_mut().zip(tolls).for_each(|(spent, toll)| *spent += toll.cost);
-    for (unit, heavy) in
-        checks.into_iter().filter(|_| play.luck == Luck::Rolled).collect::<Vec<_>>()
-    {
-        fire::check_marching(play, unit, heavy);
+    for (unit, heavy) in checks {
+        if play.luck == Luck::Rolled && progress.checked.insert((unit, heavy)) {
+            fire::check_marching(play, unit, heavy);
+        }
     }
     Ok(())
 }
@@ -437,6 +388,11 @@ fn take_step(
     }
     progress.halted = Party::of(&play.field, &progress.units).halts_in(to);
     progress.trail.push(to);
+    let (field, lead) = (&play.field, progress.first());
+    let alone = progress.units[1..].iter().all(|unit| !field.card(*unit).kind.fights());
+    if alone && lines::road_length(field, lead) > 1 && !field[lead].form.is_some_and(Form::fires) {
+        progress.wake.splice(0..0, before);
+    }
     if routs {
         // 24.3: a moment among the routed is enough.
         morale::share_state(play, to);
@@ -490,6 +446,7 @@ fn end_stretch(play: &mut Play<'_>, progress: &mut Progress) -> Result<bool, Box
             break;
         }
         progress.trail.pop();
+        progress.wake.drain(..progress.wake.len().min(1));
         let back = progress.here().unwrap_or(here);
         progress.units.iter().for_each(|unit| play.field.put(*unit, back));
     }
@@ -497,6 +454,7 @@ fn end_stretch(play: &mut Play<'_>, progress: &mut Progress) -> Result<bool, Box
         play.field.marks.on_road.insert(progress.first());
     }
     forms::dress_stack(play, progress);
+    columns::string_out(play, progress);
     for &unit in &progress.units {
         if play.field.card(unit).kind.fights() && !play.recovering.contains(&unit) {
             play.field.marks.joined.extend(progress.trail.last());

@@ -4,12 +4,14 @@ mod arrivals;
 mod batteries;
 mod bridges;
 mod charge;
+mod columns;
 mod exit;
 mod forms;
 mod ground;
 mod march;
 mod party;
 mod search;
+mod sequence;
 mod step;
 mod ways;
 mod wings;
@@ -63,7 +65,11 @@ procedures! { movement:
     /// 24.3: whether a unit would be routed by entering a hex. No search leads through one.
     pub(crate) fn is_shunned(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool = step::holds_routed;
     /// 12.2: whether others in a hex deny a unit the road there.
-    pub(crate) fn road_is_taken(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool = step::never;
+    pub(crate) fn road_is_taken(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool = columns::fills_road;
+    /// 14.1b and 25.2: whether friends in a hex lift a zone of control for a unit that moves.
+    pub(crate) fn is_shielded(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool = step::never;
+    /// What ends a side's deployment.
+    pub(crate) fn end_set_up(play: &mut Play<'_>) = forms::dress_all;
     /// 16.6: the hexes where a unit that is ready may enter.
     pub(crate) fn entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> = arrivals::open_entries;
     /// 16.1b: the points spent, as they count once a unit has changed between these forms.

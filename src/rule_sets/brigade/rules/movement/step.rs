@@ -82,7 +82,6 @@ pub(super) fn holds_routed(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool {
     card.kind.fights() && !is_routed(unit) && friends.any(is_routed)
 }
 
-/// Friends never slow a march.
 pub(super) fn never(_: &Field<'_>, _: UnitId, _: Hex) -> bool {
     false
 }
@@ -108,13 +107,12 @@ pub(crate) fn can_stand_in(field: &Field<'_>, unit: UnitId, hex: Hex) -> Result<
     special::bar(field, unit, form, hex).map_or(Ok(()), |reason| Err(Barrier::Special(reason)))
 }
 
-/// Whether an enemy zone of control in a hex holds this unit. Friendly troops there shield one
-/// that does not fight.
+/// Whether an enemy zone of control in a hex holds this unit.
 pub fn is_pinned_in(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool {
     let card = field.card(unit);
     field.in_enemy_zone(card.side, hex)
         && !special::is_midstream(field, hex)
-        && (card.kind.fights() || field.holder(hex) != Some(card.side))
+        && !super::is_shielded(field, unit, hex)
 }
 
 /// The price of the ground for a unit in that form. `crowded` denies it the road, as when it

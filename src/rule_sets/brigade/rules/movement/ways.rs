@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::party::Party;
-use super::{Reaction, step, wings};
+use super::{Reaction, columns, step, wings};
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::turn::Action;
@@ -54,7 +54,9 @@ struct Trailing(Vec<BTreeMap<Hex, Mp>>);
 impl Trailing {
     fn of(field: &Field<'_>, unit: UnitId) -> Trailing {
         let (parts, trailing) = (field[unit].parts(), lines::trailing(field, unit));
-        let wings = parts.into_iter().filter(|part| trailing.contains(&part.hex));
+        let tail = lines::tail(field, unit);
+        let wings =
+            parts.into_iter().filter(|part| trailing.contains(&part.hex) && tail.is_empty());
         Trailing(wings.map(|part| wings::costs(field, unit, (part, Mp::default()), None)).collect())
     }
 
@@ -64,9 +66,11 @@ impl Trailing {
     }
 }
 
-/// What it costs a unit to draw in its extended lines on its own hex.
+/// What it costs a unit to draw in its extended lines or its tail on its own hex.
 pub(crate) fn gathering(field: &Field<'_>, unit: UnitId, hex: Hex) -> Option<Mp> {
-    Trailing::of(field, unit).cost(hex)
+    let tail = lines::tail(field, unit);
+    let closing = columns::closing_cost(field, (unit, field[unit].form), hex, tail);
+    Some(Trailing::of(field, unit).cost(hex)? + closing)
 }
 
 /// What a unit that has spent so much has spent after a change between these forms in a hex, and
@@ -146,7 +150,11 @@ impl<'f, 'a> Ways<'f, 'a> {
             match state.hex {
                 Some(hex) if form == state.form => set_out(hex, Mp::default(), false),
                 Some(hex) => {
-                    let gathered = gathering(field, unit, hex);
+                    // 14.1: a part that rejoins its parent in a zone of control stops there.
+                    let stopped = risky
+                        && !Trailing::of(field, unit).0.is_empty()
+                        && step::is_pinned_in(field, unit, hex);
+                    let gathered = gathering(field, unit, hex).filter(|_| !stopped);
                     let changed = gathered
                         .and_then(|spent| change(field, unit, (hex, spent), [state.form, form]));
                     // A change of form under the enemy's muskets is worth it only to fire back.
@@ -199,11 +207,14 @@ impl<'f, 'a> Ways<'f, 'a> {
             let spent = Parts(reach.cost(hex).unwrap_or(0));
             let forced = budget > allowance && spent > allowance && hex != origin;
             let gathered = trailing.cost(hex).map(|slowest| slowest.max(spent));
-            let blocked = self.is_road_taken(&reach, form, hex);
+            let blocked = self.is_road_taken(form, hex);
             let stays = (hex == origin).then_some(spent).or(gathered).filter(|_| !blocked);
             self.ends.extend(stays.map(|spent| End { forced, ..end(hex, spent) }));
+            // 14.1: whoever enters a zone of control has no points left for a change.
+            let stopped = || (hex != origin || !trailing.0.is_empty()) && party.halts_in(hex);
             let changed = gathered
-                .filter(|_| other.is_some())
+                .filter(|_| other.is_some() && !(self.risky && stopped()))
+                .map(|spent| spent + self.closing_cost(leg, &reach, hex))
                 .and_then(|spent| change(field, unit, (hex, spent), [form, other]));
             if let Some((spent, fired_on)) = changed.filter(|(_, fired_on)| self.risky || !fired_on)
             {
@@ -220,7 +231,7 @@ impl<'f, 'a> Ways<'f, 'a> {
                 if reach.cost(hex).is_none_or(|cost| cost > allowance.0)
                     && !super::is_shunned(field, unit, hex)
                     && trailing.cost(hex).is_some()
-                    && !self.is_road_taken(&reach, form, hex)
+                    && !self.is_road_taken(form, hex)
                     && let Some(cost) = party.step_cost(origin, way)
                 {
                     self.ends.push(End { one_hex: true, ..end(hex, cost) });
@@ -231,13 +242,24 @@ impl<'f, 'a> Ways<'f, 'a> {
     }
 
     /// 12.2: whether the unit might have to come to a hex by road, where another has.
-    fn is_road_taken(&self, reach: &Reach, form: Option<Form>, hex: Hex) -> bool {
+    fn is_road_taken(&self, form: Option<Form>, hex: Hex) -> bool {
         let (field, unit) = (self.field, self.unit);
         field.card(unit).kind.fights()
             && !form.is_some_and(Form::fires)
             && field[unit].hex != Some(hex)
             && step::road_marcher(field, unit, hex).is_some()
-            && reach.path(hex).is_none_or(|path| !path.is_empty() || field[unit].hex.is_some())
+    }
+
+    /// 12.2: what it costs a column to close up on a hex of a leg.
+    fn closing_cost(&self, leg: Leg, reach: &Reach, hex: Hex) -> Mp {
+        let (field, unit) = (self.field, self.unit);
+        let strung = lines::road_length(field, unit) > 1 && !leg.form.is_some_and(Form::fires);
+        let Some((start, path)) = strung.then(|| reach.trace(hex)).flatten() else {
+            return Mp::default();
+        };
+        let tail = lines::tail(field, unit).iter().copied().filter(|_| leg.after.is_none());
+        let wake: Vec<_> = path.into_iter().rev().chain([start]).chain(tail).skip(1).collect();
+        columns::closing_cost(field, (unit, leg.form), hex, &wake)
     }
 
     /// The form that the unit could change to from that one.

@@ -1,11 +1,11 @@
 //! 17.0 and 17.2a: the extended lines of a unit that moves. Each goes its own way, by its own
 //! points, so only where it ends has to be said.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::march::Progress;
 use super::party::Party;
-use super::step;
+use super::{columns, step};
 use crate::arrange::Gather;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex};
@@ -23,6 +23,8 @@ pub(super) struct Spread {
     since: Option<(Hex, Mp)>,
     /// What the parts that have been placed have spent.
     spent: BTreeMap<Hex, Mp>,
+    /// 14.1: those of them that have entered a zone of control, and so go no further.
+    halted: BTreeSet<Hex>,
     /// Whether any has come into its parent's hex.
     pub gathered: bool,
 }
@@ -39,6 +41,18 @@ impl Spread {
     pub fn note(&mut self, hex: Hex, spent: Mp) {
         self.spent.insert(hex, spent);
     }
+
+    fn cost_to(&self, field: &Field<'_>, unit: UnitId, from: (Part, Mp), to: Hex) -> Option<Mp> {
+        (from.0.hex == to || !self.halted.contains(&from.0.hex)).then_some(())?;
+        costs(field, unit, from, Some(to)).get(&to).copied()
+    }
+}
+
+/// The line is in one hex, from which any new part sets out with the points that the whole has left.
+pub(super) fn start_afresh(progress: &mut Progress) {
+    let here = progress.here().filter(|_| !progress.halted);
+    let gathered = progress.spread.gathered;
+    progress.spread = Spread { gathered, ..Spread::from(here, progress.spent[0]) };
 }
 
 /// What a part that has spent so much will have spent in each hex that it can get to, as far as
@@ -61,10 +75,6 @@ pub(super) fn costs(
         .gather()
 }
 
-fn cost_to(field: &Field<'_>, unit: UnitId, from: (Part, Mp), to: Hex) -> Option<Mp> {
-    costs(field, unit, from, Some(to)).get(&to).copied()
-}
-
 fn cannot_reach(field: &Field<'_>, unit: UnitId, from: Hex, to: Hex) -> Box<Mistake> {
     let (name, [from, there]) = (field.name(unit), [from, to].map(|hex| field.label(hex)));
     let cause = format!("the part of {name} in {from} cannot reach {there}");
@@ -76,7 +86,7 @@ fn cannot_reach(field: &Field<'_>, unit: UnitId, from: Hex, to: Hex) -> Box<Mist
 /// The extended lines wait off the map while their parents move.
 pub(super) fn let_loose(play: &mut Play<'_>, progress: &mut Progress) {
     for &unit in &progress.units {
-        if !play.field[unit].extension.is_empty() {
+        if !play.field[unit].extension.is_empty() && lines::tail(&play.field, unit).is_empty() {
             let parts = play.field[unit].parts();
             let spread = &mut progress.spread;
             let before = spread.since.map_or(Mp::default(), |(_, spent)| spent);
@@ -107,16 +117,21 @@ pub(super) fn rejoin_anyhow(play: &mut Play<'_>, progress: &mut Progress) {
 
 /// Loose lines come into their parent's hex. The whole has then spent what the slowest part has.
 pub(super) fn gather(play: &mut Play<'_>, progress: &mut Progress) -> Result<(), Box<Mistake>> {
-    for (unit, part, spent) in std::mem::take(&mut progress.spread.loose) {
+    let loose = std::mem::take(&mut progress.spread.loose);
+    for &(unit, part, spent) in &loose {
         let (field, place) = (&play.field, progress.units.iter().position(|one| *one == unit));
         let Some((place, here)) = place.zip(field[unit].hex) else { continue };
-        match cost_to(field, unit, (part, spent), here) {
+        match progress.spread.cost_to(field, unit, (part, spent), here) {
             Some(total) => progress.spent[place] = progress.spent[place].max(total),
             None if play.luck == Luck::Rolled => {}
             None => return Err(cannot_reach(field, unit, part.hex, here)),
         }
+        progress.halted |= part.hex != here && step::is_pinned_in(field, unit, here);
         progress.spread.gathered = true;
         absorb(play, unit, part);
+    }
+    if loose.iter().any(|(unit, ..)| *unit == progress.first()) {
+        start_afresh(progress);
     }
     Ok(())
 }
@@ -126,6 +141,7 @@ pub(super) fn contract_all(
     play: &mut Play<'_>,
     progress: &mut Progress,
 ) -> Result<(), Box<Mistake>> {
+    columns::close_up(play, progress)?;
     let_loose(play, progress);
     gather(play, progress)
 }
@@ -154,7 +170,8 @@ pub(super) fn extend(
     let new = spread.since.map(|(hex, spent)| (Part { hex, ..parent }, spent));
     sources.resize(sources.len().max(hexes.len()), new);
     let ends: Vec<_> = hexes.iter().copied().chain([parent.hex]).take(sources.len()).collect();
-    let cost = |source: &Option<(Part, Mp)>, end: &Hex| cost_to(field, unit, (*source)?, *end);
+    let cost =
+        |source: &Option<(Part, Mp)>, end: &Hex| spread.cost_to(field, unit, (*source)?, *end);
     let plans = [sources.clone(), sources.iter().rev().copied().collect()].map(|order| {
         let costs: Vec<_> =
             order.iter().zip(&ends).map(|(source, end)| cost(source, end)).collect();
@@ -180,7 +197,10 @@ pub(super) fn extend(
         if end == parent.hex {
             parts[0].absorb(part);
             progress.spent[0] = progress.spent[0].max(cost);
+            progress.halted |= step::is_pinned_in(field, unit, end) && part.hex != end;
             progress.spread.gathered = true;
+            // A part that set out from the parent's first hex again would be in two places.
+            progress.spread.since = Some((end, progress.spent[0])).filter(|_| !progress.halted);
             continue;
         }
         let settled = field.fighters(end).find(|other| *other != unit && field[*other].can_fire());
@@ -197,6 +217,10 @@ pub(super) fn extend(
     for (hex, cost, came) in paid {
         leaders::overrun(play, unit, hex);
         progress.spread.note(hex, cost);
+        progress
+            .spread
+            .halted
+            .extend((came && step::is_pinned_in(&play.field, unit, hex)).then_some(hex));
         play.field.marks.joined.extend(came.then_some(hex));
     }
     play.field.change(unit, |unit| unit.set_parts(&parts));

@@ -35,7 +35,7 @@ pub(super) fn check(field: &Field<'_>, unit: UnitId) -> Result<(), Box<Mistake>>
     } else if !radius::in_normal_radius(field, unit) {
         refused(
             "it is out of command radius",
-            "bring it, its leader and their headquarters together first",
+            "bring it, its leader and their headquarters together a turn before",
         )
     } else if state.hexes().any(|hex| field.marks.joined.contains(&hex)) {
         refused("another unit has moved into its hex", "keep the others out of it for this turn")
@@ -44,8 +44,24 @@ pub(super) fn check(field: &Field<'_>, unit: UnitId) -> Result<(), Box<Mistake>>
     }
 }
 
+/// 8.1: the markers are placed before anyone moves, so a leader who rides up later is no help.
+/// This is the field with the leaders and headquarters back where they began, if any has moved.
+fn with_staff_unmoved<'a>(play: &Play<'a>) -> Option<Field<'a>> {
+    let mut field = None;
+    for event in play.events.iter().rev() {
+        let Event::Moved { units, from: Some(from), .. } = event else { continue };
+        for &unit in units.iter().filter(|unit| play.field.card(**unit).kind.is_staff()) {
+            field.get_or_insert_with(|| play.field.clone()).put(unit, *from);
+        }
+    }
+    field
+}
+
 pub(crate) fn mark_for_recovery(play: &mut Play<'_>, units: &[UnitId]) -> Result<(), Box<Mistake>> {
-    units.iter().try_for_each(|unit| check(&play.field, *unit))?;
+    let at_first = with_staff_unmoved(play);
+    for field in [&play.field].into_iter().chain(&at_first) {
+        units.iter().try_for_each(|unit| check(field, *unit))?;
+    }
     play.recovering.extend(units);
     Ok(())
 }
@@ -96,6 +112,7 @@ pub(crate) fn mark_for_rebuilding(
     hex: Hex,
 ) -> Result<(), Box<Mistake>> {
     check_rebuilding(&play.field, unit, hex)?;
+    with_staff_unmoved(play).map_or(Ok(()), |field| check_rebuilding(&field, unit, hex))?;
     play.field.marks.rebuilding.insert(unit, hex);
     Ok(())
 }

@@ -26,6 +26,10 @@ pub(super) const MOVEMENT: movement::Procedures = movement::Procedures {
     may_move: |_, _| true,
     is_shunned: |_, _, _| false,
     road_is_taken: step::road_is_taken,
+    is_shielded: |field, unit, hex| {
+        !field.card(unit).kind.fights() && field.holder(hex) == Some(field.card(unit).side)
+    },
+    end_set_up: |_| (),
     entries: step::entries,
     carry_points: |_, _, spent, _| spent,
     reaction: |field, unit, hex, _| match movement::is_pinned_in(field, unit, hex) {

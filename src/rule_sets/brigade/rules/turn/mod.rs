@@ -209,6 +209,7 @@ impl Play<'_> {
 
     fn end_deployment(&mut self) {
         let side = self.field.position.side;
+        movement::end_set_up(self);
         self.gather_leaders(side);
         for unit in self.field.present(side).collect::<Vec<_>>() {
             let hexes: Vec<_> = self.field[unit].hexes().collect();
