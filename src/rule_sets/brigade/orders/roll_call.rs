@@ -55,8 +55,13 @@ pub fn row(field: &Field<'_>, unit: UnitId, resting: &BTreeSet<UnitId>) -> Strin
         true => count(field.strength(unit), "gun"),
         false => format!("{} {}", field.strength(unit), card.morale),
     });
+    // The parts of a line may be in different states.
+    let parts = state.parts();
+    let alike = parts.iter().all(|part| part.wing.state == state.state);
+    let upset = parts.iter().filter(|part| !alike && part.wing.state != State::Normal);
+    facts.extend(upset.map(|part| format!("{} in {}", part.wing.state.name(), field.label(part.hex))));
     let marks = [
-        (state.state != State::Normal, state.state.name()),
+        (alike && state.state != State::Normal, state.state.name()),
         (field.is_wrecked(unit), "wrecked"),
         (state.wants_ammunition(), if state.no_ammunition { "no ammo" } else { "low ammo" }),
         (radius::stray_from(field, unit).is_some(), "out of radius"),
@@ -91,7 +96,7 @@ pub fn quiet_brigade(
     let on_map = |unit: &UnitId| field.card(*unit).kind.fights() && field[*unit].hex.is_some();
     let units: Vec<_> = field.members(brigade).filter(on_map).collect();
     let calm = |unit: &UnitId| {
-        field[*unit].state == State::Normal
+        field[*unit].worst_state() == State::Normal
             && field.gap_to_enemy(*unit) > field.battle.tables.command.engaged_within
     };
     if !field.is_led_brigade(brigade) || units.is_empty() || !units.iter().all(calm) {

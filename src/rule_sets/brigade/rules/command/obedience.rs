@@ -174,8 +174,15 @@ impl<'l> Inspection<'l> {
         let corps = field
             .headquarters_hex(self.command)
             .filter(|_| field.headquarters(self.command) != Some(hq));
+        // 10.0c: behind a fight it goes where its troops need it, so long as it gives no ground.
+        let shifts = |goal: Hex| {
+            duty.attacking
+                && goal.distance(to) <= goal.distance(from)
+                && is_engaged(field, self.command)
+        };
         to == from
             || keeps_up
+            || duty.bound_for(from).is_some_and(shifts)
             || duty.allows(field, from, path)
             || corps.is_some_and(|corps| movement::is_nearer(field, corps, to, from))
     }
