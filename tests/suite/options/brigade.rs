@@ -162,11 +162,14 @@ fn every_line_offered_passes_the_check_and_does_what_it_says() {
 #[test]
 fn no_ending_that_the_rules_accept_is_left_out() {
     let mut compared = BTreeSet::new();
-    for (id, stop) in
-        [("champion-hill/5.1", 8), ("champion-hill/5.3", 2), ("hallowed-ground/6.1", 5)]
-    {
+    let played = [("champion-hill/5.1", 8), ("champion-hill/5.3", 2), ("hallowed-ground/6.1", 5)];
+    let played = played.map(|(id, stop)| {
         let mut game = Game::new(id);
         game.play_to(stop);
+        (id, game)
+    });
+    let staged = ("the plain", Game::on_the_plain("u1 10.10 e; c1 10.13 w"));
+    for (id, game) in played.into_iter().chain([staged]) {
         let field = Field::new(&game.rules, &game.position);
         let desk = Desk { ledger: None, ..game.desk() };
         for name in game.some_units() {
@@ -195,6 +198,16 @@ fn a_brigade_on_the_plain_reaches_every_hex_within_six() {
     assert!(in_line.iter().all(|way| way.cost == Cost::whole(here.distance(way.hex))));
     assert_eq!((options.facings.len(), options.forms.len()), (5, 1));
     assert_says(words(&options), &["move to HEX`: 126 hexes", "10.04-10.09 10.11-10.16"]);
+}
+
+#[test]
+fn a_line_whose_parts_cannot_gather_is_offered_the_move_abreast() {
+    // Disorganized, each part has 3 MP. The parent's three hexes east are four from its wing.
+    let game = Game::on_the_plain("u2 10.10+10.09 e disorganized");
+    let options = game.options("", "u2");
+    let far = options.moves.iter().find(|way| way.hex.to_string() == "10.13").unwrap();
+    assert_says(&far.line, &["u2 move", "10.13 extend 10.12"]);
+    assert!(game.compile(&far.line).is_ok());
 }
 
 #[test]

@@ -19,7 +19,7 @@ use crate::rule_sets::brigade::rules::command::Ledger;
 use crate::rule_sets::brigade::rules::movement::{self, End, Party, Ways};
 use crate::rule_sets::brigade::rules::turn::{Action, March, Mark, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, Form, FormationId, Phase, UnitId, fire, special,
+    Battle, Field, Form, FormationId, Phase, UnitId, fire, radius, special,
 };
 use crate::rules::{At, Lineup, Mistake, Scope, refuse};
 use crate::view::prospect::Prospect;
@@ -142,11 +142,19 @@ impl<'l, 'a> Trial<'l, 'a> {
         first.map_or(Ok(end), |mistake| Err(Box::new(mistake)))
     }
 
+    fn leads_strays(&self) -> bool {
+        !self.compelled.is_empty() && radius::rides_with_troops(self.rehearsal.field(), self.unit)
+    }
+
     /// Plays the turn with this as the unit's line, and gives the field that it leaves.
     fn play(&mut self, actions: &[Action]) -> Result<&Field<'a>, Box<Mistake>> {
         // Most lines leave the others' compulsory moves as they were, and those are dear to find.
         let end = match self.try_line(actions, false) {
             Err(mistake) if mistake.at != At::Public(self.line) => self.try_line(actions, true),
+            // Strays make for their leader, so his line changes theirs.
+            Ok(end) if self.leads_strays() && self.rehearsal.field()[self.unit].hex == end => {
+                self.try_line(actions, true)
+            }
             outcome => outcome,
         }?;
         let field = self.rehearsal.field();
@@ -206,7 +214,9 @@ impl Survey<'_> {
             {
                 continue;
             }
-            charges.extend(self.charges(field, end, &actions));
+            if end.is_gathered() {
+                charges.extend(self.charges(field, end, &actions));
+            }
             if actions.is_empty() || ended.contains(&(end.hex, offer.form)) {
                 continue;
             }
@@ -360,6 +370,9 @@ impl Survey<'_> {
                 Action::Form(form) => form.name().trim_end_matches("ed").to_owned(),
                 Action::Face(side) => format!("face {side}"),
                 Action::Force => "force".to_owned(),
+                Action::Extend(wings) => {
+                    format!("extend {}", wings.iter().map(label).collect::<Vec<_>>().join(" "))
+                }
                 Action::Part(hex) => format!("part {}", label(hex)),
                 Action::Assault(hex) => format!("assault {}", label(hex)),
                 _ => return None,

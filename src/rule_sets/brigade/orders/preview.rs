@@ -222,6 +222,7 @@ fn tell(
         Action::Face(way) if at >= told => Some(format!("faces {way}")),
         Action::Form(form) if at >= told => Some(format!("ends {}", drawn_up(*form))),
         Action::Extend(wings) if at >= told => Some(format!("extends to {}", hexes(wings))),
+        Action::Relieve => Some("in relief".to_owned()),
         Action::Top => Some("goes on top".to_owned()),
         Action::Bridge(job, far) => {
             Some(format!("rolls to {} the bridge to {}", job.name(), field.label(*far)))

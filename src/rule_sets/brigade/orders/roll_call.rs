@@ -59,7 +59,9 @@ pub fn row(field: &Field<'_>, unit: UnitId, resting: &BTreeSet<UnitId>) -> Strin
     let parts = state.parts();
     let alike = parts.iter().all(|part| part.wing.state == state.state);
     let upset = parts.iter().filter(|part| !alike && part.wing.state != State::Normal);
-    facts.extend(upset.map(|part| format!("{} in {}", part.wing.state.name(), field.label(part.hex))));
+    facts.extend(
+        upset.map(|part| format!("{} in {}", part.wing.state.name(), field.label(part.hex))),
+    );
     let marks = [
         (alike && state.state != State::Normal, state.state.name()),
         (field.is_wrecked(unit), "wrecked"),

@@ -92,6 +92,7 @@ const VERBS: &[(&[&str], Read)] = &[
     (&["dismount", "dismounts", "dismounted"], |reader, all| form(reader, all, Form::Dismounted)),
     (&["limber", "limbers", "limbered"], |reader, all| form(reader, all, Form::Limbered)),
     (&["unlimber", "unlimbers", "unlimbered"], |reader, all| form(reader, all, Form::Unlimbered)),
+    (&["relieve", "in relief"], |_, all| all.act(Action::Relieve)),
     (&["top", "on top"], |_, all| all.act(Action::Top)),
     (&["split", "splits"], |reader, all| all.act(Action::Split(reader.words.number("split 2")?))),
     (&["join", "joins", "rejoin"], read_join),

@@ -307,7 +307,10 @@ impl<'r, 'a> Drive<'r, 'a> {
         let way = ways.actions(end);
         for units in [party, vec![unit]] {
             for stance in &stances {
-                let actions = [&way[..], stance].concat();
+                // A stance that says where the line extends to need not be told twice.
+                let spreads = matches!(stance.last(), Some(Action::Extend(_)));
+                let way = &way[..way.len() - usize::from(spreads && !end.is_gathered())];
+                let actions = [way, stance].concat();
                 if actions.is_empty()
                     || self.add(March { condition: None, units: units.clone(), actions })
                 {

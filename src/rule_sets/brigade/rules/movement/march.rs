@@ -10,7 +10,7 @@ use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::turn::{Action, Event, Luck, March, Play};
 use crate::rule_sets::brigade::rules::{
-    Field, Form, Status, UnitId, fire, leaders, lines, morale, rally,
+    Field, Form, Status, UnitId, fire, leaders, lines, morale, rally, special,
 };
 use crate::rules::{CounterKind, Mistake, refuse};
 
@@ -34,6 +34,8 @@ pub(super) struct Progress {
     /// Whether they have entered a zone of control, and so go no further but by an assault.
     pub halted: bool,
     pub forced: bool,
+    /// 12.0: whether its last hex is judged only when the phase ends.
+    relieves: bool,
     /// 18.0b and 18.0c: the checks that have been made, each with whether it was the heavy one.
     checked: BTreeSet<(UnitId, bool)>,
     /// What roads have saved them; none if there was no other way.
@@ -178,6 +180,7 @@ fn begin(play: &mut Play<'_>, march: &March) -> Result<Progress, Box<Mistake>> {
         faced: false,
         halted,
         forced: march.actions.contains(&Action::Force),
+        relieves: march.actions.contains(&Action::Relieve),
         saved: Some(Mp::default()),
         leash,
     })
@@ -224,7 +227,11 @@ fn carry_out(
                 Err(refuse("1.4", "the deployment is over", "move the unit instead"))
             }
             Action::Bridge(job, hex) => play.work_on_bridge(march, &progress.units, *job, *hex),
-            Action::Force | Action::Exit | Action::Assault(_) | Action::Part(_) => Ok(()),
+            Action::Force
+            | Action::Relieve
+            | Action::Exit
+            | Action::Assault(_)
+            | Action::Part(_) => Ok(()),
         };
         (actions, stirred) = (rest, true);
         on_course &= attempt(play, progress, outcome)?;
@@ -413,7 +420,8 @@ fn check_end(field: &Field<'_>, progress: &Progress, here: Hex) -> Result<(), Bo
     let lead = progress.first();
     let parts: Vec<_> =
         progress.units.iter().map(|unit| (*unit, field.strength_in(*unit, here))).collect();
-    if !field.has_room(here, &parts) {
+    let put_off = progress.relieves && !special::is_midstream(field, here);
+    if !put_off && !field.has_room(here, &parts) {
         return Err(step::overstacked(field, lead, here));
     }
     match step::road_marcher(field, lead, here).filter(|_| took_the_road(field, progress)) {

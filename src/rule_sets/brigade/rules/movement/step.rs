@@ -317,7 +317,9 @@ pub(crate) fn overstacked(field: &Field<'_>, unit: UnitId, hex: Hex) -> Box<Mist
         Some(guns) => format!("troops of {most} fire points and {guns} gun points"),
         None => format!("{most} strength points, each gun among them"),
     };
+    let swap =
+        if field.procedures().offers_choices { " (to change places, add `relieve`)" } else { "" };
     let remedy =
-        format!("a hex holds {room}: stop elsewhere, or move the others on an earlier line");
+        format!("a hex holds {room}: stop elsewhere, or move the others on an earlier line{swap}");
     refuse("12.1", cause, remedy).marking(hex, "")
 }

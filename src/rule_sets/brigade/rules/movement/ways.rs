@@ -26,10 +26,17 @@ pub struct End {
     pub exposed: bool,
     /// Whether it is the one hex that any unit may move, whatever it costs.
     one_hex: bool,
+    /// Where its extended lines end, if they cannot come into its hex.
+    abreast: [Option<Hex>; 2],
     leg: usize,
 }
 
 impl End {
+    /// Whether all of the unit ends in that one hex, as it must to assault as a whole.
+    pub fn is_gathered(self) -> bool {
+        self.abreast == [None; 2]
+    }
+
     /// The same for what the unit has in another hex.
     pub(crate) fn moved_to(self, hex: Hex) -> End {
         End { hex, ..self }
@@ -58,6 +65,28 @@ impl Trailing {
         let wings =
             parts.into_iter().filter(|part| trailing.contains(&part.hex) && tail.is_empty());
         Trailing(wings.map(|part| wings::costs(field, unit, (part, Mp::default()), None)).collect())
+    }
+
+    /// The hexes beside the parent's that they could end in, each as near as can be to its old
+    /// place in the line.
+    fn abreast(&self, field: &Field<'_>, unit: UnitId, parent: Hex) -> Option<[Option<Hex>; 2]> {
+        let (mut ends, from) = ([None; 2], field[unit].hex?);
+        let parts = field[unit].extension.len() as u32 + 1;
+        for (place, (costs, wing)) in self.0.iter().zip(&field[unit].extension).enumerate().take(2)
+        {
+            let strength = lines::strength_in(field, unit, place as u32 + 1, parts);
+            let is_open = |hex: &Hex| {
+                let spread = |other: UnitId| other != unit && field[other].extension.contains(hex);
+                costs.contains_key(hex)
+                    && !ends.contains(&Some(*hex))
+                    && !field.fighters(*hex).any(spread)
+                    && field.has_room(*hex, &[(unit, strength)])
+            };
+            let usual = wing.shifted(from, parent);
+            let best = parent.neighbours().filter(is_open).min_by_key(|hex| hex.distance(usual));
+            ends[place] = Some(best?);
+        }
+        Some(ends)
     }
 
     /// What the slowest pays; none if any cannot get there.
@@ -201,6 +230,7 @@ impl<'f, 'a> Ways<'f, 'a> {
             forced: false,
             exposed,
             one_hex: false,
+            abreast: [None; 2],
             leg: leg_number,
         };
         for &hex in reach.hexes() {
@@ -210,6 +240,10 @@ impl<'f, 'a> Ways<'f, 'a> {
             let blocked = self.is_road_taken(form, hex);
             let stays = (hex == origin).then_some(spent).or(gathered).filter(|_| !blocked);
             self.ends.extend(stays.map(|spent| End { forced, ..end(hex, spent) }));
+            if gathered.is_none() && hex != origin {
+                let abreast = trailing.abreast(field, unit, hex);
+                self.ends.extend(abreast.map(|abreast| End { abreast, ..end(hex, spent) }));
+            }
             // 14.1: whoever enters a zone of control has no points left for a change.
             let stopped = || (hex != origin || !trailing.0.is_empty()) && party.halts_in(hex);
             let changed = gathered
@@ -230,11 +264,14 @@ impl<'f, 'a> Ways<'f, 'a> {
                 let hex = origin.step(way);
                 if reach.cost(hex).is_none_or(|cost| cost > allowance.0)
                     && !super::is_shunned(field, unit, hex)
-                    && trailing.cost(hex).is_some()
+                    && let Some(abreast) = trailing
+                        .cost(hex)
+                        .map(|_| [None; 2])
+                        .or_else(|| trailing.abreast(field, unit, hex))
                     && !self.is_road_taken(form, hex)
                     && let Some(cost) = party.step_cost(origin, way)
                 {
-                    self.ends.push(End { one_hex: true, ..end(hex, cost) });
+                    self.ends.push(End { one_hex: true, abreast, ..end(hex, cost) });
                 }
             }
         }
@@ -309,6 +346,8 @@ impl<'f, 'a> Ways<'f, 'a> {
             actions.extend((!path.is_empty()).then_some(Action::Move(path)));
         }
         actions.extend(end.form.filter(|_| end.form != form).map(Action::Form));
+        let wings: Vec<_> = end.abreast.into_iter().flatten().collect();
+        actions.extend((!wings.is_empty()).then_some(Action::Extend(wings)));
         actions
     }
 

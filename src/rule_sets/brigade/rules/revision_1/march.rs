@@ -151,7 +151,11 @@ impl Play<'_> {
                     Err(refuse("1.4", "the deployment is over", "move the unit instead"))
                 }
                 Action::Bridge(job, hex) => self.work_on_bridge(march, &progress.units, *job, *hex),
-                Action::Force | Action::Assault(_) | Action::Exit | Action::Part(_) => Ok(()),
+                Action::Force
+                | Action::Assault(_)
+                | Action::Exit
+                | Action::Part(_)
+                | Action::Relieve => Ok(()),
             };
             on_course &= self.attempt(progress, outcome)?;
             if !self.is_together(progress) {

@@ -113,6 +113,8 @@ pub enum Action {
     Assault(Hex),
     /// `part HEX`: the facings, tops and assaults that follow are for the part of the line there.
     Part(Hex),
+    /// `relieve`: it may end in a hex that is full, since later lines take others out of it.
+    Relieve,
     /// `top`: go to the top of the stack.
     Top,
     /// `split POINTS`: leave so many gun points here as a detachment.
@@ -144,6 +146,7 @@ impl Action {
             "force" => Action::Force,
             "assault" => Action::Assault(words.hex(board)?),
             "part" if battle.procedures().offers_choices => Action::Part(words.hex(board)?),
+            "relieve" if battle.procedures().offers_choices => Action::Relieve,
             "top" => Action::Top,
             "split" => Action::Split(words.number()?),
             "join" => Action::Join,
@@ -171,6 +174,7 @@ impl Action {
             Action::Force => "force".to_owned(),
             Action::Assault(hex) => format!("assault {hex}"),
             Action::Part(hex) => format!("part {hex}"),
+            Action::Relieve => "relieve".to_owned(),
             Action::Top => "top".to_owned(),
             Action::Split(points) => format!("split {points}"),
             Action::Join => "join".to_owned(),

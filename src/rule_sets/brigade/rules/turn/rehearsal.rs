@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use super::event::Event;
-use super::grammar::{Condition, March, Order};
+use super::grammar::{Action, Condition, March, Order};
 use super::play::{Luck, Play};
 use crate::arrange::Arrange;
 use crate::dice::Dice;
@@ -19,7 +19,7 @@ use crate::limits;
 use crate::rule_sets::brigade::rules::command::{self, Outset};
 use crate::rule_sets::brigade::rules::procedures::Procedures;
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, FormationId, Phase, Position, UnitId, chain, deployment, movement,
+    Battle, Field, FormationId, Phase, Position, UnitId, chain, deployment, morale, movement,
 };
 use crate::rules::{At, Mistake, refuse};
 
@@ -297,7 +297,25 @@ impl<'a> Rehearsal<'a> {
             return mistakes;
         }
         self.settle();
-        command::check_moves(self)
+        [self.check_reliefs(), command::check_moves(self)].concat()
+    }
+
+    /// 12.0: a hex that a line has overfilled must be within the limits by now.
+    fn check_reliefs(&self) -> Vec<Mistake> {
+        let reliefs = self.orders().filter_map(|(line, order)| match order {
+            Order::March(march) if march.actions.contains(&Action::Relieve) => Some((line, march)),
+            _ => None,
+        });
+        let overfull = |(line, march): (usize, &March)| {
+            let taken = matches!(march.condition, Some(Condition::Taken(_)));
+            let field = if taken || march.goes_on() { self.hopeful_field() } else { self.field() };
+            let unit = *march.units.first()?;
+            let hex = field[unit].hex.filter(|hex| morale::is_overstacked(field, *hex))?;
+            let cause = format!("{} is still overstacked when all have moved", field.label(hex));
+            let refusal = refuse("12.1", cause, "move the others out of it on a later line");
+            Some(Mistake { at: At::Public(line), ..*refusal.marking(hex, "") })
+        };
+        reliefs.filter_map(overfull).collect()
     }
 
     /// What the rules do when all have moved: reinforcements come on (16.6), and leaders rejoin
