@@ -2,10 +2,12 @@
 
 mod checks;
 mod clock;
+mod date;
 mod levels;
 mod source;
 
 pub(crate) use checks::{army, check_envelope};
 pub use clock::{Time, TrackFile, TurnTrack};
+pub use date::Date;
 pub use levels::{Score, VictoryLevel, VictoryLevels};
 pub use source::{FileError, Source, SourceFile};

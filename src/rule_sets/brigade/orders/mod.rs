@@ -5,6 +5,7 @@
 
 mod compile;
 mod comply;
+mod digging;
 mod draft;
 mod fire;
 pub mod manoeuvre;

@@ -1,5 +1,6 @@
 //! One typed line, read into statements.
 
+use super::digging;
 use super::manoeuvre::{Manoeuvre, Pace, rear_of};
 use super::reader::{Reader, handle};
 use super::regiments;
@@ -238,10 +239,18 @@ fn read_unit_line(
     if condition.is_some() && !predicate.precepts.is_empty() {
         return wrong("fire cannot wait on `if`", "give it a line of its own, with `else nearest`");
     }
+    let mut digs = Vec::new();
+    if predicate.digs {
+        let orders = digging::orders(field, &who, &predicate, condition.is_some());
+        let orders =
+            orders.map_err(|why| reader.words.mistake_at(rest.clone(), why.cause, why.remedy))?;
+        digs.extend(orders.into_iter().map(Statement::Command));
+        predicate.digs = false;
+    }
     let aimed = predicate.aimed;
     let fire = instructions(field, &who, &predicate.precepts).into_iter();
     let mut statements: Vec<_> =
-        fire.map(|instruction| Statement::Doctrine { instruction, aimed }).collect();
+        fire.map(|instruction| Statement::Doctrine { instruction, aimed }).chain(digs).collect();
     if !predicate.steps.is_empty()
         && predicate.journey.is_none()
         && predicate.steps.iter().all(is_done_in_place)

@@ -55,6 +55,10 @@ fn command(turn: &Turn<'_, '_>) -> Vec<Entry> {
         Order::Assign(battery, to) => {
             Some(format!("{} to serve in {}", field.name(*battery), name(to)))
         }
+        Order::Dig(unit, facing) => {
+            let facing = facing.or(field[*unit].facing)?;
+            Some(format!("{} digs breastworks that face {facing}", field.name(*unit)))
+        }
         Order::Pause => Some("The step ends here; you move in your next one.".to_owned()),
         Order::Doctrine(_) | Order::March(_) => None,
     });

@@ -37,6 +37,8 @@ pub struct Predicate {
     pub aimed: bool,
     /// `stand`
     pub stands: bool,
+    /// `dig`
+    pub digs: bool,
     /// `until arrived`
     pub lasting: bool,
     /// `unless moved`
@@ -106,6 +108,11 @@ const VERBS: &[(&[&str], Read)] = &[
     (&["destroy", "destroys", "burn"], |reader, all| bridge(reader, all, Job::Destroy)),
     (&["repair", "repairs", "rebuild"], |reader, all| bridge(reader, all, Job::Repair)),
     (&["build", "builds"], |reader, all| bridge(reader, all, Job::Build)),
+    (&["dig", "digs", "entrench"], |reader, all| {
+        reader.words.skip(&["in", "breastworks"]);
+        all.digs = true;
+        Ok(())
+    }),
     (&["exit", "exits", "leave"], |reader, all| {
         reader.words.skip(&["the map", "map"]);
         all.act(Action::Exit)
@@ -188,7 +195,7 @@ impl Predicate {
 
     /// Whether it says where its subject is to go or stay.
     pub fn moves(&self) -> bool {
-        self.stands || self.journey.is_some() || !self.steps.is_empty()
+        self.stands || self.digs || self.journey.is_some() || !self.steps.is_empty()
     }
 
     fn step(&mut self, step: Step) -> Result<(), Box<QuotedMistake>> {

@@ -170,6 +170,7 @@ fn hex(field: &Field<'_>, hex: Hex) -> Answer {
             Breastwork::Built(facing) => format!("Breastworks face {facing}"),
         })
     }));
+    entries.extend(super::works::lines(field, Some(hex)));
     let marks = |rule: &&&SpecialRule| rule.marked_sides().iter().any(|(at, _)| *at == hex);
     entries.extend(field.specials().iter().filter(marks).map(|rule| line(rule.title.clone())));
     for side in Side::ARMIES {

@@ -15,6 +15,7 @@ mod summary;
 mod survey;
 pub(crate) mod words;
 mod workings;
+mod works;
 
 pub(crate) use secrets::{initiative_roll, page};
 pub(crate) use standing::force_name;

@@ -85,7 +85,11 @@ fn scene<'a>(field: &Field<'a>) -> Scene<'a> {
         counters: counters::all(field),
         names: names(field),
         objectives: objectives.collect(),
-        barriers: barriers.chain(bridgework(field)).chain(breastworks(field)).collect(),
+        barriers: barriers
+            .chain(bridgework(field))
+            .chain(breastworks(field))
+            .chain(super::works::barriers(field))
+            .collect(),
         casualties: Some(Side::ARMIES.map(|side| victory::casualties(field, side))),
         ..ground
     }

@@ -16,6 +16,7 @@ pub fn survey(field: &Field<'_>) -> Vec<Section> {
     let mut sections: Vec<_> = Side::ARMIES.map(|side| forces(field, side)).into();
     let fatigue: Vec<_> = special::fatigue_chart(field).into_iter().map(line).collect();
     sections.extend((!fatigue.is_empty()).then(|| section("Fatigue", fatigue)));
+    sections.extend(super::works::survey(field));
     sections.push(score(field));
     if field.position().phase != Phase::Over {
         sections.push(section("To come", to_come(field)));

@@ -66,6 +66,9 @@ pub fn column(field: &Field<'_>, volley: &Volley) -> String {
     if !volley.shifts.0.is_empty() {
         text += &format!("{}: column {}", shifts(&volley.shifts), table.heading(volley.column));
     }
+    if volley.target.behind_breastworks {
+        text += ", with -1 on the dice for breastworks (page 27)";
+    }
     text
 }
 

@@ -10,6 +10,7 @@ pub mod command;
 pub(super) mod counters;
 pub mod deployment;
 pub(super) mod field;
+pub(super) mod fieldworks;
 pub mod fire;
 pub(super) mod leaders;
 pub mod lines;
@@ -36,5 +37,6 @@ pub use field::roster::{
     Customs, FormationCard, FormationId, Level, Morale, Roster, UnitCard, UnitId,
 };
 pub use field::unit::{Part, Unit, Wing};
+pub use fieldworks::{Fieldwork, Progress};
 pub use optional::Optional;
 pub use tables::Tables;

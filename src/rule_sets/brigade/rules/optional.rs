@@ -1,6 +1,7 @@
 //! The rulebook's optional rules, which both players agree on before the game.
 
-use super::Battle;
+use super::{Battle, fieldworks};
+use crate::scenario::Date;
 
 /// An optional rule of the series.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,11 +21,15 @@ pub enum Optional {
 
     /// 12.2.
     RoadSpace,
+    /// Page 27.
+    Breastworks,
+    /// Its item 5, which brings the rest with it.
+    LeadersDig,
 }
 
 impl Optional {
     /// Each with the name that `new --option` takes, and what it does.
-    pub const ALL: [(Optional, &str, &str); 7] = [
+    pub const ALL: [(Optional, &str, &str); 9] = [
         (
             Self::Procrastination,
             "procrastination",
@@ -52,12 +57,33 @@ impl Optional {
         ),
         (Self::Override, "override", "A command may depart from its order on its owner's word"),
         (Self::RoadSpace, "road-space", "A column needs a hex of road for each B level (12.2)"),
+        (Self::Breastworks, "breastworks", "Infantry in line may dig breastworks (page 27)"),
+        (
+            Self::LeadersDig,
+            "breastworks-initiative",
+            "Infantry may dig breastworks once a leader has had the initiative (page 27)",
+        ),
     ];
+
+    /// Whether it is offered in a battle of that date.
+    pub(crate) fn suits(self, date: Option<Date>) -> bool {
+        let dug = date.filter(|date| *date >= fieldworks::FIRST_DUG);
+        match self {
+            Self::Breastworks => dug.is_some(),
+            Self::LeadersDig => dug.is_some_and(|date| date < fieldworks::SECOND_NATURE),
+            _ => true,
+        }
+    }
+
+    /// Whether it is that rule, or builds on it.
+    pub(crate) fn includes(self, rule: Optional) -> bool {
+        self == rule || (self, rule) == (Self::LeadersDig, Self::Breastworks)
+    }
 }
 
 impl Battle {
     /// Whether this game is played with that optional rule.
     pub fn plays(&self, rule: Optional) -> bool {
-        self.optional.contains(&rule)
+        self.optional.iter().any(|played| played.includes(rule))
     }
 }

@@ -26,7 +26,7 @@ use crate::hexmap::{Board, MapFile};
 use crate::limits;
 use crate::provenance::Provenance;
 use crate::rules::Revision;
-use crate::scenario::{Time, VictoryLevel, VictoryLevels, army, check_envelope};
+use crate::scenario::{Date, Time, VictoryLevel, VictoryLevels, army, check_envelope};
 use crate::side::Side;
 
 #[derive(Deserialize)]
@@ -98,6 +98,8 @@ struct ScenarioFile {
 struct BattleFile {
     sources: BTreeMap<String, Provenance>,
     envelope_bytes: u64,
+    /// Its first day, on which some optional rules depend.
+    date: Option<Date>,
     /// The rulebook's optional rules that the booklet forbids.
     #[serde(default)]
     barred_options: Vec<String>,
@@ -289,7 +291,9 @@ impl Battle {
         let procedures = Procedures::of(revision);
         let barred = file.battle.barred().within("battle")?;
         let series = Optional::ALL.into_iter().filter(|_| procedures.offers_choices);
-        let series = series.filter(|(rule, ..)| !barred.contains(rule));
+        let series = series.filter(|(rule, ..)| {
+            rule.suits(file.battle.date) && !barred.iter().any(|bar| rule.includes(*bar))
+        });
         let optional = series.clone().filter(|(_, name, _)| options.iter().any(|one| one == name));
         let mut board = file.map.build().within("map")?;
         file.move_entries(&mut board)?;
@@ -343,6 +347,7 @@ impl Battle {
             title: file.title,
             about: file.about,
             history: file.history,
+            date: file.battle.date,
             map_note: file.map.note,
             ammunition: file.ammunition.iter().map(|(side, rounds)| (*side, rounds.0)).gather(),
             fallen: file.fallen,

@@ -10,7 +10,7 @@ use super::morale;
 use super::procedures::procedures;
 use super::turn::forecast::{self, AssaultForecast};
 use super::turn::{Assault, Event, Luck, Play};
-use super::{Field, State, Unit, UnitId, leaders, lines, special};
+use super::{Field, State, Unit, UnitId, fieldworks, leaders, lines, special};
 use crate::arrange::Arrange;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::Choice;
@@ -128,6 +128,9 @@ pub fn assault(play: &mut Play<'_>, units: &[UnitId], from: Hex, way: Direction)
         };
         let left = morale::survivors(&play.field, &attackers);
         let taken = stood && !left.units.is_empty() && play.field.holder(hex).is_none();
+        if !defenders.units.is_empty() && play.field.holder(hex).is_none() {
+            fieldworks::raze(play, hex, &defenders.units);
+        }
         if taken {
             advance(play, &left, hex);
         }

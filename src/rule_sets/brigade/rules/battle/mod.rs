@@ -20,7 +20,7 @@ use crate::fraction::Vp;
 use crate::hexmap::{Board, Direction, Hex};
 use crate::provenance::Provenance;
 use crate::rules::{Card, Mistake, Revision, Setting};
-use crate::scenario::{TurnTrack, VictoryLevels};
+use crate::scenario::{Date, TurnTrack, VictoryLevels};
 use crate::side::Side;
 
 /// The artillery ammunition of a side that never runs short.
@@ -41,6 +41,8 @@ pub struct Battle {
     pub about: String,
     /// What happened on the day, where it is known.
     pub history: Option<String>,
+    /// Its first day, where the scenario gives it.
+    pub date: Option<Date>,
     /// The map.
     pub board: Board,
     /// The rule tables.

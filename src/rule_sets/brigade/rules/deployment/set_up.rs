@@ -46,6 +46,8 @@ impl Battle {
             bridgework: self.bridges_down.iter().copied().collect(),
             fatigue: BTreeMap::new(),
             breastworks: BTreeMap::new(),
+            fieldworks: BTreeMap::new(),
+            trenches: BTreeMap::new(),
             assigned: self.assigned.clone(),
             came: BTreeMap::new(),
             formations: formations.collect(),

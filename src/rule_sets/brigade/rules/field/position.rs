@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::unit::Unit;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::{Setback, Stance};
-use crate::rule_sets::brigade::rules::{FormationId, Tables, UnitId};
+use crate::rule_sets::brigade::rules::{Fieldwork, FormationId, Tables, UnitId};
 use crate::rules::{CounterKind, ensure, is_default};
 use crate::scenario::Time;
 use crate::side::Side;
@@ -284,6 +284,12 @@ pub struct Position {
     /// The breastworks, finished or not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub breastworks: BTreeMap<Hex, Breastwork>,
+    /// Those of the rulebook's optional rule (page 27).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fieldworks: BTreeMap<Hex, Fieldwork>,
+    /// The trenches that they have become, each with its facing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trenches: BTreeMap<Hex, Direction>,
     /// The formations, in the roster's order.
     pub formations: Vec<Formation>,
     /// The units, in the roster's order.

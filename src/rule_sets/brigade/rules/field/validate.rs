@@ -3,7 +3,7 @@
 use crate::rule_sets::brigade::rules::battle::Start;
 use crate::rule_sets::brigade::rules::command::{self, Plan};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, Form, Officer, Phase, Position, State, Status, UnitId, lines,
+    Battle, Field, Form, Officer, Phase, Position, State, Status, UnitId, fieldworks, lines,
 };
 use crate::rules::ensure;
 use crate::side::Side;
@@ -42,6 +42,7 @@ impl Battle {
         ensure(hexes.all(|hex| self.board.holds(*hex)), || {
             "it names a hex that is off the map".into()
         })?;
+        fieldworks::check_markers(self, position)?;
         let printed = |side| self.board.crossings.iter().any(|crossing| crossing.side == side);
         ensure(position.bridgework.iter().copied().all(printed), || {
             "its bridgework must name the map's bridges and fords as the map does".into()

@@ -101,7 +101,8 @@ pub(crate) fn source(shelter: &str) -> &'static str {
 
 /// Page 27: whether all that strikes a body comes across its breastworks.
 pub(crate) fn is_behind_breastworks(field: &Field<'_>, body: &Body) -> bool {
-    body.cover == Some(Cover::Wall) && special::breastwork_sides(field, body.hex).next().is_some()
+    let is_dug = || special::breastwork_sides(field, body.hex).next().is_some();
+    body.behind_breastworks || (body.cover == Some(Cover::Wall) && is_dug())
 }
 
 /// Whether fire on a target would have to climb out of a railroad cut.

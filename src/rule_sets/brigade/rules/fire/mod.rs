@@ -81,7 +81,7 @@ fn resolve(play: &mut Play<'_>, volley: Volley, occasion: Occasion) {
     let (table, target) = (&play.field.battle.tables.fire, &volley.target);
     let purpose = format!("fire on {}", play.field.label(target.hex));
     let (dice, roll) = play.two_dice(&purpose);
-    let result = table.columns.rung(volley.column as i32).result(roll);
+    let result = table.columns.rung(volley.column as i32).result(volley.row(roll));
     let due = if let FireResult::Hits(due) = result { due } else { Parts(0) };
     let rounding = due.has_fraction().then(|| play.dice.roll(6, format!("half of {purpose}")));
     let hits =

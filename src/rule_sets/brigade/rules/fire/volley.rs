@@ -5,7 +5,7 @@ use super::supply;
 use crate::fraction::FirePoints;
 use crate::hexmap::{FeatureKind, Hex, Obstacle};
 use crate::rule_sets::brigade::rules::turn::Modifiers;
-use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, sight, special};
+use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, fieldworks, sight, special};
 use crate::rules::CounterKind;
 
 /// The part of a unit that may fire out of one hex.
@@ -87,6 +87,8 @@ pub struct Body {
     pub charging: bool,
     /// Whether all that strikes them comes across the face of earthworks.
     pub behind_works: bool,
+    /// Page 27: whether all of it comes across breastworks, and they have nothing better.
+    pub behind_breastworks: bool,
     /// The lighter cover that all of it comes across.
     pub cover: Option<Cover>,
 }
@@ -126,6 +128,13 @@ pub struct Volley {
     pub column: usize,
 }
 
+impl Volley {
+    /// Page 27: the row of the Fire Table that a throw is read on.
+    pub fn row(&self, roll: u32) -> u32 {
+        roll.saturating_sub(self.target.behind_breastworks.into())
+    }
+}
+
 /// Everyone in a hex, standing in its cover.
 pub(crate) fn body(field: &Field<'_>, hex: Hex) -> Body {
     Body {
@@ -135,6 +144,7 @@ pub(crate) fn body(field: &Field<'_>, hex: Hex) -> Body {
         leaders: field.leaders(hex).collect(),
         charging: false,
         behind_works: false,
+        behind_breastworks: false,
         cover: None,
     }
 }
@@ -147,8 +157,11 @@ pub(crate) fn struck_from(
 ) -> Body {
     let cell = field.battle.board.cell(body.hex);
     let faced = |side| cell.is_some_and(|cell| cell.side(side).earthworks);
-    let behind_works = from.clone().all(|hex| body.hex.sides_toward(hex).into_iter().any(faced));
-    Body { behind_works, cover: cover(field, body.hex, from), ..body }
+    let behind_works = from.clone().all(|hex| body.hex.sides_toward(hex).into_iter().any(faced))
+        || fieldworks::is_trenched(field, body.hex, from.clone());
+    let body = Body { behind_works, cover: cover(field, body.hex, from.clone()), ..body };
+    let exposed = !body.charging && !is_entrenched(field, &body);
+    Body { behind_breastworks: exposed && fieldworks::is_covered(field, body.hex, from), ..body }
 }
 
 /// 12.3: which of these units fire out of their hex, from the top until its limits are met.

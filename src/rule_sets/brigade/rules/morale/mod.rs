@@ -54,6 +54,7 @@ fn morale_row(play: &Play<'_>, top: UnitId, body: &Body, ordeal: &Ordeal) -> (Mo
     all.add_by("20.5a", &[(true, "light fire")], ordeal.eased);
     let entrenched = (fire::is_entrenched(field, body), fire::shelter_name(field, body.hex));
     all.add_by("page 37", &[entrenched], shifts.trench);
+    all.add_by("page 27", &[(body.behind_breastworks, "breastworks")], 1);
     if let Some((name, shelter)) = fire::shelter(field, body) {
         all.add_by(fire::source(name), &[(true, name)], shelter.morale);
     }

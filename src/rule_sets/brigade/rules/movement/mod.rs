@@ -34,7 +34,7 @@ pub use ways::{End, Ways};
 
 use super::procedures::procedures;
 use super::turn::{Luck, March, Play};
-use super::{Field, Form, UnitId, leaders, morale};
+use super::{Field, Form, UnitId, fieldworks, leaders, morale};
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rules::Mistake;
@@ -87,5 +87,6 @@ fn close_phase(play: &mut Play<'_>) {
         let own: Vec<_> = play.field.held_hexes(play.field.position.side).collect();
         morale::enforce_stacking(play, own);
         leaders::retire_the_idle(play);
+        fieldworks::tend(play);
     }
 }

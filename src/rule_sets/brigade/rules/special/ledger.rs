@@ -6,7 +6,7 @@ use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{Ledger, Plan, Secret, Task};
 use crate::rule_sets::brigade::rules::turn::Claim;
-use crate::rule_sets::brigade::rules::{Field, FormationId};
+use crate::rule_sets::brigade::rules::{Field, FormationId, Optional};
 use crate::rules::{Mistake, refuse};
 
 /// A decision that an army's commander may take once, and in secret.
@@ -80,6 +80,11 @@ pub(crate) fn vet_plan(
     });
     match verdict {
         Some(Err(why)) => refused(why),
+        None if plan.errand() == Some(&Task::Entrench)
+            && field.battle.plays(Optional::LeadersDig) =>
+        {
+            Ok(())
+        }
         None if plan.errand().is_some() => {
             refused(format!("the leader of {} has no such power", field.formation(formation).name))
         }

@@ -126,7 +126,10 @@ fn throws(field: &Field<'_>, events: &[Event], number: usize) -> Vec<(Vec<u32>, 
         Some(match event {
             Event::Fire(fire) if is_next(&fire.dice[0]) => sorted(2, &|a, b| {
                 let column = tables.fire.columns.rung(fire.volley.column as i32);
-                Meaning::Fire(column.result(a + b), a + b >= tables.fire.low_ammunition)
+                Meaning::Fire(
+                    column.result(fire.volley.row(a + b)),
+                    a + b >= tables.fire.low_ammunition,
+                )
             }),
             Event::Fire(fire) if fire.rounding.as_ref().is_some_and(is_next) => {
                 sorted(1, &|face, _| Meaning::Whether(face >= tables.fire.half_rounds_up))

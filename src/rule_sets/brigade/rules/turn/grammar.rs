@@ -27,6 +27,8 @@ pub enum Order {
     Retreat(FormationId),
     /// `assign UNIT FORMATION`: a transfer that needs no order.
     Assign(UnitId, FormationId),
+    /// `dig UNIT [SIDE]`: it begins breastworks, which face that way or as it does.
+    Dig(UnitId, Option<Direction>),
     /// `pause`: the step ends after the command phase.
     Pause,
     /// `doctrine ...`: how the mover's units fire and retreat in this step.
@@ -315,6 +317,12 @@ impl Order {
         } else if words.skip("assign") {
             let battery = roster.unit(words.next("a battery")?)?;
             Order::Assign(battery, roster.formation(words.next("a formation")?)?)
+        } else if battle.procedures().offers_choices
+            && roster.unit("dig").is_err()
+            && words.skip("dig")
+        {
+            let unit = roster.unit(words.next("a unit")?)?;
+            Order::Dig(unit, words.peek().map(|_| words.next("a hexside")?.parse()).transpose()?)
         } else if words.skip("pause") {
             Order::Pause
         } else if words.skip("doctrine") {
@@ -359,6 +367,8 @@ impl Order {
                 format!("claim assign {} {} {}", id(chief), roster[*battery].id, id(to))
             }
             Order::Assign(battery, to) => format!("assign {} {}", roster[*battery].id, id(to)),
+            Order::Dig(unit, None) => format!("dig {}", roster[*unit].id),
+            Order::Dig(unit, Some(facing)) => format!("dig {} {facing}", roster[*unit].id),
             Order::Pause => "pause".to_owned(),
             Order::Doctrine(instruction) => format!("doctrine {}", instruction.spell(roster)),
             Order::March(march) => march.spell(roster),

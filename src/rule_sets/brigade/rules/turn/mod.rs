@@ -19,7 +19,8 @@ pub use rehearsal::{Movement, Rehearsal};
 
 use super::command::{self, Plan, Task};
 use super::{
-    Battle, Field, Formation, FormationId, Level, Phase, Position, chain, fire, movement, rally,
+    Battle, Field, Formation, FormationId, Level, Phase, Position, chain, fieldworks, fire,
+    movement, rally,
 };
 use crate::dice::Dice;
 use crate::rules::{Doctrine, Instruction, Mistake, Precept, Scope, Target, refuse};
@@ -50,6 +51,7 @@ impl Play<'_> {
             Order::Cannon(formation, plan) => self.impose(*formation, plan),
             Order::Retreat(formation) => self.sound_retreat(*formation),
             Order::Assign(battery, to) => command::reassign(self, *battery, *to),
+            Order::Dig(unit, facing) => fieldworks::dig(self, *unit, *facing),
             Order::Pause => {
                 self.events.push(Event::Paused);
                 Ok(())
@@ -76,7 +78,9 @@ impl Play<'_> {
                 claim,
                 Claim::Goal(_) | Claim::Attach(..) | Claim::LooseCannon(_) | Claim::Setback(..)
             )
-            && let Some(made) = command::declare(self, claim).or_else(|| self.special_claim(claim))
+            && let Some(made) = command::declare(self, claim)
+                .or_else(|| fieldworks::allow(self, claim))
+                .or_else(|| self.special_claim(claim))
         {
             return made;
         }
@@ -254,6 +258,7 @@ impl Play<'_> {
         self.restore_seniority(side);
         self.note_start_of_turn(side);
         command::begin_turn(self);
+        fieldworks::finish(self);
     }
 }
 

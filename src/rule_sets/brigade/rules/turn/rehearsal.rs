@@ -190,7 +190,11 @@ impl<'a> Rehearsal<'a> {
                 "a step that pauses has no moves or fire",
                 "give those in the step after the pause",
             )),
-            Order::Claim(_) | Order::Cannon(..) | Order::Retreat(_) | Order::Assign(..)
+            Order::Claim(_)
+            | Order::Cannon(..)
+            | Order::Retreat(_)
+            | Order::Assign(..)
+            | Order::Dig(..)
                 if moving =>
             {
                 Err(refuse("8.0", "the command phase is over", "put this line before any move"))

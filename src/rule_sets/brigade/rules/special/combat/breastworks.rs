@@ -157,7 +157,8 @@ impl Ledger {
         field: &Field<'_>,
         formation: FormationId,
     ) -> Result<(), Box<Mistake>> {
-        let (most, book) = (entrenching_tries(field).unwrap_or(0), self.book_mut(field, formation));
+        let Some(most) = entrenching_tries(field) else { return Ok(()) };
+        let book = self.book_mut(field, formation);
         if book.entrenchings >= most {
             let name = &field.formation(formation).name;
             let cause = format!("the leader of {name} has had his {most} tries at entrenching");
