@@ -35,6 +35,7 @@ mod mutations;
 mod names;
 mod odds;
 mod openings;
+mod optional;
 mod options;
 mod orders;
 mod oversights;

@@ -302,6 +302,7 @@ impl Teller<'_> {
                 format!("superseded {} {plan}", id(formation))
             }
             Secret::Frozen { formation, plan, .. } => format!("frozen {} {plan}", id(formation)),
+            Secret::March { formation, what, .. } => format!("march {} {what}", id(formation)),
             Secret::Urged { senior, formation } => format!("urge {} {}", id(senior), id(formation)),
             Secret::Void { formation, why, .. } => format!("void {}: {why}", id(formation)),
             Secret::Progress { formation, left } => {

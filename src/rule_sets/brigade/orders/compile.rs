@@ -150,7 +150,7 @@ impl<'l> Turn<'l, '_> {
         self.rehearsal.add(order).map(|()| self.sources.push(line))
     }
 
-    fn add(&mut self, line: Option<&'l Line<'l>>, order: Order) {
+    pub fn add(&mut self, line: Option<&'l Line<'l>>, order: Order) {
         if let Err(refusal) = self.try_add(line, order) {
             self.refuse(line, *refusal);
         }
@@ -164,6 +164,7 @@ impl<'l> Turn<'l, '_> {
 
     /// The command phase comes first, wherever its lines were typed.
     fn command(&mut self) {
+        self.end_silence();
         let owed = self.desk.ledger.map_or(&[][..], |ledger| &ledger.claims);
         owed.iter().for_each(|claim| self.add(None, Order::Claim(*claim)));
         for (line, statement) in self.statements {
@@ -176,6 +177,7 @@ impl<'l> Turn<'l, '_> {
                 _ => {}
             }
         }
+        self.unmask();
         if let Some(line) = self.pause() {
             self.add(Some(line), Order::Pause);
         }

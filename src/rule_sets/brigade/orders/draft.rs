@@ -9,6 +9,7 @@ use super::preview::standing_lines;
 use super::reader::handle;
 use super::roll_call::{WATCHFUL, may_recover, place, quiet_brigade, row};
 use super::statement::{Statement, covered};
+use super::unmasking;
 use crate::names::Among;
 use crate::orders::{Desk, OrderFile};
 use crate::rule_sets::brigade::report::names::names;
@@ -40,17 +41,18 @@ pub fn draft(
         return Err("the battle is over".into());
     }
     let only = formation.map(|name| find(&field, name)).transpose()?;
+    let carried = [desk.memo, &unmasking::due(&field, desk)].concat();
     let write = |only, carry| {
-        let memo = if carry { desk.memo.join("\n") } else { String::new() };
+        let memo = if carry { carried.join("\n") } else { String::new() };
         rehearse(battle, desk, &[file(memo)], Default::default(), |turn| {
             Draft::new(turn, only).write()
         })
     };
     let whole = write(None, true);
-    if desk.memo.is_empty() || compile(battle, desk, &[file(whole.clone())]).is_ok() {
+    if carried.is_empty() || compile(battle, desk, &[file(whole.clone())]).is_ok() {
         return Ok(if only.is_some() { write(only, true) } else { whole });
     }
-    let dropped: String = desk.memo.iter().map(|line| format!("# {}\n", plain(line))).collect();
+    let dropped: String = carried.iter().map(|line| format!("# {}\n", plain(line))).collect();
     Ok(format!("{}\n# These cannot all go on this turn:\n{dropped}", write(only, false)))
 }
 
@@ -302,6 +304,7 @@ impl<'l, 'a> Draft<'l, 'a> {
         }
         parts.into_iter().for_each(|part| self.formation(part, depth + 1));
         self.offer_advance(formation);
+        unmasking::offers(&field, self.turn.desk, formation).iter().for_each(|it| self.offer(it));
     }
 
     fn heading(&self, formation: FormationId) -> Entry {

@@ -20,6 +20,7 @@ mod roll_call;
 mod route;
 mod statement;
 mod stations;
+mod unmasking;
 mod verbs;
 mod warnings;
 mod written;

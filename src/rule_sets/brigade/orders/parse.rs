@@ -54,6 +54,7 @@ const OPENINGS: &[(&str, Read)] = &[
         let named = !reader.words.skip(&["all"]) && reader.words.peek().is_some();
         Ok(vec![Statement::Comply(named.then(|| reader.formation(Army::Own)).transpose()?)])
     }),
+    ("unmask", |reader| Ok(vec![Statement::Unmask(reader.formation(Army::Own)?)])),
     ("pause", |_| command(Order::Pause)),
     ("variant", read_variant),
     ("standing", |reader| read_instructions(reader, true)),

@@ -24,6 +24,8 @@ pub enum Statement {
     Sortie(Sortie),
     /// The compulsory moves of a formation, or of all, for units that no other line moves.
     Comply(Option<FormationId>),
+    /// The hidden march of that command goes now.
+    Unmask(FormationId),
     /// A move toward a hex; `lasting` if the next draft is to carry it forward.
     Manoeuvre { manoeuvre: Manoeuvre, lasting: bool },
 }

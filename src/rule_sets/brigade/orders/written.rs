@@ -106,12 +106,12 @@ impl Reader<'_, '_> {
             let (to, via) = self.destination()?;
             let graded = self.words.skip(&["intensity", "with intensity", "at intensity"]);
             let intensity = graded.then(|| self.words.number("intensity 2")).transpose()?;
-            Ok(Task::Attack { to, via, intensity })
+            Ok(self.secrecy(Task::Attack { to, via, intensity }))
         } else if self.words.skip(&["move", "march"]) {
             let (to, via) = self.destination()?;
             let until = self.words.skip(&["until enemy within", "until the enemy is within"]);
             let until_enemy = until.then(|| self.range("until enemy within 3")).transpose()?;
-            Ok(Task::Move { to, via, until_enemy })
+            Ok(self.secrecy(Task::Move { to, via, until_enemy }))
         } else if self.words.skip(&["defend", "hold"]) {
             self.words.skip(&["at"]);
             let at = self.hex()?;
@@ -189,6 +189,16 @@ impl Reader<'_, '_> {
             batteries.extend(guns);
         }
         Ok((batteries, self.formation(army)?))
+    }
+
+    /// A task as a hidden march, if `secretly` follows it.
+    fn secrecy(&mut self, task: Task) -> Task {
+        if !self.words.skip(&["secretly", "in secret"]) {
+            return task;
+        }
+        let half = self.words.skip(&["half forced", "half-forced"]);
+        let forced = !half && self.words.skip(&["forced", "by forced marches"]);
+        Task::Secretly(Box::new(task), if forced { 2 } else { half.into() })
     }
 
     fn range(&mut self, example: &str) -> Result<u32, Box<QuotedMistake>> {

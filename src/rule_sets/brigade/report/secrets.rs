@@ -121,6 +121,12 @@ fn circumstances(field: &Field<'_>, formation: FormationId, book: &Book) -> Vec<
         book.unimplemented.then(|| {
             format!("it operates once {leader} has been in the hex of his HQ (10.0a); until then: {until_then}")
         }),
+        book.hidden.as_ref().map(|march| {
+            let way = if march.is_ordered(field, book) { "on" } else { "coming back from" };
+            let block = march.route.blocked.map(|hex| format!("; {} is blocked", field.label(hex)));
+            let (saved, block) = (march.points(field), block.unwrap_or_default());
+            format!("{way} a hidden march, with {saved} MP saved{block} (page 30)")
+        }),
         book.for_one_turn.then(|| "for this turn only, and then no order (10.2g)".to_owned()),
         book.failed_defence.then(|| "its defence has failed, so it must retreat (page 26)".to_owned()),
         book.confused.then(|| "no order can be sent to it until a die shows 6 (page 32)".to_owned()),
@@ -203,6 +209,9 @@ fn tell(field: &Field<'_>, secret: &Secret) -> Entry {
         }
         Secret::Frozen { formation, plan, title } => {
             entry(about(formation, "leaves an order unread", plan), vec![title.clone()])
+        }
+        Secret::March { formation, what, .. } => {
+            line(format!("The hidden march of {} {what}", field.formation_titled(*formation)))
         }
         Secret::Special { title, what } => line(format!("{title}: {what}")),
         Secret::Progress { formation, left: Some(plan) } => {

@@ -244,6 +244,16 @@ impl<'a> Story<'a> {
                         format!("{} has fought too long with no order (page 26)", name(part))
                     }
                 },
+                Event::Claimed(Claim::March(part, burst)) => {
+                    let points = u32::from(burst.points) + u32::from(burst.forced);
+                    format!(
+                        "{} has been on a hidden march, and goes with {points} MP (page 30)",
+                        name(part)
+                    )
+                }
+                Event::Claimed(Claim::Stragglers(part, ..)) => {
+                    format!("{} checks for the stragglers of its secret forced marches", name(part))
+                }
                 Event::Imposed(part, plan) => {
                     let plan = order(field.battle, plan);
                     format!("The loose cannon who leads {} is to {plan}", name(part))

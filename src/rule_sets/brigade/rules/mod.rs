@@ -5,6 +5,7 @@
 
 pub mod assault;
 pub mod battle;
+mod burst;
 pub mod chain;
 pub mod command;
 pub(super) mod counters;
@@ -29,6 +30,7 @@ pub mod victory;
 pub(super) mod wrecking;
 
 pub use battle::Battle;
+pub use burst::Burst;
 pub use field::Field;
 pub use field::position::{
     Breastwork, Fatigue, Form, Formation, Officer, Phase, Position, State, Status,

@@ -25,11 +25,13 @@ pub enum Optional {
     Breastworks,
     /// Its item 5, which brings the rest with it.
     LeadersDig,
+    /// Pages 29 to 31.
+    HiddenMarches,
 }
 
 impl Optional {
     /// Each with the name that `new --option` takes, and what it does.
-    pub const ALL: [(Optional, &str, &str); 9] = [
+    pub const ALL: [(Optional, &str, &str); 10] = [
         (
             Self::Procrastination,
             "procrastination",
@@ -62,6 +64,11 @@ impl Optional {
             Self::LeadersDig,
             "breastworks-initiative",
             "Infantry may dig breastworks once a leader has had the initiative (page 27)",
+        ),
+        (
+            Self::HiddenMarches,
+            "hidden-marches",
+            "A command may save its movement in secret, and spend it in one turn (page 29)",
         ),
     ];
 

@@ -2,7 +2,7 @@
 //! counterattacks (page 28).
 
 use crate::rule_sets::brigade::rules::turn::Play;
-use crate::rule_sets::brigade::rules::{Battle, Formation, UnitId, chain};
+use crate::rule_sets::brigade::rules::{Battle, Formation, UnitId, burst, chain};
 use crate::rules::ensure;
 
 /// Notes a volley, or an assault at range 0, before its result is applied.
@@ -14,6 +14,7 @@ pub fn note_attack(
     range: u32,
 ) {
     let field = &mut play.field;
+    let alarming = burst::is_alarming(field, range);
     let cannonade = range > field.battle.tables.command.defensive.guns_engage_within;
     for &unit in attackers.iter().chain(defenders).filter(|_| small_arms || !cannonade) {
         if let Some(command) = chain::command_of(field, unit) {
@@ -29,6 +30,7 @@ pub fn note_attack(
         let state = &mut field.position.formations[command.0];
         state.under_fire |= small_arms;
         if provoked {
+            state.alarmed |= alarming && card.kind.fights();
             state.attacked_by.extend(troops.iter().cloned());
             state.attacked_in.extend(hexes.into_iter().filter(|_| card.kind.fights()));
         }

@@ -3,7 +3,7 @@
 use super::binding::{Excused, bolted};
 use super::moves::{Breach, Moves};
 use super::obedience::{Inspection, holders};
-use super::{Ledger, discipline, effort};
+use super::{Ledger, discipline, effort, hidden};
 use crate::rule_sets::brigade::rules::turn::{Condition, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{FormationId, UnitId, chain};
 
@@ -14,6 +14,7 @@ enum Demand {
     Advance(FormationId, UnitId),
     Plight(UnitId),
     Effort(FormationId),
+    Hiding(FormationId),
 }
 
 struct Compelling<'c, 'a> {
@@ -35,6 +36,10 @@ fn breach(moves: &Moves<'_, '_>, ledger: &Ledger, demand: Demand) -> Option<Brea
             steered.then(|| inspection.check_advance(moves, hq))?
         }
         Demand::Plight(unit) => discipline::check_compulsion(moves, unit),
+        Demand::Hiding(command) => {
+            let all = hidden::check_conduct(&inspect(command), moves);
+            all.into_iter().find(|breach| breach.mend.is_some())
+        }
         Demand::Effort(command) => effort::check(&inspect(command), moves),
     }
 }
@@ -92,6 +97,7 @@ pub(super) fn least_moves(
         );
         let steered = bolted(&field, holder).into_iter().filter(|hq| among(*hq));
         demands.extend(steered.map(|hq| Demand::Advance(holder, hq)));
+        demands.extend(ledger.hidden_march(&field, holder).map(|_| Demand::Hiding(holder)));
     }
     let free = field
         .present(field.position.side)

@@ -2,6 +2,7 @@
 
 use super::plan::{Plan, Task};
 use super::{Delivery, Dispatch, Ledger, army};
+use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, movement, special};
 use crate::rules::{CounterKind, Mistake, refuse};
@@ -53,7 +54,7 @@ fn is_barred(field: &Field<'_>, side: Side, from: Hex, to: Hex) -> bool {
 /// 10.1a: why an order is complex; none if it is simple.
 pub(crate) fn complexity(field: &Field<'_>, formation: FormationId, plan: &Plan) -> Option<String> {
     let (side, mut here) = (field.formation(formation).side, field.headquarters_hex(formation));
-    plan.0.iter().find_map(|stage| match &stage.task {
+    plan.0.iter().find_map(|stage| match stage.task.overt() {
         Task::Attack { .. } => Some("it attacks".to_owned()),
         Task::Support(_) => Some("it may have to join an attack".to_owned()),
         Task::Detach(part, goal) => {
@@ -81,14 +82,14 @@ pub(super) fn price(field: &Field<'_>, by: Delivery, complex: bool) -> u32 {
 }
 
 /// 10.1e: the turns that an aide takes, who rides as a leader would round the enemy and his zones.
-fn ride(field: &Field<'_>, side: Side, from: Hex, to: Hex) -> Option<u8> {
+fn ride(field: &Field<'_>, side: Side, from: Hex, to: Hex, beyond: Mp) -> Option<u8> {
     let open = |hex| match field.holder(hex) {
         Some(holder) => holder == side,
         None => hex == to || !field.in_enemy_zone(side, hex),
     };
     let step = |hex: Hex, way| movement::ride_cost(field, hex, way).filter(|_| open(hex.step(way)));
     let cost = field.battle.board.reach_until(from, u32::MAX, step, |hex| hex == to).cost(to)?;
-    let turns = cost.div_ceil(field.battle.tables.command.aide.0.max(1));
+    let turns = cost.saturating_add(beyond.0).div_ceil(field.battle.tables.command.aide.0.max(1));
     Some(turns.try_into().unwrap_or(u8::MAX))
 }
 
@@ -119,10 +120,11 @@ pub(super) fn dispatch(
         return Err(refuse("10.1e", cause, remedy));
     }
     let to = field.headquarters_hex(formation).filter(|_| by_aide).unwrap_or(there);
-    let turns = ride(field, card.side, from, to).ok_or_else(|| {
-        let cause = format!("no aide can get through to {} in {}", card.name, field.label(to));
-        refuse("10.1e", cause, "open a way to it, or try initiative")
-    })?;
+    let turns =
+        ride(field, card.side, from, to, ledger.head_start(field, formation)).ok_or_else(|| {
+            let cause = format!("no aide can get through to {} in {}", card.name, field.label(to));
+            refuse("10.1e", cause, "open a way to it, or try initiative")
+        })?;
     let complex = complexity(field, formation, plan).is_some();
     let paid = if by == Delivery::Conference {
         army::conference_paid(field, ledger, army, plan)?

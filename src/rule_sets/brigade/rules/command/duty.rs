@@ -117,7 +117,10 @@ impl Ledger {
     /// The task that a formation is carrying out.
     pub fn task<'a>(&'a self, field: &Field<'_>, formation: FormationId) -> Option<&'a Task> {
         let book = self.book(field, formation).filter(|book| book.awaits.is_none())?;
-        book.operative()?.current(field)
+        match &book.hidden {
+            Some(march) => march.task(field, formation),
+            None => book.operative()?.current(field),
+        }
     }
 
     /// Whether a command's units may leave the map: its order says so, or its headquarters has
@@ -274,6 +277,7 @@ impl Ledger {
             | Task::Lead(_)
             | Task::Assign { .. }
             | Task::Detach(..)
+            | Task::Secretly(..)
             | Task::Entrench => false,
         };
         if done {

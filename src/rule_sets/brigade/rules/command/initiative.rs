@@ -39,7 +39,7 @@ fn is_alike(field: &Field<'_>, one: &Plan, other: &Plan) -> bool {
     deed(one).zip(deed(other)).is_some_and(|(one, other)| {
         match (one.hexes().last(), other.hexes().last()) {
             (Some(here), Some(there)) => {
-                one.is_attack() == other.is_attack()
+                one.overt().is_attack() == other.overt().is_attack()
                     && here.distance(*there) <= field.battle.tables.command.follow_within
             }
             _ => one == other,

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Delivery;
 use super::plan::Plan;
+use super::{Delivery, HiddenMarch};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::Claim;
 use crate::rule_sets::brigade::rules::{Field, FormationId};
@@ -58,6 +58,9 @@ pub struct Book {
     /// For how many turns running it has fought with no order (page 26).
     #[serde(skip_serializing_if = "is_default")]
     pub fought: u8,
+    /// The hidden march that it is on (page 29).
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: Option<HiddenMarch>,
     /// The order that it has put off, with the number of its delay.
     #[serde(skip_serializing_if = "is_default")]
     pub delayed: Option<(Plan, u8)>,

@@ -7,7 +7,7 @@ use super::closing::{self, Closing};
 use super::compulsion::Compulsion;
 use super::moves::Moves;
 use super::obedience::Inspection;
-use super::{Ledger, discipline};
+use super::{Ledger, discipline, hidden};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::procedures::Procedures;
 use crate::rule_sets::brigade::rules::turn::Rehearsal;
@@ -78,6 +78,8 @@ pub(super) fn allows_end(leeway: &Leeway<'_, '_>, path: &[Hex], hexes: &[Hex]) -
     let deeds = field.card(unit).kind.fights().then(|| closing::by_move(field, unit, path, hexes));
     deeds.iter().flatten().all(|deed| leeway.allows(deed))
         && leeway.compulsion.get_or_init(|| discipline::compulsion(moves, unit)).iter().all(met)
+        && (!field.battle.plays(Optional::HiddenMarches)
+            || leeway.inspection().is_none_or(|it| hidden::allows_path(it, moves, unit, path)))
         && steering.is_none_or(|it| {
             it.may_take(moves, unit, path) && it.compulsion(moves, unit, path).iter().all(met)
         })

@@ -9,7 +9,7 @@ use super::compulsion::{Aim, Compulsion};
 use super::moves::{Breach, Moves};
 use super::plan::{Plan, Task};
 use super::stance::{self, Stance};
-use super::{Duty, Goal, Ledger, discipline, duty, effort};
+use super::{Duty, Goal, Ledger, discipline, duty, effort, hidden};
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Action, Order, Rehearsal};
@@ -260,6 +260,9 @@ impl<'l> Inspection<'l> {
 
     /// The same, checked.
     pub fn check_advance(&self, moves: &Moves<'_, '_>, hq: UnitId) -> Option<Breach> {
+        if let Some(breach) = hidden::check_headquarters(self, moves, hq) {
+            return Some(breach);
+        }
         let (field, compulsion) = (moves.before, self.compulsion(moves, hq, moves.path(hq))?);
         let (rule, deed) = match compulsion.aim {
             Aim::Toward(goal, by) => {
@@ -344,6 +347,13 @@ pub(super) fn check(rehearsal: &Rehearsal<'_>, ledger: &Ledger, excused: &Excuse
     for holder in holders(field, excused) {
         let inspection = Inspection::of(&steady, ledger, holder);
         all.extend(inspection.check_base(&steady));
+        all.extend(hidden::check_conduct(&inspection, &steady));
+        all.extend(
+            hopeful
+                .iter()
+                .flat_map(|moves| hidden::check_conduct(&inspection, moves))
+                .filter(|it| it.line.is_some()),
+        );
         for hq in inspection.steered(&steady) {
             let astray = runs().find_map(|moves| inspection.check_path(moves, hq));
             all.extend(astray.or_else(|| inspection.check_advance(&steady, hq)));

@@ -38,6 +38,8 @@ pub enum Task {
     Entrench,
     /// Give that part of the formation an order of its own, of one task.
     Detach(String, Plan),
+    /// Make that attack or move as a hidden march, with so many sets of forced points a turn.
+    Secretly(Box<Task>, u8),
 }
 
 /// A task, and the time it waits for.
@@ -59,6 +61,11 @@ impl Task {
         matches!(self, Task::Assign { .. } | Task::Entrench)
     }
 
+    /// The same task done in the open.
+    pub fn overt(&self) -> &Task {
+        if let Task::Secretly(task, _) = self { task } else { self }
+    }
+
     /// An attack by the quickest way.
     pub fn attack(to: Hex) -> Task {
         Task::Attack { to, via: Vec::new(), intensity: None }
@@ -66,7 +73,7 @@ impl Task {
 
     /// How hard it says to attack.
     pub fn intensity(&self) -> Option<u8> {
-        match self {
+        match self.overt() {
             Task::Attack { intensity, .. } => *intensity,
             Task::Detach(_, plan) => plan.intensity(),
             _ => None,
@@ -80,7 +87,7 @@ impl Task {
 
     /// The hexes that it names, in the order in which they are to be reached.
     pub fn hexes(&self) -> Vec<Hex> {
-        match self {
+        match self.overt() {
             Task::Attack { to, via, .. } | Task::Move { to, via, .. } | Task::Leave { to, via } => {
                 [&via[..], &[*to]].concat()
             }
@@ -105,14 +112,17 @@ impl Task {
             let mut via = Vec::new();
             if words.skip("via") {
                 while via.is_empty()
-                    || !matches!(words.peek(), None | Some("then" | "until" | "intensity"))
+                    || !matches!(
+                        words.peek(),
+                        None | Some("then" | "until" | "intensity" | "secretly")
+                    )
                 {
                     via.push(hex(words.next("a hex")?)?);
                 }
             }
             Ok::<_, String>((to, via))
         };
-        Ok(match words.next("attack, move, defend, support, await or attach")? {
+        let task = match words.next("attack, move, defend, support, await or attach")? {
             "attack" => {
                 let (to, via) = route(words)?;
                 let intensity = words.skip("intensity").then(|| words.number()).transpose()?;
@@ -157,7 +167,12 @@ impl Task {
                      move, defend, support, await or attach"
                 ));
             }
-        })
+        };
+        if !matches!(task, Task::Attack { .. } | Task::Move { .. }) || !words.skip("secretly") {
+            return Ok(task);
+        }
+        let sets = if words.skip("forced") { 2 } else { words.skip("half-forced").into() };
+        Ok(Task::Secretly(Box::new(task), sets))
     }
 
     /// The task in the strict grammar, with its hexes and formations named as the caller likes.
@@ -178,6 +193,10 @@ impl Task {
             Task::Defend { at, within: 0 } => format!("defend {}", hex(*at)),
             Task::Defend { at, within } => format!("defend {} within {within}", hex(*at)),
             Task::Support(other) => format!("support {}", formation(other)),
+            Task::Secretly(task, sets) => {
+                let pace = ["", " half-forced", " forced"][usize::from(*sets).min(2)];
+                format!("{} secretly{pace}", task.spell(hex, formation))
+            }
             Task::Await => "await".to_owned(),
             Task::Entrench => "entrench".to_owned(),
             Task::Detach(part, goal) => {
@@ -270,9 +289,16 @@ impl Plan {
         self.0.iter().find_map(|stage| stage.task.intensity())
     }
 
+    /// Whether any of it is a hidden march.
+    pub fn is_secret(&self) -> bool {
+        self.0.iter().any(|stage| matches!(stage.task, Task::Secretly(..)))
+    }
+
     /// Whether the order could make its holder attack.
     pub fn attacks(&self) -> bool {
-        self.0.iter().any(|stage| matches!(stage.task, Task::Attack { .. } | Task::Support(_)))
+        self.0
+            .iter()
+            .any(|stage| matches!(stage.task.overt(), Task::Attack { .. } | Task::Support(_)))
     }
 
     /// Checks that the order is short enough, and keeps to the map.

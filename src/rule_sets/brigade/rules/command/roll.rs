@@ -6,7 +6,7 @@
 use super::plan::{Plan, Task};
 use super::rolling::{Rolling, own_formations};
 use super::{
-    Delivery, Dispatch, Ledger, Secret, army, cannon, goals, initiative, stoppage, upkeep,
+    Delivery, Dispatch, Ledger, Secret, army, cannon, goals, hidden, initiative, stoppage, upkeep,
 };
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::tables::Reception;
@@ -79,6 +79,7 @@ pub(super) fn rolled(field: &Field<'_>, ledger: &Ledger, dice: &mut Dice) -> (Le
     cannon::cancel_orders(&mut rolling);
     let (mut ledger, mut news) = rolling.finish(dice);
     upkeep::after_rolls(field, &mut ledger, &mut news);
+    hidden::roll(field, &mut ledger, &mut news, dice);
     (ledger, news)
 }
 

@@ -63,6 +63,8 @@ pub enum Secret {
     Superseded { formation: FormationId, plan: Plan },
     /// An order waits unread, for that reason.
     Frozen { formation: FormationId, plan: Plan, title: String },
+    /// What has become of a hidden march, and whether it is `over` without having gone.
+    March { formation: FormationId, what: String, over: bool },
     /// A special rule's secret doing.
     Special { title: String, what: String },
     /// A formation has done part of its order; `left` is the rest.

@@ -26,6 +26,7 @@ fn roadblock(field: &Field<'_>, ledger: &Ledger, command: FormationId) -> Option
     let marches =
         |task: &&Task| matches!(task, Task::Move { .. } | Task::Leave { .. } | Task::Defend { .. });
     ledger.task(field, command).filter(marches)?;
+    ledger.hidden_march(field, command).is_none().then_some(())?;
     let (from, side) = (field.headquarters_hex(command)?, field.formation(command).side);
     let goal = ledger.duty(field, command).bound_for(from)?;
     let rides = movement::rides(field, goal, from);

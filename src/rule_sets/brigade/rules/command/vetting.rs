@@ -114,6 +114,7 @@ impl Ledger {
         plan.check(formation, &field.battle.board, roster)
             .map_err(|why| refuse("10.1c", why, "write the order again"))?;
         super::check_intensity(field, plan)?;
+        super::hidden::vet(field, plan)?;
         special::vet_plan(field, self, formation, plan)?;
         if field.position.resumes.is_none() {
             check_defences(field, card.side, plan)?;

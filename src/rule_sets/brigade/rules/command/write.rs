@@ -54,6 +54,12 @@ impl Battle {
 
     /// Checks that the printed orders leave the envelope room for a turn.
     pub(crate) fn check_printed_ledgers(&self) -> Result<(), Fault> {
+        let printed = self.printed_orders.iter().map(|(_, plan)| plan);
+        let mut printed = printed.chain(self.delayed_orders.iter().map(|(_, plan, _)| plan));
+        require(self.plays(Optional::HiddenMarches) || !printed.any(Plan::is_secret), || {
+            "`secretly` needs the option `hidden-marches`".into()
+        })
+        .within("orders")?;
         let fit = Side::ARMIES.iter().all(|side| self.printed_ledger(*side).fits(self));
         require(fit, || "these fill over half an envelope: raise `envelope_bytes`".into())
             .within("orders")
@@ -99,8 +105,12 @@ impl Battle {
         let Writing { mut ledger, overridden, .. } = writing;
         if !position.phase.is_deployment() && !rehearsal.is_paused() {
             mistakes.extend(rolled.breaches(&rehearsal, &overridden));
+            mistakes.extend(rolled.check_silence(&rehearsal, &orders.standing));
             binding::after_moves(&rehearsal, &mut ledger);
+            ledger.close_marches(&rehearsal);
             ledger.close_turn(&rehearsal);
+        } else {
+            ledger.close_marches(&rehearsal);
         }
         if !position.phase.is_deployment() {
             phase::close_step(&field, &mut ledger, &rehearsal);
@@ -120,7 +130,7 @@ impl Ledger {
     /// R4: the turn claims what the rolls gave, and nothing else but the goals that it drops.
     fn check_claims(&mut self, rehearsal: &Rehearsal<'_>) -> Vec<Mistake> {
         let roster = &rehearsal.before.battle.roster;
-        let mut owed = self.claims.clone();
+        let mut owed = [self.claims.clone(), self.unmasked(rehearsal)].concat();
         let mut mistakes = Vec::new();
         for (line, order) in rehearsal.orders() {
             let Order::Claim(claim) = order else { continue };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::unit::Unit;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::{Setback, Stance};
-use crate::rule_sets::brigade::rules::{Fieldwork, FormationId, Tables, UnitId};
+use crate::rule_sets::brigade::rules::{Burst, Fieldwork, FormationId, Tables, UnitId};
 use crate::rules::{CounterKind, ensure, is_default};
 use crate::scenario::Time;
 use crate::side::Side;
@@ -188,6 +188,12 @@ pub struct Formation {
     /// radius since (10.3d).
     #[serde(skip_serializing_if = "is_default")]
     pub ahead: bool,
+    /// The points of its hidden march, in the player-turn in which that goes (page 30).
+    #[serde(skip_serializing_if = "is_default")]
+    pub burst: Option<Burst>,
+    /// Whether the enemy has just come or fired near enough to set a hidden march going.
+    #[serde(skip_serializing_if = "is_default")]
+    pub alarmed: bool,
     /// Whether the opponent may write its next order.
     #[serde(skip_serializing_if = "is_default")]
     pub loose_cannon: bool,

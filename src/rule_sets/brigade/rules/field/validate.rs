@@ -3,7 +3,7 @@
 use crate::rule_sets::brigade::rules::battle::Start;
 use crate::rule_sets::brigade::rules::command::{self, Plan};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, Form, Officer, Phase, Position, State, Status, UnitId, fieldworks, lines,
+    Battle, Field, Form, Officer, Phase, Position, State, Status, UnitId, burst, fieldworks, lines,
 };
 use crate::rules::ensure;
 use crate::side::Side;
@@ -42,6 +42,7 @@ impl Battle {
         ensure(hexes.all(|hex| self.board.holds(*hex)), || {
             "it names a hex that is off the map".into()
         })?;
+        burst::check_position(self, position)?;
         fieldworks::check_markers(self, position)?;
         let printed = |side| self.board.crossings.iter().any(|crossing| crossing.side == side);
         ensure(position.bridgework.iter().copied().all(printed), || {
@@ -60,7 +61,9 @@ impl Battle {
                 format!("{} cannot be on a goal", state.id)
             })?;
             if let Some(text) = &state.imposed {
-                text.parse::<Plan>()?.check(formation, &self.board, roster)?;
+                let plan = text.parse::<Plan>()?;
+                ensure(!plan.is_secret(), || "no loose cannon marches secretly".into())?;
+                plan.check(formation, &self.board, roster)?;
             }
         }
         for (unit, formation) in &position.assigned {

@@ -34,7 +34,7 @@ pub use ways::{End, Ways};
 
 use super::procedures::procedures;
 use super::turn::{Luck, March, Play};
-use super::{Field, Form, UnitId, fieldworks, leaders, morale};
+use super::{Field, Form, UnitId, burst, fieldworks, leaders, morale};
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rules::Mistake;
@@ -88,5 +88,6 @@ fn close_phase(play: &mut Play<'_>) {
         morale::enforce_stacking(play, own);
         leaders::retire_the_idle(play);
         fieldworks::tend(play);
+        burst::close_movement(play);
     }
 }

@@ -5,7 +5,9 @@ use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::battle::Start;
 use crate::rule_sets::brigade::rules::tables::Gait;
-use crate::rule_sets::brigade::rules::{Field, Form, Level, State, UnitId, lines, morale, special};
+use crate::rule_sets::brigade::rules::{
+    Field, Form, Level, State, UnitId, burst, lines, morale, special,
+};
 use crate::rules::{CounterKind, Mistake, refuse};
 
 /// Why a step cannot be taken.
@@ -50,7 +52,8 @@ pub fn allowance(field: &Field<'_>, unit: UnitId, form: Option<Form>) -> Mp {
 
 /// The same before any halving for disorder.
 pub(super) fn full_allowance(field: &Field<'_>, unit: UnitId, form: Option<Form>) -> Mp {
-    special::allowance(field, unit).unwrap_or(gait(field, unit, form).allowance)
+    let usual = special::allowance(field, unit).unwrap_or(gait(field, unit, form).allowance);
+    burst::allowance(field, unit, usual)
 }
 
 /// 18.0a: a forced march is for a unit that is in column already. 12.5 leaves the routed one hex.

@@ -3,7 +3,7 @@
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::{Change, Plan, Setback};
 use crate::rule_sets::brigade::rules::movement::Job;
-use crate::rule_sets::brigade::rules::{Battle, Form, FormationId, Roster, UnitId};
+use crate::rule_sets::brigade::rules::{Battle, Burst, Form, FormationId, Roster, UnitId};
 use crate::rules::Instruction;
 use crate::rules::words::Words;
 use crate::rules::words::read_strictly;
@@ -67,6 +67,10 @@ pub enum Claim {
     Assign(FormationId, UnitId, FormationId),
     /// `entrench FORMATION`: its units may build breastworks.
     Entrench(FormationId),
+    /// `march FORMATION POINTS [forced POINTS]`: its hidden march goes, with what it has saved.
+    March(FormationId, Burst),
+    /// `stragglers FORMATION LIGHT HEAVY`: its secret forced marches cost so many checks.
+    Stragglers(FormationId, u8, u8),
     /// `train ARMY UNIT HEX`: a train or its guard stands in that hex; `left` after it, if it has
     /// left the map there.
     Train(FormationId, UnitId, Hex, bool),
@@ -253,6 +257,8 @@ impl Claim {
         | Claim::Arrival(formation)
         | Claim::Assign(formation, ..)
         | Claim::Entrench(formation)
+        | Claim::March(formation, _)
+        | Claim::Stragglers(formation, ..)
         | Claim::Train(formation, ..)
         | Claim::OrderSent(formation)) = self;
         formation
@@ -276,6 +282,12 @@ impl Claim {
             "wing" => Ok(Claim::Wing(formation, roster.formation(words.next("a division")?)?)),
             "rating" => Ok(Claim::Rating(formation)),
             "arrival" => Ok(Claim::Arrival(formation)),
+            "march" => {
+                let points = words.number()?;
+                let forced = if words.skip("forced") { words.number()? } else { 0 };
+                Ok(Claim::March(formation, Burst { points, forced }))
+            }
+            "stragglers" => Ok(Claim::Stragglers(formation, words.number()?, words.number()?)),
             "entrench" => Ok(Claim::Entrench(formation)),
             "assign" => {
                 let battery = roster.unit(words.next("a battery")?)?;
@@ -359,6 +371,13 @@ impl Order {
             Order::Claim(Claim::Train(army, unit, hex, left)) => {
                 let left = if *left { " left" } else { "" };
                 format!("claim train {} {} {hex}{left}", id(army), roster[*unit].id)
+            }
+            Order::Claim(Claim::March(force, Burst { points, forced })) => {
+                let forced = (*forced > 0).then(|| format!(" forced {forced}"));
+                format!("claim march {} {points}{}", id(force), forced.unwrap_or_default())
+            }
+            Order::Claim(Claim::Stragglers(force, light, heavy)) => {
+                format!("claim stragglers {} {light} {heavy}", id(force))
             }
             Order::Cannon(formation, plan) => format!("cannon {} {plan}", id(formation)),
             Order::Retreat(formation) => format!("retreat {}", id(formation)),

@@ -19,7 +19,7 @@ pub use rehearsal::{Movement, Rehearsal};
 
 use super::command::{self, Plan, Task};
 use super::{
-    Battle, Field, Formation, FormationId, Level, Phase, Position, chain, fieldworks, fire,
+    Battle, Field, Formation, FormationId, Level, Phase, Position, burst, chain, fieldworks, fire,
     movement, rally,
 };
 use crate::dice::Dice;
@@ -80,6 +80,7 @@ impl Play<'_> {
             )
             && let Some(made) = command::declare(self, claim)
                 .or_else(|| fieldworks::allow(self, claim))
+                .or_else(|| burst::declare(self, claim))
                 .or_else(|| self.special_claim(claim))
         {
             return made;
@@ -143,6 +144,7 @@ impl Play<'_> {
         if plan.joins().is_some()
             || plan.leads().is_some()
             || plan.errand().is_some()
+            || plan.is_secret()
             || plan.0.iter().any(|stage| matches!(stage.task, Task::Leave { .. }))
         {
             return Err(refuse(
@@ -192,6 +194,7 @@ impl Play<'_> {
             orders.iter().partition(|order| matches!(order, Order::March(_)));
         // The check has passed, and a march that the dice spoil lapses by itself.
         others.into_iter().for_each(|order| _ = self.obey(order));
+        burst::check_stragglers(self, orders);
         if matches!(phase, Phase::Command | Phase::Resumed) && !orders.contains(&Order::Pause) {
             command::begin_movement(self, orders);
         }
