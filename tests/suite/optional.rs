@@ -1,10 +1,12 @@
 //! The optional breastworks and hidden marches, through the real program.
 
-use adjutant::rule_sets::brigade::rules::Battle;
-use adjutant::rules::{Revision, RuleSet};
+use adjutant::rule_sets::brigade::rules::turn::forecast;
+use adjutant::rule_sets::brigade::rules::{Battle, Field, fire};
+use adjutant::rules::{Doctrine, Revision, RuleSet};
+use adjutant::side::Side;
 use serde_json::json;
 
-use crate::cases::scenario;
+use crate::cases::{arranged, scenario};
 use crate::support::{Home, Seat};
 
 /// The drill's armies, with I Corps in the north-west and the enemy too far off to see its road.
@@ -63,6 +65,23 @@ fn breastworks_are_offered_by_the_date_and_the_booklet() {
     }
 }
 
+/// On column 3-4 with one off the dice, 2 to 4 cost nothing, 5 to 7 a half, 8 to 10 a point, and 11
+/// and 12 one and a half.
+#[test]
+fn the_odds_count_breastworks() {
+    let mut table = scenario("drill/brigade");
+    table["battle"]["date"] = json!("1863-05-16");
+    let battle = Battle::load(&table, &["breastworks".to_owned()], Revision::SECOND).unwrap();
+    let works = "position fieldworks/10.11/progress='built' fieldworks/10.11/facing='w'";
+    let field =
+        Field::new(&battle, &arranged(&battle, &format!("u1 10.10 e; c1 10.11 w; {works}")));
+    let volleys =
+        fire::likely_volleys(&field, Side::Union, &Doctrine::default(), &Default::default());
+    let losses = forecast::of_fire(&field, &volleys[0]).unwrap().losses;
+    let losses: Vec<_> = losses.values().map(|chance| chance.fraction()).collect();
+    assert_eq!(losses, [(3, 8), (7, 12), (1, 24)]);
+}
+
 #[test]
 fn a_division_digs_and_both_players_see_it() {
     let home = Home::new();
@@ -90,19 +109,17 @@ fn a_hidden_march_is_played_from_its_order_to_the_reveal() {
     rebel.play("", &union);
 
     // Whatever the second roll, it goes with 6 points saved, 4 forced, and this turn's 6.
-    let orders = draft(&union)
-        .replace("#unmask I", "unmask I")
-        .replace("#I march to 01.14 via", "I march to 01.14 via");
+    let orders = draft(&union).replace("#unmask", "unmask").replace("#I march", "I march");
     union.play(&orders, &rebel).says(&["hidden march, and goes with 16 MP", "stragglers"]);
     let place = |unit: &str| rebel.run(&format!("status {unit} --json")).ok().json()["hex"].clone();
-    assert!(place("u1").as_str() >= Some("01.12"), "{}", place("u1"));
+    assert_eq!([place("u1"), place("u3")], ["01.14", "01.13"]);
     rebel.play("", &union);
     assert!(!draft(&union).contains("standing ug hold-fire"));
 
     union.run("resign --yes").ok();
     rebel.hear(&union);
     union.hear(&rebel);
-    rebel.hear(&union);
-    rebel.run("verify").ok();
-    rebel.run("report --orders").ok().says(&["move 01.14 via 01.08 secretly forced"]);
+    rebel.run("verify").ok().says(&["were kept to"]);
+    rebel.run("replay --out replay.html").ok();
+    assert!(home.read("replay.html").contains("move 01.14 via 01.08 secretly forced"));
 }

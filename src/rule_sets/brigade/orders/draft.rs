@@ -19,8 +19,8 @@ use crate::rule_sets::brigade::rules::battle::Start;
 use crate::rule_sets::brigade::rules::command::{self, Book, Goal, Ledger, Setback};
 use crate::rule_sets::brigade::rules::turn::{Action, March};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, FormationId, Level, Phase, State, Status, UnitId, chain, deployment, movement,
-    radius, special,
+    Battle, Field, FormationId, Level, Optional, Phase, State, Status, UnitId, chain, deployment,
+    movement, radius, special,
 };
 use crate::rules::Scope;
 use crate::text::plain;
@@ -162,6 +162,15 @@ impl<'l, 'a> Draft<'l, 'a> {
              #   order CORPS attack HEX \"why\"     standing guns hold-fire beyond 3\n\
              # Delete the # before a line such as `#X march to ...` to give it.\n",
         );
+        let examples = [
+            (Optional::Breastworks, "DIVISION dig face se"),
+            (Optional::LeadersDig, "initiative CORPS entrench"),
+            (Optional::HiddenMarches, "order CORPS attack HEX via HEX secretly"),
+        ];
+        let battle = self.field.battle;
+        for (_, line) in examples.iter().filter(|(rule, _)| battle.plays(*rule)) {
+            self.note(0, &format!("An option of this game allows `{line}`."));
+        }
         if self.field.position().phase == Phase::Resumed {
             self.note(0, "The command phase is over: this step moves and fires.");
         }

@@ -21,8 +21,7 @@ fn marches<'d>(
 
 /// The line that takes a command as far along its route as it can go.
 fn march_line(field: &Field<'_>, command: FormationId, march: &HiddenMarch) -> Option<String> {
-    let (to, via) = march.route.waypoints.split_last()?;
-    let manoeuvre = Manoeuvre { via: via.to_vec(), ..Manoeuvre::of(command, *to, Pace::March) };
+    let manoeuvre = Manoeuvre::of(command, *march.route.waypoints.last()?, Pace::March);
     Some(spell_manoeuvre(field, &handle(&names(field), manoeuvre.who), &manoeuvre))
 }
 

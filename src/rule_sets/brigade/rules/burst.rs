@@ -24,7 +24,7 @@ pub struct Burst {
 }
 
 /// A unit's allowance, given its usual one.
-pub(super) fn allowance(field: &Field<'_>, unit: UnitId, usual: Mp) -> Mp {
+pub(crate) fn allowance(field: &Field<'_>, unit: UnitId, usual: Mp) -> Mp {
     let played = field.battle.plays(Optional::HiddenMarches);
     let command = played.then(|| chain::command_of(field, unit)).flatten();
     let Some(burst) = command.and_then(|command| field.position[command].burst) else {

@@ -5,7 +5,7 @@
 
 pub mod assault;
 pub mod battle;
-mod burst;
+pub(super) mod burst;
 pub mod chain;
 pub mod command;
 pub(super) mod counters;

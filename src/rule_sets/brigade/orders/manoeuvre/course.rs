@@ -6,7 +6,7 @@ use super::{Manoeuvre, Pace};
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::tables::Gait;
-use crate::rule_sets::brigade::rules::{Field, UnitId, command, movement};
+use crate::rule_sets::brigade::rules::{Field, UnitId, burst, command, movement};
 
 /// Within this range of the enemy, troops turn to face him.
 pub(super) const ALERT: u32 = 6;
@@ -119,12 +119,13 @@ impl Manoeuvre {
             Pace::March => front.iter().copied().min_by_key(|(_, hex)| behind(*hex))?,
         };
         let side = field.card(pivot).side;
+        let allowance = burst::allowance(field, pivot, gait.allowance);
         let (mut route, mut spent) = (vec![from], Mp::default());
         for hex in costs.path(from)?.into_iter().rev().skip(1).chain([goal]) {
             let here = route[route.len() - 1];
             let Some(way) = here.side_to(hex) else { break };
             let met = hex.neighbours().any(|next| field.holder(next) == Some(side.opponent()));
-            if spent >= gait.allowance || field.holder(hex) == Some(side.opponent()) {
+            if spent >= allowance || field.holder(hex) == Some(side.opponent()) {
                 break;
             }
             spent +=

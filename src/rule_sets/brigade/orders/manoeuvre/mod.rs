@@ -2,6 +2,7 @@
 //! and its written order. The lines that come out are signed like any others, so this may improve
 //! without changing a game.
 
+mod column;
 mod course;
 mod drive;
 mod leaving;
@@ -111,7 +112,10 @@ impl Manoeuvre {
     ) -> Vec<March> {
         let mut units = self.units(rehearsal.field());
         units.retain(|unit| !reserved.contains(unit) && !rehearsal.has_moved(*unit));
-        let mut made = ledger.map_or(Vec::new(), |ledger| self.leave(rehearsal, ledger, &units));
+        let mut made = ledger.map_or(Vec::new(), |ledger| {
+            let hidden = self.follow_route(rehearsal, ledger, &units);
+            hidden.unwrap_or_else(|| self.leave(rehearsal, ledger, &units))
+        });
         units.retain(|unit| !rehearsal.has_moved(*unit));
         let places = self.places(rehearsal.field(), &units, posts);
         made.extend(drive::Drive::new(rehearsal, ledger, self.facing, places).run());

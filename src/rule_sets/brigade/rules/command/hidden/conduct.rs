@@ -1,7 +1,6 @@
 //! Pages 29 and 30: a hidden march keeps still until it goes, and then keeps to its route.
 
 use super::HiddenMarch;
-use super::route::nearest;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::moves::{Breach, Moves};
@@ -39,7 +38,7 @@ fn strays_at(field: &Field<'_>, march: &HiddenMarch, unit: UnitId, path: &[Hex])
     let Some(from) = field[unit].hex.filter(|_| march.includes(field, unit)) else {
         return path.get(free).copied();
     };
-    let off = |hex: Hex| nearest(&march.route.hexes, hex).0;
+    let off = |hex: Hex| march.route.nearest(hex).0;
     let (mut best, slack) = (off(from), field.battle.tables.command.engaged_within);
     let bound = path.len().saturating_sub(if march.flushed { 0 } else { free });
     path[..bound].iter().copied().find(|hex| {
@@ -167,7 +166,7 @@ pub(in crate::rule_sets::brigade::rules::command) fn check_headquarters(
     let march = inspection.ledger(None).hidden_march(field, command)?;
     (is_going(field, command) && field.headquarters(command) == Some(hq)).then_some(())?;
     let (route, slack) = (&march.route, closing::breadth(field));
-    let passed = moves.path(hq).iter().map(|hex| nearest(&route.hexes, *hex));
+    let passed = moves.path(hq).iter().map(|hex| route.nearest(*hex));
     let come = passed.filter(|(off, _)| *off <= slack).map(|(_, place)| place).max().unwrap_or(0);
     let ride = |path: &[Hex]| March::of(hq, vec![Action::Move(path.to_vec())]);
     let is_open = |path: &&[Hex]| {
@@ -204,7 +203,7 @@ impl Ledger {
         rehearsal: &Rehearsal<'_>,
         standing: &[String],
     ) -> Vec<Mistake> {
-        let (field, side) = (rehearsal.field(), rehearsal.before.position.side);
+        let (field, side) = (&*rehearsal.commanded(), rehearsal.before.position.side);
         let stays = |command: &FormationId| {
             self.hidden_march(field, *command).is_some() && !is_going(field, *command)
         };
@@ -214,8 +213,9 @@ impl Ledger {
             return Vec::new();
         }
         let own = rehearsal.steady.doctrines.get(&side).cloned().unwrap_or_default();
-        let volleys = [own, Doctrine::standing(standing, field.battle)]
-            .map(|doctrine| fire::likely_volleys(field, side, &doctrine, &Default::default()));
+        let volleys = [own, Doctrine::standing(standing, field.battle)].map(|doctrine| {
+            fire::likely_volleys(rehearsal.field(), side, &doctrine, &Default::default())
+        });
         let shots: Vec<_> = volleys.iter().flatten().flat_map(|volley| &volley.shots).collect();
         let loud = owed.iter().filter_map(|order| {
             let Scope::Unit(battery) = order.scope else { return None };

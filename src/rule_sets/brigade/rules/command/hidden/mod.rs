@@ -194,7 +194,9 @@ fn set_out(
     book.hidden = Some(march);
     let rolls = rolls.join(" and ");
     tell(
-        format!("sets out unseen; each detour needs {needed} or more, and he rolls {rolls}"),
+        format!(
+            "sets out unseen; each detour needs {needed} or more, and its leader rolls {rolls}"
+        ),
         false,
     );
 }

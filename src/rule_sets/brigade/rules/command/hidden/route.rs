@@ -19,8 +19,8 @@ pub struct Route {
     /// The points that it may spend.
     pub burst: Burst,
     /// The place among the hexes that the saved points bring its headquarters to.
-    pub(super) halt: usize,
-    /// The hexes to steer its column by. The last is as far as its head can get, or is blocked.
+    pub halt: usize,
+    /// The points that it passes. The last is as far as its head can get, or is blocked.
     pub waypoints: Vec<Hex>,
 }
 
@@ -66,13 +66,17 @@ fn detour(field: &Field<'_>, stretch: &[Hex]) -> Option<Vec<Hex>> {
     field.battle.board.reach_until(from, most.0, step, |hex| hex == to).path(to)
 }
 
-/// The place on a route of the hex that is nearest to another, with the range.
-pub(super) fn nearest(hexes: &[Hex], hex: Hex) -> (u32, usize) {
+fn nearest(hexes: &[Hex], hex: Hex) -> (u32, usize) {
     let ranges = hexes.iter().enumerate().map(|(place, on)| (on.distance(hex), place));
     ranges.min().unwrap_or((0, 0))
 }
 
 impl Route {
+    /// The range from a hex to the route, and the nearest place on it.
+    pub fn nearest(&self, hex: Hex) -> (u32, usize) {
+        nearest(&self.hexes, hex)
+    }
+
     pub(super) fn of(field: &Field<'_>, command: FormationId, march: &HiddenMarch) -> Route {
         let Some(start) = field.headquarters_hex(command) else { return Route::default() };
         let points = march.terms().map(|(task, _)| task.hexes()).unwrap_or_default();
