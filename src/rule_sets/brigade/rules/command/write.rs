@@ -56,8 +56,8 @@ impl Battle {
     pub(crate) fn check_printed_ledgers(&self) -> Result<(), Fault> {
         let printed = self.printed_orders.iter().map(|(_, plan)| plan);
         let mut printed = printed.chain(self.delayed_orders.iter().map(|(_, plan, _)| plan));
-        require(self.plays(Optional::HiddenMarches) || !printed.any(Plan::is_secret), || {
-            "`secretly` needs the option `hidden-marches`".into()
+        require(!printed.any(Plan::is_secret), || {
+            "a printed order is known to both players: leave `secretly` out".into()
         })
         .within("orders")?;
         let fit = Side::ARMIES.iter().all(|side| self.printed_ledger(*side).fits(self));

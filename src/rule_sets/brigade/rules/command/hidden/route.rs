@@ -6,7 +6,9 @@ use std::collections::BTreeSet;
 use super::HiddenMarch;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex};
-use crate::rule_sets::brigade::rules::{Burst, Field, FormationId, chain, movement, sight};
+use crate::rule_sets::brigade::rules::{
+    Burst, Field, FormationId, UnitId, chain, movement, radius, sight,
+};
 use crate::rules::CounterKind;
 
 /// How a hidden march would go as things stand.
@@ -86,7 +88,10 @@ impl Route {
             let back = movement::rides(field, point, from).path(from).unwrap_or_default();
             hexes.extend(back.iter().rev().chain([&point]).skip(1));
         }
-        let beside = chain::followers(field, command).filter_map(|unit| field[unit].hex);
+        // Its lead element is the furthest along, of those that set out and are in radius.
+        let leads = |unit: &UnitId| march.includes(field, *unit) && radius::in_radius(field, *unit);
+        let beside =
+            chain::followers(field, command).filter(leads).filter_map(|unit| field[unit].hex);
         let beside = beside.map(|hex| nearest(&hexes, hex));
         let beside =
             beside.filter(|(range, _)| *range <= field.battle.tables.command.engaged_within);
