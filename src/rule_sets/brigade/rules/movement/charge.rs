@@ -128,7 +128,7 @@ pub(super) fn as_a_whole<'m>(
     let outcome = wings::contract_all(play, progress);
     let mut going = attempt(play, progress, outcome)? && on_course;
     if stirred {
-        march::record(play, progress);
+        super::stopping::record(play, progress);
     }
     let mut taken = false;
     for _ in 0..tries {

@@ -13,6 +13,7 @@ mod party;
 mod search;
 mod sequence;
 mod step;
+mod stopping;
 mod ways;
 mod wings;
 
