@@ -9,6 +9,7 @@ use super::Ledger;
 use super::binding::bolted;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, movement};
+use crate::rules::CounterKind;
 
 /// An offensive deed.
 #[derive(Clone, Debug)]
@@ -18,13 +19,15 @@ pub(super) enum Closing {
     Approach(Hex, Vec<Hex>),
     /// Entering an objective that is the enemy's.
     Seizure(Hex),
+    /// Entering the hex of an enemy headquarters or wagon that no troops guard.
+    Overrun(Hex),
 }
 
 impl Closing {
     /// The hex that an attack order would have to name.
     pub fn goal(&self) -> Hex {
         match self {
-            Closing::Assault(hex) | Closing::Seizure(hex) => *hex,
+            Closing::Assault(hex) | Closing::Seizure(hex) | Closing::Overrun(hex) => *hex,
             Closing::Approach(hex, enemies) => {
                 enemies.iter().copied().min_by_key(|enemy| hex.distance(*enemy)).unwrap_or(*hex)
             }
@@ -33,8 +36,10 @@ impl Closing {
 
     /// The hex of the unit's line that is at fault.
     pub fn hex(&self) -> Hex {
-        let (Closing::Assault(hex) | Closing::Approach(hex, _) | Closing::Seizure(hex)) = self;
-        *hex
+        match self {
+            Closing::Approach(hex, _) => *hex,
+            _ => self.goal(),
+        }
     }
 
     /// Such as `Slack cannot assault 24.15`.
@@ -46,6 +51,7 @@ impl Closing {
                 format!("{name} cannot close with the enemy by ending in {hex}")
             }
             Closing::Seizure(_) => format!("{name} cannot take the enemy's objective in {hex}"),
+            Closing::Overrun(_) => format!("{name} cannot overrun the enemy in {hex}"),
         }
     }
 }
@@ -71,7 +77,18 @@ pub(super) fn by_move(field: &Field<'_>, unit: UnitId, path: &[Hex], end: &[Hex]
             |hex: &&Hex| field.position.control.get(hex).copied().or(goal.held) == Some(enemy);
         hexes.filter(held).map(|hex| Closing::Seizure(*hex))
     });
-    end.iter().filter_map(approach).chain(seized).collect()
+    let is_prey = |other: &UnitId| {
+        let other = field.card(*other);
+        other.side == enemy && matches!(other.kind, CounterKind::Hq | CounterKind::Wagon)
+    };
+    let overruns = |hex: &&Hex| {
+        card.kind.fights()
+            && field.stack(**hex).iter().any(is_prey)
+            && field.holder(**hex).is_none()
+            && entry != Some(**hex)
+    };
+    let overrun = path.iter().chain(end).filter(overruns).map(|hex| Closing::Overrun(*hex));
+    end.iter().filter_map(approach).chain(seized).chain(overrun).collect()
 }
 
 /// The hexes that a command's troops stand in; its guns', if it has no troops.
@@ -155,6 +172,8 @@ impl Licence {
         let is_foe = |hex: &Hex| self.intruders.contains(hex) || attacked(*hex);
         let posts_by = |hex: Hex| self.posts.iter().filter(move |post| post.distance(hex) <= 1);
         let gap = |hex: Hex| field.enemy_distance(field.position.side, hex);
+        let in_way = |hex: &Hex| self.route.iter().any(|point| point.distance(*hex) <= 1);
+        let may_enter = |hex: &Hex| is_foe(hex) || in_way(hex) || posts_by(*hex).next().is_some();
         match closing {
             Closing::Assault(hex) => is_foe(hex),
             // A reserve may fill its own line, but not push that forward.
@@ -164,8 +183,10 @@ impl Licence {
                     || posts_by(*hex).any(|post| gap(*post) <= gap(*hex))
             }
             Closing::Seizure(hex) => {
-                self.is_on_route(field, *hex) || posts_by(*hex).next().is_some()
+                let mut wholes = field.battle.objectives.iter().map(|objective| &objective.hexes);
+                may_enter(hex) || wholes.any(|all| all.contains(hex) && all.iter().any(in_way))
             }
+            Closing::Overrun(hex) => may_enter(hex),
         }
     }
 }

@@ -62,7 +62,8 @@ pub(super) fn check_restraint(
     let brigades: BTreeSet<_> = troops.map(|unit| brigade(field, unit)).collect();
     let most = if level == 2 { brigades.len().div_ceil(2).max(1) } else { 1 };
     let presses = |(_, unit, deed): &&(usize, UnitId, Closing)| {
-        let close = !matches!(deed, Closing::Seizure(_)) && deed.hex().distance(deed.goal()) <= 1;
+        let close = matches!(deed, Closing::Assault(_) | Closing::Approach(..))
+            && deed.hex().distance(deed.goal()) <= 1;
         close && field.card(*unit).is_troops() && inspection.binds(field, *unit)
     };
     let mut deeds: Vec<_> = closings.iter().filter(presses).collect();

@@ -92,7 +92,12 @@ fn posts_kept(moves: &Moves<'_, '_>, ledger: &Ledger, command: FormationId) -> B
     let range = field.battle.tables.command.engaged_within;
     let gap = |hex: &Hex| field.enemy_distance(field.position.side, *hex);
     let mut posts = closing::posts(field, ledger, command);
+    let foremost = posts.iter().copied().min_by_key(gap);
     posts.retain(|post| gap(post) <= range.saturating_add(1));
+    if closing::stations(field, command).iter().any(|hex| gap(hex) <= range) {
+        // Troops that have followed him far from their ground have taken no post there.
+        posts.extend(foremost);
+    }
     let gives_way = duty.goal == Goal::PullBack || moves.outset.retreating.contains(&command);
     if posts.is_empty() || duty.attacking || gives_way {
         return BTreeSet::new();
