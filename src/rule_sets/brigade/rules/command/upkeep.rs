@@ -53,9 +53,29 @@ fn fights_orderless(field: &Field<'_>, ledger: &Ledger, command: FormationId) ->
         && !roll::has_order(field, ledger, command)
 }
 
+/// 10.3b: a command that must give way does so before it joins another, whose orders would free it
+/// of that. Says whether it joins one now.
+fn joins_now(field: &Field<'_>, ledger: &mut Ledger, command: FormationId) -> bool {
+    let found = ledger.claims.iter().enumerate().find_map(|(place, claim)| match claim {
+        Claim::Attach(part, whole) if *part == command => Some((place, *whole)),
+        _ => None,
+    });
+    let Some((place, whole)) = found else { return false };
+    let book = ledger.book_mut(field, command);
+    if book.pulling_back == 0 && !book.failed_defence {
+        return true;
+    }
+    book.accepted = Some(Plan::of(Task::Attach(field.formation(whole).id.clone())));
+    ledger.claims.remove(place);
+    false
+}
+
 /// Claims this turn's setbacks, and ends the marches that the enemy has barred.
 pub(super) fn after_rolls(field: &Field<'_>, ledger: &mut Ledger, news: &mut Vec<Secret>) {
     for command in own_formations(field).filter(|it| chain::is_command(field, *it)) {
+        if joins_now(field, ledger, command) {
+            continue;
+        }
         let book = ledger.book(field, command).cloned().unwrap_or_default();
         let stopped = |secret: &Secret| matches!(secret, Secret::Stoppage { formation, stopped: true, .. } if *formation == command);
         let setback = if book.failed_defence {
