@@ -54,6 +54,7 @@ pub(super) fn plight(moves: &Moves<'_, '_>, unit: UnitId) -> Option<Plight> {
     let shared = chain::command_of(field, unit).and_then(of_command);
     shared
         .filter(|_| !special::is_roaming(field, unit) && !special::is_outpost(field, unit))
+        .filter(|_| !field.is_independent(field.posting(unit)))
         .or_else(|| moves.outset.stray(unit).map(Plight::Astray))
 }
 

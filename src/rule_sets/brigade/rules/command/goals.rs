@@ -119,6 +119,20 @@ pub(super) fn detach(rolling: &mut Rolling<'_, '_>, corps: FormationId, part: &s
     rolling.news.push(Secret::Detached { formation, plan });
 }
 
+/// A part that its command's new order does not cover keeps the old one, as a goal.
+pub(super) fn leave_out(rolling: &mut Rolling<'_, '_>, command: FormationId, part: FormationId) {
+    let field = rolling.field;
+    let follows = part != command && chain::command_over(field, part) == Some(command);
+    if follows && rolling.book(part).accepted.is_none() {
+        let book = rolling.book(command);
+        let old = if book.unimplemented { &book.former } else { &book.accepted };
+        let old = old.clone().filter(|plan| book.awaits.is_none() && plan.joins().is_none());
+        let plan = old.unwrap_or(Plan::of(Task::Await));
+        rolling.book(part).accepted = Some(plan.clone());
+        rolling.news.push(Secret::Detached { formation: part, plan });
+    }
+}
+
 /// Any leader in a formation's chain of command may give it a goal, where he stands with it.
 pub(super) fn check_urging(
     field: &Field<'_>,

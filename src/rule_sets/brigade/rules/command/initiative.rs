@@ -2,7 +2,7 @@
 
 use super::plan::{Plan, Task};
 use super::rolling::{Rolling, own_formations};
-use super::{Ledger, Secret, cannon, roll};
+use super::{Ledger, Secret, cannon, goals, roll};
 use crate::arrange::Arrange;
 use crate::rule_sets::brigade::rules::turn::Claim;
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Optional, chain, special};
@@ -149,7 +149,8 @@ pub(super) fn roll_all(
             (true, true) => roll::accept(rolling, holder, plan),
             (true, false) if unread && roll::is_put_off(field, &plan) => prompted.push(holder),
             (true, false) => {
-                failed.iter().for_each(|part| leave_out(rolling, holder, *part));
+                // 10.2c: he acts only for the parts for which no other leader has tried.
+                failed.iter().for_each(|part| goals::leave_out(rolling, holder, *part));
                 rolling.book(holder).delayed = None;
                 roll::accept(rolling, holder, plan);
                 ordered.push(holder);
@@ -179,19 +180,4 @@ fn roll_one(
     let news = Secret::Initiative { formation, plan, dice, bonus, needed, taken, loose_cannon };
     rolling.news.push(news);
     taken
-}
-
-/// 10.2c: a part for which another leader has tried in vain is not covered by its command's new
-/// order, and so keeps the old one as a goal.
-fn leave_out(rolling: &mut Rolling<'_, '_>, command: FormationId, part: FormationId) {
-    let field = rolling.field;
-    let follows = part != command && chain::command_over(field, part) == Some(command);
-    if follows && rolling.book(part).accepted.is_none() {
-        let book = rolling.book(command);
-        let old = if book.unimplemented { &book.former } else { &book.accepted };
-        let old = old.clone().filter(|plan| book.awaits.is_none() && plan.joins().is_none());
-        let plan = old.unwrap_or(Plan::of(Task::Await));
-        rolling.book(part).accepted = Some(plan.clone());
-        rolling.news.push(Secret::Detached { formation: part, plan });
-    }
 }

@@ -287,6 +287,7 @@ impl<'l> Inspection<'l> {
         field.card(unit).kind != CounterKind::Wagon
             && chain::command_of(field, unit) == Some(self.command)
             && !special::is_roaming(field, unit)
+            && !field.is_independent(field.posting(unit))
     }
 
     /// 10.1a: only an attack order allows an offensive.

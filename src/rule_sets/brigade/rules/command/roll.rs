@@ -59,7 +59,7 @@ pub(super) fn rolled(field: &Field<'_>, ledger: &Ledger, dice: &mut Dice) -> (Le
         for hand in &hands {
             begin_turn(&mut rolling, hand.formation, ledger.own_opening);
         }
-        // Stoppage is judged by the orders that held while the fire was taken.
+        // A supporter rolls even if the attack that it supports is about to stop.
         let due =
             hands.iter().filter_map(|hand| Some((stoppage::due(&rolling, hand.formation)?, hand)));
         for (check, hand) in due.collect::<Vec<_>>() {
@@ -117,7 +117,13 @@ pub(super) fn accept(rolling: &mut Rolling<'_, '_>, formation: FormationId, plan
         goals::detach(rolling, formation, part, goal);
     }
     let Some(plan) = rolling.run_errands(formation, plan.without_detachments()) else { return };
-    let away = !is_at_base(rolling.field, formation);
+    let field = rolling.field;
+    if field.headquarters_hex(formation).is_some() && rolling.book(formation).pulling_back == 0 {
+        // 10.5a C: the order does not reach a division that has yet to come into the radius.
+        let ahead = field.parts(formation).filter(|part| field.position[*part].ahead);
+        ahead.for_each(|part| goals::leave_out(rolling, formation, part));
+    }
+    let away = !is_at_base(field, formation);
     let book = rolling.book(formation);
     let held = book.accepted.replace(plan).filter(|_| book.awaits.is_none());
     let operating = if book.unimplemented { book.former.take() } else { held };

@@ -122,7 +122,9 @@ pub(super) fn push_back(play: &mut Play<'_>, _: &[Order]) {
             let field = &play.field;
             let near =
                 field[unit].hexes().filter_map(|hex| field.held(side.opponent()).nearest(hex));
-            let bound = !special::is_roaming(field, unit) && !special::is_outpost(field, unit);
+            let bound = !special::is_roaming(field, unit)
+                && !special::is_outpost(field, unit)
+                && !field.is_independent(field.posting(unit));
             let Some((_, threat)) = near.min().filter(|(gap, _)| bound && *gap <= range) else {
                 continue;
             };
