@@ -54,7 +54,8 @@ impl Proposal {
         let field = rehearsal.commanded();
         let (prices, moving) = (Prices::of(&field), !position.phase.is_deployment());
         let withdrawal = Withdrawal { field: &field, prices: &prices };
-        let fled = moving.then(|| withdrawal.flee(&mut rehearsal)).unwrap_or_default();
+        let fled =
+            if moving { withdrawal.flee(&mut rehearsal, ledger) } else { Default::default() };
         let mut secret = strategy::new_orders(&field, ledger, &prices, &fled);
         let mut aims = BTreeMap::new();
         secret.retain(|order| match order {

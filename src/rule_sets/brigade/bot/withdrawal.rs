@@ -66,9 +66,14 @@ impl Withdrawal<'_, '_> {
 
     /// 10.4: sounds the retreat of each command that cannot wait for an order, and makes its moves
     /// and those of any that has no choice. Gives the commands that have gone.
-    pub fn flee(&self, rehearsal: &mut Rehearsal<'_>) -> BTreeSet<FormationId> {
+    pub fn flee(
+        &self,
+        rehearsal: &mut Rehearsal<'_>,
+        ledger: &command::Ledger,
+    ) -> BTreeSet<FormationId> {
         let (field, side) = (self.field, self.field.position().side);
         let mut commands = command::commands(field, side);
+        commands.retain(|command| ledger.may_retreat(field, *command));
         commands.retain(|command| {
             command::forced_retreat(field, *command).is_some()
                 || (self.is_beset(*command) && rehearsal.add(Order::Retreat(*command)).is_ok())

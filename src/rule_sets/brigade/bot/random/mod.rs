@@ -150,6 +150,7 @@ impl RandomPlayer {
             lines.extend(
                 self.picker
                     .pick(command::commands(&field, field.position().side))
+                    .filter(|command| ledger.may_retreat(&field, *command))
                     .map(Order::Retreat),
             );
         }

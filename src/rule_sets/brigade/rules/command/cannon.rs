@@ -3,7 +3,7 @@
 
 use super::plan::{Plan, Task};
 use super::rolling::Rolling;
-use super::{Ledger, Secret, roll};
+use super::{Ledger, Secret, forced_retreat, roll};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Claim, Event, Play};
 use crate::rule_sets::brigade::rules::{Field, FormationId, chain, movement};
@@ -39,8 +39,11 @@ pub(super) fn cancel_orders(rolling: &mut Rolling<'_, '_>) {
         let Claim::LooseCannon(formation) = claim else { continue };
         let had_order = roll::has_order(rolling.field, &rolling.ledger, formation);
         rolling.ledger.claims.extend(had_order.then_some(Claim::HadOrder(formation)));
+        // One who followed another's order leaves it by going on a goal.
+        let parts = had_order && !chain::is_command(rolling.field, formation);
         let book = rolling.book(formation);
-        (book.accepted, book.delayed, book.awaits) = (None, None, None);
+        book.accepted = parts.then(|| Plan::of(Task::Await));
+        (book.delayed, book.awaits) = (None, None);
         (book.unimplemented, book.former) = (false, None);
     }
 }
@@ -53,6 +56,15 @@ pub(super) fn take_imposed(rolling: &mut Rolling<'_, '_>, formation: FormationId
         (book.accepted, book.delayed, book.for_one_turn) = (Some(plan.clone()), None, true);
         (book.unimplemented, book.former) = (false, None);
         rolling.news.push(Secret::Imposed { formation, plan });
+    }
+}
+
+impl Ledger {
+    /// Whether a command may choose an emergency retreat, as it may not in place of the enemy's
+    /// order.
+    pub(crate) fn may_retreat(&self, field: &Field<'_>, command: FormationId) -> bool {
+        self.book(field, command).is_none_or(|book| !book.for_one_turn)
+            || forced_retreat(field, command).is_some()
     }
 }
 

@@ -29,22 +29,23 @@ pub(crate) fn initiative_bonus(field: &Field<'_>, ledger: &Ledger, formation: Fo
     if roll::is_idle(field, ledger, formation) { bonus } else { 0 }
 }
 
-/// 10.2f: whether two orders come to the same thing, by opening with one verb and one objective,
-/// give or take a few hexes.
+/// 10.2f: whether two orders come to the same thing. They do if they open with one verb and one
+/// objective, give or take a few hexes, or if each attacks it at some stage.
 fn is_alike(field: &Field<'_>, one: &Plan, other: &Plan) -> bool {
-    let deed = |plan: &Plan| {
-        let mut tasks = plan.without_detachments().0.into_iter().map(|stage| stage.task);
-        tasks.find(|task| *task != Task::Await)
+    let deeds = |plan: &Plan| -> Vec<_> {
+        let tasks = plan.without_detachments().0.into_iter().map(|stage| stage.task);
+        tasks.filter(|task| *task != Task::Await).collect()
     };
-    deed(one).zip(deed(other)).is_some_and(|(one, other)| {
-        match (one.hexes().last(), other.hexes().last()) {
-            (Some(here), Some(there)) => {
-                one.overt().is_attack() == other.overt().is_attack()
-                    && here.distance(*there) <= field.battle.tables.command.follow_within
-            }
-            _ => one == other,
+    let same = |one: &Task, other: &Task| match (one.hexes().last(), other.hexes().last()) {
+        (Some(here), Some(there)) => {
+            one.overt().is_attack() == other.overt().is_attack()
+                && here.distance(*there) <= field.battle.tables.command.follow_within
         }
-    })
+        _ => one == other,
+    };
+    let (one, other) = (deeds(one), deeds(other));
+    one.first().zip(other.first()).is_some_and(|(one, other)| same(one, other))
+        || one.iter().any(|task| task.overt().is_attack() && other.iter().any(|it| same(task, it)))
 }
 
 /// The formation for which a leader has written an order in this turn, and that order.

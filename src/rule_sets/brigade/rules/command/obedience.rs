@@ -345,6 +345,11 @@ pub(super) fn check(rehearsal: &Rehearsal<'_>, ledger: &Ledger, excused: &Excuse
     // The public check has refused those already.
     closings.retain(|(_, unit, _)| discipline::plight(&steady, *unit).is_none());
     let mut all = Vec::new();
+    for (line, command) in rehearsal.retreats().filter(|(_, it)| !ledger.may_retreat(field, *it)) {
+        let cause =
+            format!("{} cannot retreat: it is a loose cannon's", field.formation(command).name);
+        all.push(Breach::on(line, refuse("10.2g", cause, "follow the enemy's order in this turn")));
+    }
     for holder in holders(field, excused) {
         let inspection = Inspection::of(&steady, ledger, holder);
         all.extend(inspection.check_base(&steady));
