@@ -50,7 +50,11 @@ fn follow(play: &mut Play<'_>, unit: UnitId, from: Hex, goal: Hex, rear: Option<
     if from.distance(goal) <= 1 {
         return;
     }
-    let path = way_beside(&play.field, unit, from, goal).filter(|_| play.chain_left > 0);
+    let field = &play.field;
+    // 12.1: only a retreat overstacks a hex.
+    let has_room = |end: &Hex| field.has_room(*end, &[(unit, field.strength_in(unit, from))]);
+    let path = way_beside(field, unit, from, goal)
+        .filter(|path| play.chain_left > 0 && (rear.is_some() || path.last().is_none_or(has_room)));
     if rear.is_some() {
         play.tell(unit, Incident::Dragged);
         set_states(play, &[unit], from, State::worsened);
@@ -80,7 +84,11 @@ fn follow(play: &mut Play<'_>, unit: UnitId, from: Hex, goal: Hex, rear: Option<
                 lines::shift(&mut play.field, unit, std::mem::replace(&mut here, to), to);
                 play.occupy(unit, &[to]);
             }
-            play.field.marks.crowded.insert(here);
+            // 13.0.
+            let other = play.field.fighters(here).find(|other| *other != unit);
+            if let Some(facing) = other.map(|other| play.field[other].wing(here).facing) {
+                play.field.change(unit, |unit| unit.edit_wing(here, |wing| wing.facing = facing));
+            }
         }
         // With no way to follow, its men find their own way to the rest.
         (None, _) => {
