@@ -25,7 +25,8 @@ pub(super) fn frontage(field: &Field<'_>, unit: UnitId) -> usize {
         u64::from(field.fire_points(unit, lines::strength_in(field, unit, part, 2)).min(most).0)
     };
     let fills_two = || 2 * (fire(0) + fire(1)) >= 3 * u64::from(most.0);
-    match field[unit].extension.len() {
+    // The hexes of a column that fills its road are no line.
+    match if field[unit].can_fire() { field[unit].extension.len() } else { 0 } {
         0 if field.card(unit).is_troops() && !field.is_wrecked(unit) && fills_two() => 2,
         wings => wings + 1,
     }
