@@ -10,8 +10,8 @@ use crate::players::forged_value;
 use crate::support::{Home, Seat, mail};
 
 const BATTLE: &str = "champion-hill/5.1";
-/// The 17th Corps is under orders to attack, so its headquarters may not stand still.
-const COMPELLED: &str = "17-corps/hq move 17.16\n";
+/// The 17th Corps is under orders to attack, so neither its headquarters nor its van may stand still.
+const COMPELLED: &str = "17-corps/hq move 17.16\ncomply\n";
 
 fn unit(seat: &Seat<'_>, id: &str) -> Value {
     let units = seat.status()["units"].take();
@@ -54,7 +54,7 @@ fn a_team_drafts_checks_and_signs_one_turn() {
 fn secrets_reach_their_owner_alone_until_the_reveal() {
     const SECRET: &str = "Zanzibar";
     let home = Home::new();
-    let (union, rebel) = home.battle(BATTLE, "");
+    let (union, rebel) = home.battle(BATTLE, "--option override");
     let orders =
         format!("override 17-corps \"Mud\"\norder 13-corps attack 33.04 by aide \"{SECRET}\"");
     union.sign(&orders).ok();

@@ -169,13 +169,16 @@ fn the_built_in_player_attacks_an_enemy_who_has_cut_the_road_of_his_trains() {
 fn the_special_verbs_are_typed_as_the_manual_gives_them() {
     let home = Home::new();
     let (union, rebel) = home.battle("malvern-hill/7.6", "--option hidden-trains fatigue");
-    rebel.play("order D. H. Hill lead A. P. Hill\nBranch march to A15.15", &union);
+    rebel.play("order D. H. Hill lead A. P. Hill\nBranch march to A15.15\ncomply", &union);
     union.run("draft").ok();
     assert_says(union.read("orders.txt"), &["#choose change-base"]);
     union.sign("Engineers destroy bridge").exits(1).says(&["at no bridge or ford"]);
-    union.sign("route trains via F29.06").exits(1).says(&["no such hidden train"]);
-    union.sign("order 2-corps leave the map at E19.16").exits(1).says(&["no exit for 2 Corps"]);
-    union.play("choose change-base\norder Porter lead 6-corps and 2-corps", &rebel);
+    union.sign("route trains via F29.06\ncomply").exits(1).says(&["no such hidden train"]);
+    union
+        .sign("order 2-corps leave the map at E19.16\ncomply")
+        .exits(1)
+        .says(&["no exit for 2 Corps"]);
+    union.play("choose change-base\norder Porter lead 6-corps and 2-corps\ncomply", &rebel);
     union.run("status").ok().says(&["change-base: since 15:00", "Hill's division: 1 of 48 boxes"]);
     assert!(!rebel.run("status").ok().stdout.contains("change-base"));
 }

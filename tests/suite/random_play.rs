@@ -13,7 +13,7 @@ use adjutant::rule_sets::brigade::bot::random::{RandomPlayer, least_turn};
 use adjutant::rule_sets::brigade::rules::command::{Ledger, Secret};
 use adjutant::rule_sets::brigade::rules::movement::{self, Party};
 use adjutant::rule_sets::brigade::rules::turn::Event;
-use adjutant::rule_sets::brigade::rules::{Battle, Field, Optional, Phase, Position};
+use adjutant::rule_sets::brigade::rules::{Battle, Field, Optional, Phase, Position, UnitId};
 use adjutant::rules::RuleSet;
 use adjutant::scenario::Source;
 use adjutant::side::Side;
@@ -111,8 +111,7 @@ impl<'a> RandomGame<'a> {
             let field = Field::new(battle, &after);
             check_strength(&Field::new(battle, before), &field, &events)?;
             if after.phase != Phase::Resumed {
-                check_stacks(&field)
-                    .map_err(|why| format!("{why}, after {orders:?} {events:?}"))?;
+                check_stacks(&field).map_err(|(unit, why)| history(&field, unit, &why, &events))?;
             }
         }
         self.papers.insert(side, (by_mail(&written), orders.standing));
@@ -132,10 +131,11 @@ fn check_draft(battle: &Battle, position: &Position, ledger: &Ledger) -> Result<
 
 /// As a player-turn ends, a stack has one side (16.5), one state (12.4) and one facing (13.0). An
 /// extended line is in line, touches its parent (17.0) and has the men for its hex (17.1).
-fn check_stacks(field: &Field<'_>) -> Result<(), String> {
+/// A column that fills its road (12.2) is unbroken.
+fn check_stacks(field: &Field<'_>) -> Result<(), (UnitId, String)> {
     for unit in Side::ARMIES.into_iter().flat_map(|side| field.present(side)) {
         let (state, card) = (&field[unit], field.card(unit));
-        let fault = |what: &str, hex| Err(format!("{} in {hex} {what}", state.id));
+        let fault = |what: &str, hex| Err((unit, format!("in {hex} {what}")));
         for hex in state.hexes() {
             if field.stack(hex).iter().any(|other| field.card(*other).side != card.side) {
                 return fault("is with the enemy", hex);
@@ -151,20 +151,33 @@ fn check_stacks(field: &Field<'_>) -> Result<(), String> {
                 return fault("has another facing than its stack", hex);
             }
         }
-        for &hex in &state.extension {
-            if state.hex.is_none_or(|parent| parent.distance(hex) != 1) || !state.can_fire() {
+        let strung_out = field.battle.plays(Optional::RoadSpace) && !state.can_fire();
+        for (ahead, &hex) in state.hexes().zip(&state.extension) {
+            let touched =
+                if strung_out { Some(ahead) } else { state.hex.filter(|_| state.can_fire()) };
+            if touched.is_none_or(|touched| touched.distance(hex) != 1) {
                 return fault("is no part of a line", hex);
             }
             if field.fire_points(unit, field.strength_in(unit, hex)).0 == 0 {
                 return fault("has no men", hex);
             }
         }
-        let shares: u32 = state.hexes().map(|hex| field.strength_in(unit, hex)).sum();
-        if shares > field.strength(unit) {
-            return Err(format!("the parts of {} count for {shares}", state.id));
+        let level = |strength| field.fire_points(unit, strength).0;
+        let shares: u32 = state.hexes().map(|hex| level(field.strength_in(unit, hex))).sum();
+        if shares > level(field.strength(unit)) {
+            return Err((unit, "has parts with more fire levels than the whole".into()));
         }
     }
     Ok(())
+}
+
+/// A unit's fault, with what has just befallen those in its hexes.
+fn history(field: &Field<'_>, unit: UnitId, why: &str, events: &[Event]) -> String {
+    let company: Vec<_> = field[unit].hexes().flat_map(|hex| field.fighters(hex)).collect();
+    let events = events.iter().flat_map(Event::with_parts).map(|event| format!("{event:?}"));
+    let own = events.filter(|told| company.iter().any(|one| told.contains(&format!("{one:?}"))));
+    let own: String = own.map(|told| format!("\n  {told:.200}")).collect();
+    format!("{} {why}, of {company:?}{own}", field[unit].id)
 }
 
 /// The dead stay dead, guns that are split or joined are the same guns, and men come back only by a
@@ -196,14 +209,23 @@ fn usual_steps(battle: &Battle) -> u64 {
 }
 
 /// By the seed: no optional rule, a mixture of them, or a mixture with a free hand for the troops.
-fn options(seed: u64) -> Vec<String> {
+fn with_options(table: &serde_json::Value, seed: u64) -> Battle {
     let bits = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
     let chosen = (0..).zip(Optional::ALL).filter(|&(bit, (rule, ..))| match (seed % 3, rule) {
         (0, _) | (1, Optional::Override | Optional::RadiusOnly) => false,
         (_, Optional::Override) => true,
         _ => bits >> bit & 1 == 1,
     });
-    chosen.map(|(_, (_, name, _))| name.to_owned()).collect()
+    let mut names: Vec<_> = chosen.map(|(_, (_, name, _))| name.to_owned()).collect();
+    loop {
+        let fault = match Battle::load(table, &names, Battle::REVISION) {
+            Ok(battle) => return battle,
+            Err(fault) => fault.to_string(),
+        };
+        // Not every battle offers every rule.
+        let refused = names.iter().position(|name| fault.contains(&format!("no option `{name}`")));
+        names.remove(refused.unwrap_or_else(|| panic!("{fault}")));
+    }
 }
 
 fn setting(name: &str) -> Option<u64> {
@@ -213,10 +235,9 @@ fn setting(name: &str) -> Option<u64> {
 #[test]
 fn every_scenario_survives_random_play() {
     let (games, mut faults) = (setting("GAMES"), Vec::new());
-    for (number, (id, table)) in (0..).zip(brigade_scenarios()) {
+    for (number, (_, table)) in (0..).zip(brigade_scenarios()) {
         for seed in number..number + games.unwrap_or(1) {
-            let battle = Battle::load(&table, &options(seed), Battle::REVISION)
-                .unwrap_or_else(|fault| panic!("{id}: {fault}"));
+            let battle = with_options(&table, seed);
             let steps = setting("STEPS").or(games.map(|_| u64::MAX));
             let mut game = RandomGame { drafts: true, ..RandomGame::new(&battle, seed) };
             faults.extend(game.play(steps.unwrap_or(usual_steps(&battle))).err());

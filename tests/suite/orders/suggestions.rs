@@ -1,6 +1,7 @@
-//! What the built-in player makes of the price of its losses.
+//! What the built-in player makes of its orders, and of the price of its losses.
 
 use adjutant::hexmap::Hex;
+use adjutant::rule_sets::brigade::rules::command::Book;
 use serde_json::{Value, json};
 
 use super::*;
@@ -77,4 +78,95 @@ fn a_leader_with_a_price_on_his_head_leaves_the_line() {
     };
     assert_eq!(with(10), 6);
     assert!(with(1) < 6);
+}
+
+/// The Union's suggested lines on the drill ground, with that page for I Corps.
+fn under(book: Book, given: &str) -> Vec<String> {
+    let mut table = Table::drill(given);
+    table.sides.get_mut(&Side::Union).unwrap().0.books.insert("I".into(), book);
+    let orders = table.orders(&table.suggestion());
+    [orders.public, orders.secret].concat()
+}
+
+fn holding(order: &str) -> Book {
+    Book { accepted: Some(order.parse().unwrap()), ..Book::default() }
+}
+
+#[test]
+fn a_weak_enemy_is_assaulted_only_under_an_order_to_attack() {
+    let given = "I/hq 10.08; I/leader 10.08; 1d/leader 10.10; u2 10.10 e; c3 10.13 w";
+    let lines = under(holding("attack 10.13"), given);
+    assert!(has(&lines, "assault 10.13"), "{lines:?}");
+    let lines = under(holding("defend 10.08"), given);
+    assert!(!has(&lines, "assault"), "{lines:?}");
+}
+
+#[test]
+fn a_defender_counterattacks_on_his_own_ground() {
+    let given = "I/hq 10.08; I/leader 10.08; 1d/leader 10.10; u2 10.10 e; c3 10.11 w shaken";
+    let flanked = given.replace("w shaken", "e");
+    assert!(has(&under(holding("defend 10.08"), &flanked), "assault 10.11"));
+    assert!(!has(&under(holding("defend 10.08"), given), "assault"));
+}
+
+#[test]
+fn a_corps_leader_touches_base_before_his_troops_act_on_a_new_order() {
+    let given = "I/hq 10.08; I/leader 10.04; 1d/leader 10.10; u2 10.10 e; c3 10.13 w";
+    let lines = under(Book { unimplemented: true, ..holding("attack 10.13") }, given);
+    assert!(lines[0].starts_with("I/leader move") && lines[0].ends_with("10.08"), "{lines:?}");
+    assert!(has(&lines, "assault 10.13"), "{lines:?}");
+}
+
+#[test]
+fn an_order_in_a_long_delay_is_sent_again() {
+    let given = "north/hq 10.04; north/leader 10.04; I/hq 10.08; I/leader 10.08; 1d/leader 10.10
+        u2 10.10 e; c2 10.22 w";
+    let delayed = |delay| {
+        let delayed = Some(("attack 10.22".parse().unwrap(), delay));
+        under(Book { delayed, ..Book::default() }, given)
+    };
+    assert!(has(&delayed(2), "order I written attack 10.22"), "{:?}", delayed(2));
+    assert!(!has(&delayed(1), "order I"), "{:?}", delayed(1));
+}
+
+#[test]
+fn an_armys_headquarters_is_ordered_away_from_the_enemy() {
+    let at =
+        |enemy| under(Book::default(), &format!("north/hq 10.10; north/leader 10.10; c1 {enemy}"));
+    assert!(has(&at("10.13"), "order north oral move"), "{:?}", at("10.13"));
+    assert!(!has(&at("10.20"), "order north"), "{:?}", at("10.20"));
+}
+
+#[test]
+fn an_empty_wagon_goes_back_to_the_train() {
+    let given =
+        "I/hq 10.14; I/leader 10.14; 1d/leader 10.15; u2 10.15; north/wagon 10.02; c1 10.22";
+    let end = |issued: u8| {
+        let lines = under(Book::default(), &format!("{given}; I/wagon 10.13 issued={issued}"));
+        let line = lines.iter().find(|line| line.starts_with("I/wagon move"));
+        hex(line.and_then(|line| line.rsplit(' ').next()).unwrap_or("10.13")).distance(hex("10.02"))
+    };
+    assert!(end(5) < 9 && end(4) >= 9, "{} {}", end(5), end(4));
+}
+
+/// A turn that fell back on the compulsory moves alone would make no assault.
+#[test]
+fn the_built_in_player_fights_battles_to_their_end() {
+    let games: [(&str, &[&str]); 5] = [
+        ("champion-hill/5.1", &[]),
+        ("champion-hill/5.3", &["defensive-orders", "attack-intensity", "confusion", "road-space"]),
+        ("quiet-fields/3", &["radius-only"]),
+        ("malvern-hill/7.2", &["override"]),
+        ("hallowed-ground/6.1", &[]),
+    ];
+    for (id, options) in games {
+        let (mut table, mut lines) = (Table::with_options(id, options), Vec::new());
+        while table.battle.to_move(&table.position).is_some() {
+            let orders = table.orders(&table.suggestion());
+            lines.extend(orders.public.iter().chain(&orders.secret).cloned());
+            table.sign(orders);
+            assert_eq!(table.battle.validate(&table.position), Ok(()), "{id}");
+        }
+        assert!(has(&lines, " assault ") && !has(&lines, "override"), "{id}");
+    }
 }

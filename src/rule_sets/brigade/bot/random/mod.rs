@@ -165,6 +165,13 @@ impl RandomPlayer {
             let hosts = formations.iter().filter(|it| field.formation(**it).lone.is_none());
             lines.extend(unit.zip(self.picker.pick(hosts)).map(|(it, to)| Order::Assign(it, *to)));
         }
+        if field.battle.plays(Optional::Breastworks) {
+            let troops = field.present(field.position().side);
+            for unit in troops.filter(|unit| field.card(*unit).is_troops()) {
+                let facing = Some(self.picker.direction()).filter(|_| self.picker.one_in(2));
+                lines.extend(self.picker.one_in(4).then_some(Order::Dig(unit, facing)));
+            }
+        }
         lines.extend(self.instructions(&field).into_iter().map(Order::Doctrine));
         for line in lines {
             rehearsal.add(line).ok();
@@ -188,8 +195,19 @@ impl RandomPlayer {
         })
     }
 
+    /// Page 29: now and then an attack or a move is a hidden march, where those are played.
+    fn perhaps_secretly(&mut self, field: &Field<'_>, task: Task) -> Task {
+        let may = field.battle.plays(Optional::HiddenMarches)
+            && matches!(task, Task::Attack { .. } | Task::Move { .. });
+        if may && self.picker.one_in(2) {
+            return Task::Secretly(Box::new(task), self.picker.below(3) as u8);
+        }
+        task
+    }
+
     fn plan(&mut self, field: &Field<'_>) -> Option<Plan> {
-        let mut plan = Plan::of(self.task(field)?);
+        let task = self.task(field)?;
+        let mut plan = Plan::of(self.perhaps_secretly(field, task));
         if self.picker.one_in(4) {
             let track = &field.battle.track;
             let at = (0..4).try_fold(field.position().time, |time, _| track.after(time));
@@ -205,7 +223,9 @@ impl RandomPlayer {
         let (_, to) = enemy.nearest(field.headquarters_hex(command)?)?;
         let played = field.battle.plays(Optional::AttackIntensity);
         let intensity = played.then(|| 1 + self.picker.below(3) as u8);
-        Some(Plan::of(Task::Attack { to, via: Vec::new(), intensity }))
+        Some(Plan::of(
+            self.perhaps_secretly(field, Task::Attack { to, via: Vec::new(), intensity }),
+        ))
     }
 
     /// 10.1i.
@@ -248,6 +268,9 @@ impl RandomPlayer {
         let (by, plan) = (self.picker.pick(all.into_iter().chain([usual; 4]))?, self.plan(field)?);
         Some(match self.picker.below(if self.reckless { 20 } else { 12 }) {
             0..5 => SecretOrder::Send(any, by, plan, prose),
+            5 if field.battle.plays(Optional::LeadersDig) => {
+                SecretOrder::Initiative(any, Plan::of(Task::Entrench), prose)
+            }
             5..8 => SecretOrder::Initiative(any, plan, prose),
             8 => SecretOrder::Urge(whole, any, plan, prose),
             9 => {
