@@ -15,8 +15,8 @@ use crate::rule_sets::brigade::rules::{
     FormationId, Level, Phase, State, Status, UnitId, chain, deployment, movement, radius,
 };
 use crate::rules::Scope;
-use crate::view::words::{capital, count, list};
 use crate::view::Entry;
+use crate::view::words::{capital, count, list};
 
 impl Draft<'_, '_> {
     /// A formation, and its parts that have no order of their own.

@@ -186,7 +186,9 @@ impl Compulsion {
         cause: impl FnOnce() -> String,
     ) -> Option<Breach> {
         let (field, line) = (moves.before, moves.line(self.unit));
-        if self.accepts(moves, &moves.end(self.unit)) {
+        let leaves = matches!(self.aim, Aim::OutOfRange);
+        if self.accepts(moves, &if leaves { moves.front(self.unit) } else { moves.end(self.unit) })
+        {
             return None;
         }
         let mend = match line {

@@ -178,7 +178,7 @@ pub(super) fn closings(moves: &Moves<'_, '_>) -> Vec<(usize, UnitId, Closing)> {
     let mut all: Vec<_> =
         assaults.map(|(line, unit, hex)| (line, unit, Closing::Assault(hex))).collect();
     for (unit, line) in moves.lines().filter(|(unit, _)| moves.before.card(*unit).kind.fights()) {
-        let deeds = closing::by_move(moves.before, unit, moves.path(unit), &moves.end(unit));
+        let deeds = closing::by_move(moves.before, unit, moves.path(unit), &moves.front(unit));
         all.extend(deeds.into_iter().map(|deed| (line, unit, deed)));
     }
     all

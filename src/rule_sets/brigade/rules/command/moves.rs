@@ -129,6 +129,12 @@ impl<'r, 'a> Moves<'r, 'a> {
         self.after[unit].hexes().collect()
     }
 
+    /// The same without the tail of a column (12.2), which only lies where its head has passed.
+    pub fn front(&self, unit: UnitId) -> Vec<Hex> {
+        let state = &self.after[unit];
+        state.hexes().take(if state.can_fire() { usize::MAX } else { 1 }).collect()
+    }
+
     /// Each assault of the turn: its line, a unit in it, and the hex.
     pub fn assaults(&self) -> Vec<(usize, UnitId, Hex)> {
         let mut all = Vec::new();
