@@ -35,7 +35,8 @@ fn breach(moves: &Moves<'_, '_>, ledger: &Ledger, demand: Demand) -> Option<Brea
             let steered = !waits && inspection.steered(moves).contains(&hq);
             steered.then(|| inspection.check_advance(moves, hq))?
         }
-        Demand::Plight(unit) => discipline::check_compulsion(moves, unit),
+        Demand::Plight(unit) => discipline::check_compulsion(moves, unit)
+            .or_else(|| discipline::check_overstack(moves, unit)),
         Demand::Hiding(command) => {
             let all = hidden::check_conduct(&inspect(command), moves);
             all.into_iter().find(|breach| breach.mend.is_some())

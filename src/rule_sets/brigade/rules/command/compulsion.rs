@@ -31,6 +31,8 @@ pub(super) enum Aim {
     Away(Mp),
     /// Out of small-arms range.
     OutOfRange,
+    /// Out of its hex.
+    Elsewhere,
 }
 
 /// A leader's ride from a goal to one hex, and to any other that is nearer.
@@ -89,6 +91,7 @@ impl Aim {
                 let range = field.battle.tables.command.engaged_within;
                 Box::new(move |hex| u32::from(gap(hex) <= range))
             }
+            Aim::Elsewhere => Box::new(move |hex| u32::from(hex == from)),
         }
     }
 }

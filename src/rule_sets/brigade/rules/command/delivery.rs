@@ -44,11 +44,16 @@ fn is_friendly_ground(field: &Field<'_>, side: Side, hex: Hex) -> bool {
     friend <= table.follow_within && friend < enemy
 }
 
-/// Page 28: whether the quickest way between two hexes runs into the enemy or past his flank.
+/// Page 28: whether the quickest way between two hexes runs into the enemy, past his flank or over
+/// an objective that he holds.
 fn is_barred(field: &Field<'_>, side: Side, from: Hex, to: Hex) -> bool {
     let way = movement::rides(field, to, from).path(from).unwrap_or_default();
     let mut ahead = way.into_iter().chain([to]).filter(|hex| *hex != from);
-    ahead.any(|hex| field.enemy_distance(side, hex) <= 1 && field.holder(hex) != Some(side))
+    let is_his = |hex: Hex| {
+        field.enemy_distance(side, hex) <= 1
+            || field.position.control.get(&hex) == Some(&side.opponent())
+    };
+    ahead.any(|hex| is_his(hex) && field.holder(hex) != Some(side))
 }
 
 /// 10.1a: why an order is complex; none if it is simple.

@@ -1,4 +1,4 @@
-//! 10.3b, 10.4 and 10.5a: what binds a turn's moves whatever the orders, and is checked in public.
+//! 10.3b, 10.4, 10.5a and 12.5: what binds a turn's moves whatever the orders, and is checked in public.
 
 use super::Setback;
 use super::binding::bolted;
@@ -9,7 +9,7 @@ use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::radius::{self, Link};
 use crate::rule_sets::brigade::rules::turn::Rehearsal;
-use crate::rule_sets::brigade::rules::{Field, FormationId, State, UnitId, chain, special};
+use crate::rule_sets::brigade::rules::{Field, FormationId, State, UnitId, chain, morale, special};
 use crate::rules::{Mistake, refuse};
 
 /// Why a unit must give way or hurry, and may not close.
@@ -77,6 +77,13 @@ pub(super) fn compulsion(moves: &Moves<'_, '_>, unit: UnitId) -> Option<Compulsi
             Some(Compulsion::of(unit, Aim::Away(least_retreat(field, command))))
         }
         _ if !field.card(unit).kind.fights() => None,
+        // Page 26: where a beaten command has no headquarters, each unit goes the whole way.
+        Plight::Retreating(command)
+            if field.position[command].setback == Some(Setback::Beaten)
+                && field.formation(command).hq.is_none() =>
+        {
+            Some(Compulsion::of(unit, Aim::Away(least_retreat(field, command))))
+        }
         Plight::Retreating(_) => Some(Compulsion::of(unit, moved(radius::last_link(field, unit)?))),
         Plight::Stopped(_) if field.gap_to_enemy(unit) <= range => {
             Some(Compulsion::of(unit, Aim::OutOfRange))
@@ -107,6 +114,26 @@ pub(super) fn check_compulsion(moves: &Moves<'_, '_>, unit: UnitId) -> Option<Br
             _ => "get out of small-arms range".to_owned(),
         };
         format!("{} must {deed}: {}", field.name(unit), plight.words(field))
+    })
+}
+
+/// 12.5: while a hex stays overstacked, the lowest unit in it that is free to go must leave.
+pub(super) fn check_overstack(moves: &Moves<'_, '_>, unit: UnitId) -> Option<Breach> {
+    let (before, after) = (moves.before, moves.after);
+    let stays_so = |hex: &Hex| [before, after].iter().all(|it| morale::is_overstacked(it, *hex));
+    let hex = before[unit].hex.filter(stays_so)?;
+    let is_free = |one: &UnitId| {
+        before[*one].hex == Some(hex)
+            && before[*one].state != State::Routed
+            && plight(moves, *one).is_none()
+    };
+    let idlest = after.fighters(hex).filter(is_free).max_by_key(|one| moves.line(*one).is_none());
+    idlest.filter(|one| *one == unit)?;
+    let in_radius = |path: &[Hex]| {
+        path.last().is_some_and(|end| radius::keeps_radius(after, unit, hex, &[*end]))
+    };
+    Compulsion::of(unit, Aim::Elsewhere).check(moves, &in_radius, "12.5", || {
+        format!("{} is overstacked, and must be broken up", before.label(hex))
     })
 }
 
@@ -192,6 +219,7 @@ pub(super) fn breaches(moves: &Moves<'_, '_>, steady: bool) -> Vec<Breach> {
         .collect();
     for unit in moves.after.present(moves.before.position.side) {
         all.extend(check_radius(moves, unit));
+        all.extend(steady.then(|| check_overstack(moves, unit)).flatten());
         if steady || moves.line(unit).is_some() {
             all.extend(check_compulsion(moves, unit));
         }

@@ -77,7 +77,7 @@ pub(crate) fn leave_the_fallen(play: &mut Play<'_>, hex: Hex) {
     }
 }
 
-/// 10.0a and 25.4d: a division's leader with none of its units left, or to come, leaves play.
+/// 10.0a and 25.4d: a leader with none of its units left, or to come, leaves play.
 fn retire_if_idle(play: &mut Play<'_>, leader: UnitId) {
     let (field, formation) = (&play.field, play.field.card(leader).formation);
     let units = || {
@@ -86,21 +86,20 @@ fn retire_if_idle(play: &mut Play<'_>, leader: UnitId) {
     };
     // A chief of artillery may yet be given other guns.
     let led = |one| field.card(one).is_troops() || radius::rides_with_troops(field, leader);
-    if field.formation(formation).level < Level::Corps
-        && units().all(|one| field[one].status == Status::Gone)
-        && units().any(led)
-    {
+    if units().all(|one| field[one].status == Status::Gone) && units().any(led) {
         play.tell(leader, Incident::NoCommand);
         play.field.change(leader, Unit::remove);
     }
 }
 
-/// The same for each of the mover's leaders.
+/// The same for each of the mover's leaders below a corps', who may not stand alone.
 pub(crate) fn retire_the_idle(play: &mut Play<'_>) {
     let field = &play.field;
     let present = field.present(field.position.side);
     let leaders = present.filter(|unit| field.card(*unit).kind == CounterKind::Leader);
-    for leader in leaders.collect::<Vec<_>>() {
+    let is_junior =
+        |unit: &UnitId| field.formation(field.card(*unit).formation).level < Level::Corps;
+    for leader in leaders.filter(is_junior).collect::<Vec<_>>() {
         retire_if_idle(play, leader);
     }
 }
