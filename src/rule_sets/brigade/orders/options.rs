@@ -142,8 +142,14 @@ impl<'l, 'a> Trial<'l, 'a> {
         first.map_or(Ok(end), |mistake| Err(Box::new(mistake)))
     }
 
-    fn leads_strays(&self) -> bool {
-        !self.compelled.is_empty() && radius::rides_with_troops(self.rehearsal.field(), self.unit)
+    /// Strays make for their leader, and he rides with his men, so one's line changes the others'.
+    fn sways_the_compelled(&self) -> bool {
+        let field = self.rehearsal.field();
+        let is_kin = |unit: &UnitId| field.card(*unit).formation == field.card(self.unit).formation;
+        let leads = radius::rides_with_troops(field, self.unit);
+        self.compelled.iter().any(|order| {
+            leads || matches!(order, Order::March(march) if march.units.iter().any(is_kin))
+        })
     }
 
     /// Plays the turn with this as the unit's line, and gives the field that it leaves.
@@ -151,8 +157,9 @@ impl<'l, 'a> Trial<'l, 'a> {
         // Most lines leave the others' compulsory moves as they were, and those are dear to find.
         let end = match self.try_line(actions, false) {
             Err(mistake) if mistake.at != At::Public(self.line) => self.try_line(actions, true),
-            // Strays make for their leader, so his line changes theirs.
-            Ok(end) if self.leads_strays() && self.rehearsal.field()[self.unit].hex == end => {
+            Ok(end)
+                if self.sways_the_compelled() && self.rehearsal.field()[self.unit].hex == end =>
+            {
                 self.try_line(actions, true)
             }
             outcome => outcome,
