@@ -121,8 +121,11 @@ fn verify_prints_the_true_results_whatever_the_words_say() {
 #[test]
 fn each_override_is_shown_with_the_verdict() {
     let home = Home::new();
-    let (union, rebel) = home.battle("champion-hill/5.1", "");
-    union.play("17-corps/hq move 17.16\noverride McClernand \"the ford is unguarded\"", &rebel);
+    let (union, rebel) = home.battle("champion-hill/5.1", "--option override");
+    union.play(
+        "17-corps/hq move 17.16\ncomply\noverride McClernand \"the ford is unguarded\"",
+        &rebel,
+    );
     assert_eq!(rebel.status()["overrides"], json!([]));
     union.run("resign").ok();
     let shown = ["ON HONOUR Step 3, Union:", "the ford is unguarded"];

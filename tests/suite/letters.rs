@@ -61,7 +61,10 @@ fn every_kind_of_line_end_parts_two_requests_or_orders() {
     let (host, _) = dice.dice_game();
     let (union, _) = battle.battle("champion-hill/5.1", "");
     let orders = |end: &str| {
-        battle.write("typed.txt", format!("# plan{end}Hovey advance to 22.16 face se{end}"));
+        battle.write(
+            "typed.txt",
+            format!("# plan{end}Hovey advance to 22.16 face se{end}comply{end}"),
+        );
         union.run("check typed.txt --json").ok().json()["orders"].clone()
     };
     let usual = orders("\n");

@@ -15,8 +15,8 @@ use crate::sealed::secret;
 
 type General = Player<Battle>;
 
-/// 17 Corps is under an order to attack, so its headquarters must come on.
-const ADVANCE: &str = "17-corps/hq move 17.16";
+/// 17 Corps is under an order to attack, so its headquarters must come on, and McGinnis with it.
+const ADVANCE: [&str; 2] = ["17-corps/hq move 17.16", "1-12-13 move 19.15"];
 
 /// Union and Confederate after their deployments, with the Union to move at step 3.
 fn deployed(table: Value, sealed_orders: bool) -> (General, General) {
@@ -32,7 +32,7 @@ fn champion_hill(sealed: bool) -> (General, General) {
 }
 
 fn advancing(orders: &[&str]) -> Orders {
-    Orders { public: lines(&[ADVANCE]), ..secret(orders) }
+    Orders { public: lines(&ADVANCE), ..secret(orders) }
 }
 
 fn with_line(turn: &Document, line: &str) -> Document {
@@ -100,7 +100,8 @@ fn moving_on_an_order_not_yet_accepted_is_named() {
         rebel.play(&mut union, Orders::default());
         // McClernand may move within two hexes of 27.26, and reads no order before 14:00.
         let (honest, early) = ("17-corps/hq move 18.16", "13-corps/hq move 27.25 27.24 27.23");
-        let turn = with_line(&union.copy().sign(public(&[honest])), early);
+        let owed = public(&[honest, "1-12-13 move 20.15", "2-15/leader move 43.34"]);
+        let turn = with_line(&union.copy().sign(owed), early);
         let told =
             ["the Union player", "step 5", early, "rule 10.1h", "not accepted `attack 28.17`"];
         assert_says(caught((union, rebel), turn), &told);

@@ -53,11 +53,7 @@ fn a_rebuilt_folder_resolves_no_second_turn() {
 fn a_rebuilt_battle_resolves_no_second_turn() {
     let home = Home::new();
     let (union, rebel) = home.battle("champion-hill/5.1", "");
-    second_try(
-        &rebel,
-        &union,
-        ["17-corps/hq move 17.16", "17-corps/hq move 17.16\nMcGinnis move 19.15"],
-    );
+    second_try(&rebel, &union, ["comply", "Hovey advance to 22.16 face se\ncomply"]);
     rebel.lose_folder();
     rebel.forget();
     rebel.unmoved_by("receive second.txt sent.txt", 1, &["another result for step 3"]);

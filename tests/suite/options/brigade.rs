@@ -168,7 +168,7 @@ fn no_ending_that_the_rules_accept_is_left_out() {
         game.play_to(stop);
         (id, game)
     });
-    let staged = ("the plain", Game::on_the_plain("u1 10.10 e; c1 10.13 w"));
+    let staged = ("the plain", Game::on_the_plain("u1 10.10 e; ug 10.08 e; c1 10.13 w"));
     for (id, game) in played.into_iter().chain([staged]) {
         let field = Field::new(&game.rules, &game.position);
         let desk = Desk { ledger: None, ..game.desk() };

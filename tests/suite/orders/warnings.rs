@@ -6,15 +6,16 @@ use crate::players::assert_says;
 
 #[test]
 fn the_fire_that_a_change_of_formation_draws_is_told_with_its_odds() {
-    let table = Table::unbound("u1 10.08 e column; ug 12.10 e limbered; c1 10.11 w; c2 12.12 w");
+    let table = Table::unbound("u1 10.10 e column; ug 12.10 e limbered; c1 10.11 w; c2 12.12 w");
     // An A at one hex is 4 points, on column 3-4, and a column is two worse.
     let line = ["U1 will draw fire by changing formation in 10.10 (15.0b)", "column 7-8"];
-    assert_says(table.prospects("u1 move to 10.10, line"), &line);
+    assert_says(table.prospects("u1 line"), &line);
     assert_says(
         table.prospects("ug unlimber"),
         &["by unlimbering in 12.10 (15.0d)", "C1 and c2 on guns ug"],
     );
-    assert!(!table.prospects("u1 move to 10.09, line, move to 10.10").contains("WARNINGS"));
+    let afar = Table::unbound("u1 10.08 e column; c1 10.11 w");
+    assert!(!afar.prospects("u1 move to 10.09, line, move to 10.10").contains("WARNINGS"));
     // The Gun Loss Table reads 0 0 1 1 2 3.
     let pinned = Table::unbound("ug 10.10 e; c1 10.11 w");
     assert_says(pinned.prospects("ug move to 10.09"), &["4 chances in 6 of losing up to 3"]);
@@ -42,11 +43,8 @@ fn what_stacking_will_do_is_told() {
         shaken.prospects("u1 move 10.11"),
         &["U1 will be shaken by stacking with u3 (12.4)"],
     );
-    let crowded = Table::unbound("u1 10.10 e; u2 10.10 e; u4 10.10 e");
-    assert_says(
-        crowded.prospects(""),
-        &["10.10 is left overstacked", "will be disorganized (12.5)"],
-    );
+    let crowded = Table::unbound("u1 10.10 e routed; u2 10.10 e routed; u4 10.10 e routed");
+    assert_says(crowded.prospects(""), &["10.10 is left overstacked", "will be routed (12.5)"]);
     assert!(!crowded.prospects("u4 move 10.11").contains("overstacked"));
 }
 

@@ -89,7 +89,11 @@ fn judge(before: &Position, after: &Field<'_>, events: &[Event], tally: &mut Tal
 
 /// The built-in player takes both sides of so many battles.
 fn self_play(revision: Revision, usual_games: u32) -> Tally {
-    let battle = Battle::load(&scenario("shiloh/1"), &[], revision).unwrap();
+    let mut table = scenario("shiloh/1");
+    if revision.number() == 1 {
+        table["tables"].as_object_mut().unwrap().remove("revision");
+    }
+    let battle = Battle::load(&table, &[], revision).unwrap();
     let mut tally = Tally::new();
     for seed in 0..std::env::var("GAMES").map_or(usual_games, |games| games.parse().unwrap()) {
         let mut position = battle.opening(Side::Union);
