@@ -130,7 +130,13 @@ pub(super) fn check_overstack(moves: &Moves<'_, '_>, unit: UnitId) -> Option<Bre
     let idlest = after.fighters(hex).filter(is_free).max_by_key(|one| moves.line(*one).is_none());
     idlest.filter(|one| *one == unit)?;
     let in_radius = |path: &[Hex]| {
-        path.last().is_some_and(|end| radius::keeps_radius(after, unit, hex, &[*end]))
+        // It may carry its leader along.
+        let leaders = before.chain(unit).filter_map(|above| before.formation(above).leader);
+        let riders = leaders
+            .filter(|one| before[*one].hex == Some(hex) && radius::rides_with_troops(before, *one));
+        let keeps =
+            |one| path.last().is_some_and(|end| radius::keeps_radius(after, one, hex, &[*end]));
+        riders.chain([unit]).all(keeps)
     };
     Compulsion::of(unit, Aim::Elsewhere).check(moves, &in_radius, "12.5", || {
         format!("{} is overstacked, and must be broken up", before.label(hex))
