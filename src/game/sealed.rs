@@ -9,7 +9,9 @@ use super::proof::first_mistake;
 use super::{Error, Game, Refusal, load_rules};
 use crate::dice::Dice;
 use crate::fault::{self, Fault};
-use crate::protocol::{Address, Envelope, Key, Patch, Salts, SealKey, Standing, Turn, canon};
+use crate::protocol::{
+    Address, Envelope, Key, Packing, Patch, Salts, SealKey, Standing, Turn, canon,
+};
 use crate::rules::{Orders, RuleSet};
 use crate::side::Side;
 use crate::text::excerpt;
@@ -29,10 +31,6 @@ pub(super) struct Contents {
 impl Contents {
     pub fn text(&self) -> Result<Zeroizing<String>, Fault> {
         Ok(Zeroizing::new(canon::canon(&canon::to_value(self)?)))
-    }
-
-    pub fn open(envelope: &Envelope, key: &SealKey, at: Address) -> Option<Contents> {
-        canon::from_value(&canon::parse(&envelope.open(key, at)?).ok()?).ok()
     }
 
     /// The turn as its mover wrote it.
@@ -87,7 +85,7 @@ impl<R: RuleSet> Game<R> {
     pub(super) fn own_standing(&self, key: &Key, side: Side) -> Result<Option<Standing>, Error> {
         let Some(held) = self.position.sealed.get(&side) else { return Ok(None) };
         let seal = self.seal_key(key, held);
-        let contents = Contents::open(&held.envelope, &seal, self.address(held.step, side));
+        let contents = self.contents(&held.envelope, &seal, held.step, side);
         let standing = contents.map(|contents| contents.standing);
         let standing = standing.filter(|standing| standing.hash() == held.standing);
         Ok(Some(standing.ok_or(Refusal::CannotOpen("standing orders"))?))
@@ -101,6 +99,22 @@ impl<R: RuleSet> Game<R> {
         Address { game: self.id(), step, side }
     }
 
+    pub(super) fn packing(&self) -> Packing {
+        Packing::under(self.terms().revision)
+    }
+
+    /// What a side's envelope of that step holds; none if this key opens nothing sound.
+    pub(super) fn contents(
+        &self,
+        envelope: &Envelope,
+        key: &SealKey,
+        step: u64,
+        side: Side,
+    ) -> Option<Contents> {
+        let text = envelope.open(key, self.address(step, side), self.packing())?;
+        canon::from_value(&canon::parse(&text).ok()?).ok()
+    }
+
     /// A side's papers, given the key of its latest envelope if it has one.
     fn papers_under(&self, side: Side, seal: Option<&SealKey>) -> Option<Papers<R>> {
         let Some(held) = self.position.sealed.get(&side) else {
@@ -112,7 +126,7 @@ impl<R: RuleSet> Game<R> {
                 memo: Vec::new(),
             });
         };
-        let contents = Contents::open(&held.envelope, seal?, self.address(held.step, side))?;
+        let contents = self.contents(&held.envelope, seal?, held.step, side)?;
         let old = fault::read(&contents.ledger).ok()?;
         let (ledger, news) =
             if self.to_move() == Some(side) { self.roll(&old, seal?)? } else { (old, Vec::new()) };
@@ -143,7 +157,7 @@ impl<R: RuleSet> Game<R> {
     ) -> Result<Disclosure<R>, String> {
         let (step, side) = (turn.step, turn.side);
         let mut contents = (turn.sealed.as_ref())
-            .and_then(|envelope| Contents::open(envelope, seal, self.address(step, side)))
+            .and_then(|envelope| self.contents(envelope, seal, step, side))
             .ok_or("its envelope holds no orders and ledger sealed for that step")?;
         if Some(contents.standing.hash()) != turn.standing {
             return Err("its envelope holds other standing orders than the turn names".into());

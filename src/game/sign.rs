@@ -6,8 +6,8 @@ use super::sealed::Contents;
 use super::{Error, Game, Journal, Record, Refusal, draw, journal};
 use crate::limits;
 use crate::protocol::{
-    Attachment, Commitment, Digest, Document, Envelope, Key, Nonce, Proposal, Salt, SealKey,
-    Signed, Standing, Turn, canon,
+    Attachment, Commitment, Digest, Document, Envelope, Key, Nonce, Overflow, Packing, Proposal,
+    Salt, SealKey, Signed, Standing, Turn, canon,
 };
 use crate::rules::{Orders, RuleSet};
 use crate::side::Side;
@@ -135,7 +135,7 @@ impl<R: RuleSet> Game<R> {
             None => Orders { public: turn.orders.clone(), ..Orders::default() },
             Some(envelope) => {
                 let seal = SealKey::derive(key, &turn.game, turn.step, &turn.parent);
-                let contents = Contents::open(envelope, &seal, self.address(turn.step, turn.side))?;
+                let contents = self.contents(envelope, &seal, turn.step, turn.side)?;
                 contents.with_public(&turn.orders)
             }
         };
@@ -181,7 +181,7 @@ impl<R: RuleSet> Game<R> {
         }
         self.rules.check(self.position(), &turn.orders).map_err(Error::Illegal)?;
         match self.rules.envelope_bytes() {
-            Some(size) => self.seal(&mut turn, key, &draft.orders, size, &occasion)?,
+            Some(room) => self.seal(&mut turn, key, &draft.orders, room, &occasion)?,
             None if draft.orders
                 == (Orders { public: turn.orders.clone(), ..Orders::default() }) => {}
             None => return Err(Refusal::NoSecrets.into()),
@@ -195,7 +195,7 @@ impl<R: RuleSet> Game<R> {
         turn: &mut Turn,
         key: &Key,
         orders: &Orders,
-        size: usize,
+        room: usize,
         occasion: &Digest,
     ) -> Result<(), Error> {
         let rolled = self.papers(key)?.ledger;
@@ -209,12 +209,18 @@ impl<R: RuleSet> Game<R> {
         };
         let text = contents.text().map_err(Error::Position)?;
         let seal = SealKey::derive(key, &turn.game, turn.step, &turn.parent);
-        // Taken from the text itself, a nonce never serves for two texts under one seal key.
-        let drawn = draw(key, "envelope", &Digest::of(text.as_bytes()));
+        let full = |Overflow { needed, size }| Refusal::EnvelopeFull { needed, size };
+        let padded = self.packing().pack(&text, room).map_err(full)?;
+        // Taken from what is sealed, a nonce never serves for two plaintexts under one seal key,
+        // even if two programs should deflate one text differently.
+        let sealed = match self.packing() {
+            Packing::Plain => text.as_bytes(),
+            Packing::Deflated => &padded,
+        };
+        let drawn = draw(key, "envelope", &Digest::of(sealed));
         let nonce = Nonce(std::array::from_fn(|index| drawn[index]));
-        let envelope =
-            Envelope::seal(&seal, self.address(turn.step, turn.side), nonce, &text, size)
-                .ok_or(Refusal::EnvelopeFull { needed: text.len(), size })?;
+        let envelope = Envelope::seal(&seal, self.address(turn.step, turn.side), nonce, &padded)
+            .ok_or(Refusal::EnvelopeFull { needed: text.len(), size: room })?;
         let key = (!self.terms().sealed_orders).then(|| seal.reveal());
         turn.sealed = Some(Envelope { key, ..envelope });
         turn.standing = Some(contents.standing.hash());

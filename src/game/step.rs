@@ -161,7 +161,7 @@ impl<R: RuleSet> Game<R> {
         let (size, envelope) = match (self.rules.envelope_bytes(), &turn.sealed, turn.standing) {
             (None, None, None) => return Ok(None),
             (None, ..) => return Err(Refusal::NoSecrets.to_string()),
-            (Some(size), Some(envelope), Some(_)) => (size, envelope),
+            (Some(room), Some(envelope), Some(_)) => (self.packing().size(room), envelope),
             (Some(_), ..) => return Err("it lacks its envelope or its standing orders".into()),
         };
         if envelope.size() != Some(size) {

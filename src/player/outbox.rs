@@ -11,10 +11,13 @@ use crate::side::Side;
 use crate::store::GameFiles;
 use crate::text::plain;
 use crate::view::layout::{Format, Page};
-use crate::view::report::title;
+use crate::view::report::{Detail, Report, title};
 
 /// A chat message, with its block.
 pub(super) const MESSAGE_CHARS: usize = 2_000;
+
+/// A forum post, with its block.
+const POST_CHARS: usize = 10_000;
 
 /// What ends the first line of an export.
 const EXPORT_ADVICE: &str = "Check it with: adjutant verify FILE";
@@ -77,41 +80,16 @@ impl<R: Rules> Player<'_, R> {
                 (format!("{title}: invitation from {} ({})", host.name, host.side), host.side)
             }
         };
-        if host != Side::Host {
-            let body = self.body(&documents, format)?;
-            return Ok(Letter { subject, body, format, documents });
-        }
-        let (results, asked) = (self.results(&documents)?, self.asked(&documents));
-        let letter = Letter { subject, body: String::new(), format, documents };
-        Ok(fit_to_chat(letter, &results, &asked))
-    }
-
-    fn body(&self, documents: &[Document], format: Format) -> Result<String, Error> {
-        let mut page = Page::new(format);
-        for document in documents {
-            match document {
-                Document::Invite(invitation) => page.lines(&how_to_join(invitation)),
-                Document::State(state) if state.step == 0 => {}
-                Document::State(state) => {
-                    page.laid_out(&self.report(Some(state.step), None)?.render(format))
-                }
-                Document::Turn(turn) => {
-                    page.quotation(&format!("Note with turn {}", turn.step), &turn.note);
-                }
-                Document::Notice(_) => {}
-            }
-        }
-        if !matches!(documents, [Document::Invite(_)]) {
-            page.paragraph("Save this whole message, and run: adjutant receive FILE");
-        }
-        Ok(page.finish())
-    }
-
-    /// Every result in a dice game's letter, each with its request.
-    fn results(&self, documents: &[Document]) -> Result<String, Error> {
         let states = documents.iter().filter(|each| each.kind() == "state" && each.step() > 0);
-        let told = states.map(|state| Ok(self.report(Some(state.step()), None)?.account.summary));
-        Ok(told.collect::<Result<Vec<_>, Error>>()?.join(" "))
+        let reports = states.map(|state| self.report(Some(state.step()), None));
+        let reports = reports.collect::<Result<Vec<_>, _>>()?;
+        let letter = Letter { subject, body: String::new(), format, documents };
+        if host != Side::Host {
+            return Ok(fit_to_post(letter, &reports));
+        }
+        let results: Vec<_> = reports.into_iter().map(|report| report.account.summary).collect();
+        let asked = self.asked(&letter.documents);
+        Ok(fit_to_chat(letter, &results.join(" "), &asked))
     }
 
     /// What a dice game's letter asks of its reader.
@@ -156,6 +134,54 @@ fn how_to_join(invitation: &Invitation) -> [String; 2] {
     [how, "adjutant join NEW-FOLDER FILE".into()]
 }
 
+/// A battle's letter in words, given the reports of its states.
+fn body(letter: &Letter, reports: &[Report], detail: Detail) -> String {
+    let mut page = Page::new(letter.format);
+    for document in &letter.documents {
+        match document {
+            Document::Invite(invitation) => page.lines(&how_to_join(invitation)),
+            Document::State(state) => {
+                if let Some(report) = reports.iter().find(|report| report.step == state.step) {
+                    page.laid_out(&report.abridged(detail).render(letter.format));
+                }
+            }
+            Document::Turn(turn) => {
+                page.quotation(&format!("Note with turn {}", turn.step), &turn.note);
+            }
+            Document::Notice(_) => {}
+        }
+    }
+    if !matches!(letter.documents[..], [Document::Invite(_)]) {
+        page.paragraph("Save this whole message, and run: adjutant receive FILE");
+    }
+    page.paragraph(match detail {
+        _ if reports.is_empty() => "",
+        Detail::Whole => "",
+        Detail::Story => "That also shows how to check the dice.",
+        Detail::Outcome => "That gives the full report, with every move and roll.",
+    });
+    page.finish()
+}
+
+/// The reader's program tells him everything, so the reports give way to make the letter one post.
+fn fit_to_post(mut letter: Letter, reports: &[Report]) -> Letter {
+    let room = room_beside_block(&letter, POST_CHARS);
+    for detail in [Detail::Whole, Detail::Story, Detail::Outcome] {
+        letter.body = body(&letter, reports, detail);
+        if mail::characters(&letter.readable().finish()) <= room {
+            break;
+        }
+    }
+    letter
+}
+
+/// How many of so many characters a letter's block leaves for its words.
+fn room_beside_block(letter: &Letter, most: usize) -> usize {
+    let mut block = Page::new(letter.format);
+    block.code(&mail::armor(&mail::payload(&letter.documents)));
+    most.saturating_sub(mail::characters(&(block.finish() + "\n")))
+}
+
 /// The results are always whole. The other words give way if that makes it all fit one message.
 fn fit_to_chat(mut letter: Letter, results: &str, asked: &str) -> Letter {
     let cut = |text: &str, most: usize| match text.char_indices().nth(most) {
@@ -164,9 +190,7 @@ fn fit_to_chat(mut letter: Letter, results: &str, asked: &str) -> Letter {
         None => text.to_owned(),
     };
     let (subject, asked) = (plain(&letter.subject), plain(asked));
-    let mut block = Page::new(letter.format);
-    block.code(&mail::armor(&mail::payload(&letter.documents)));
-    let room = MESSAGE_CHARS.saturating_sub(mail::characters(&(block.finish() + "\n")));
+    let room = room_beside_block(&letter, MESSAGE_CHARS);
     let mut fits_with = |most: usize| {
         let mut page = Page::new(letter.format);
         page.paragraph(results);

@@ -4,6 +4,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
 use chacha20poly1305::aead::{Aead, Payload};
 use chacha20poly1305::{ChaCha20Poly1305, KeyInit};
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use serde::{Deserialize, Serialize};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
@@ -12,6 +14,13 @@ use crate::side::Side;
 
 /// The length of Poly1305's tag.
 pub(super) const TAG_BYTES: usize = 16;
+
+/// How many times an envelope's size its deflated text may have. Orders shrink to about a third.
+const INFLATION: usize = 2;
+
+/// The same orders must give the same turn in every release, so neither this level nor what the
+/// library makes of it may change. A protocol vector holds them.
+const COMPRESSION: u8 = 9;
 
 /// The key of one envelope, secret until its owner reveals it.
 #[derive(ZeroizeOnDrop)]
@@ -86,12 +95,10 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    /// Pads a text with spaces to `size` bytes and seals it; none if it is longer.
-    pub fn seal(key: &SealKey, to: Address, nonce: Nonce, text: &str, size: usize) -> Option<Self> {
-        let mut padded = Zeroizing::new(vec![b' '; size]);
-        padded.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+    /// Seals contents that [`Packing::pack`] has padded; none if the cipher refuses their length.
+    pub fn seal(key: &SealKey, to: Address, nonce: Nonce, padded: &[u8]) -> Option<Self> {
         let aad = to.associated_data();
-        let payload = Payload { msg: &padded, aad: aad.as_bytes() };
+        let payload = Payload { msg: padded, aad: aad.as_bytes() };
         let ciphertext = BASE64.encode(key.cipher().encrypt((&nonce.0).into(), payload).ok()?);
         Some(Envelope { key_hash: key.hash(), nonce, ciphertext, key: None })
     }
@@ -102,7 +109,7 @@ impl Envelope {
     }
 
     /// The text inside; none under any other key or address.
-    pub fn open(&self, key: &SealKey, at: Address) -> Option<Zeroizing<String>> {
+    pub fn open(&self, key: &SealKey, at: Address, packing: Packing) -> Option<Zeroizing<String>> {
         // Poly1305 alone would let one ciphertext be made to open under two keys.
         if key.hash() != self.key_hash {
             return None;
@@ -110,7 +117,69 @@ impl Envelope {
         let (ciphertext, aad) = (BASE64.decode(&self.ciphertext).ok()?, at.associated_data());
         let payload = Payload { msg: &ciphertext, aad: aad.as_bytes() };
         let padded = Zeroizing::new(key.cipher().decrypt((&self.nonce.0).into(), payload).ok()?);
-        let length = padded.iter().rposition(|byte| *byte != b' ').map_or(0, |last| last + 1);
-        Some(Zeroizing::new(str::from_utf8(&padded[..length]).ok()?.to_owned()))
+        packing.unpack(&padded)
+    }
+}
+
+/// How a text lies in an envelope. Either way the padding comes last, so the envelope's size follows
+/// from the scenario alone, and tells neither the text's length nor how well it deflates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    /// As it is, in games of revision 1.
+    Plain,
+    /// As a zlib stream, in an envelope of half the size.
+    Deflated,
+}
+
+/// A text, or its stream, that has no room in an envelope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Overflow {
+    /// Its bytes.
+    pub needed: usize,
+    /// The most that it may have.
+    pub size: usize,
+}
+
+impl Packing {
+    /// That of a game under this revision of its rules.
+    pub fn under(revision: u32) -> Packing {
+        if revision == 1 { Packing::Plain } else { Packing::Deflated }
+    }
+
+    /// The size of every envelope that has room for so many bytes of text.
+    pub fn size(self, room: usize) -> usize {
+        match self {
+            Packing::Plain => room,
+            Packing::Deflated => room.div_ceil(INFLATION),
+        }
+    }
+
+    /// A text of at most `room` bytes as it is sealed.
+    pub fn pack(self, text: &str, room: usize) -> Result<Zeroizing<Vec<u8>>, Overflow> {
+        if text.len() > room {
+            return Err(Overflow { needed: text.len(), size: room });
+        }
+        let packed = Zeroizing::new(match self {
+            Packing::Plain => text.as_bytes().to_vec(),
+            Packing::Deflated => compress_to_vec_zlib(text.as_bytes(), COMPRESSION),
+        });
+        let (needed, size) = (packed.len(), self.size(room));
+        let mut padded = Zeroizing::new(vec![b' '; size]);
+        padded.get_mut(..needed).ok_or(Overflow { needed, size })?.copy_from_slice(&packed);
+        Ok(padded)
+    }
+
+    fn unpack(self, padded: &[u8]) -> Option<Zeroizing<String>> {
+        let text = Zeroizing::new(match self {
+            Packing::Plain => {
+                let length = padded.iter().rposition(|byte| *byte != b' ').map_or(0, |at| at + 1);
+                padded[..length].to_vec()
+            }
+            // The bound is the envelope's own, since an amendment may have changed the scenario's.
+            Packing::Deflated => {
+                decompress_to_vec_zlib_with_limit(padded, padded.len() * INFLATION).ok()?
+            }
+        });
+        Some(Zeroizing::new(str::from_utf8(&text).ok()?.to_owned()))
     }
 }

@@ -23,7 +23,7 @@ pub use body::{
 pub(crate) use bytes::written_as_text;
 pub use bytes::{BadHex, Digest, Nonce, RevealedKey, Salt, Seed, Signature};
 pub use document::{Body, Document, DocumentError, FORMAT, Invitation, Signed};
-pub use envelope::{Address, Envelope, SealKey};
+pub use envelope::{Address, Envelope, Overflow, Packing, SealKey};
 pub use key::{Key, KeyError, PublicKey};
 pub(crate) use patch::identity;
 pub use patch::{Change, Patch};

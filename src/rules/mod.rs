@@ -227,8 +227,8 @@ pub trait RuleSet: Sized {
         dice: &mut Dice,
     ) -> (Self::Position, Vec<Self::Event>);
 
-    /// The size to which an envelope's contents are padded; none where the rules keep no secrets,
-    /// and a turn has neither envelope nor standing orders.
+    /// The bytes of text that an envelope has room for, which fix its size; none where the rules
+    /// keep no secrets, and a turn has neither envelope nor standing orders.
     fn envelope_bytes(&self) -> Option<usize>;
 
     /// A side's ledger before its deployment.

@@ -15,6 +15,21 @@ const KEYSTREAM: &str = concat!(
     r#"@q=($v,$w,$p,$u)}}print(($x[$n%16]+$s[$n%16])&$m)}"#,
 );
 
+/// The sections that say how things stand after a step, and not how they came about.
+const OUTCOME: [&str; 5] = ["Losses", "Score", "Points", "Arrivals", WRITTEN];
+const WRITTEN: &str = "Written orders";
+
+/// How much of a report is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// All of it.
+    Whole,
+    /// Every move and roll, without the commands that check the dice.
+    Story,
+    /// The summary and the note, with the losses, the score, arrivals and any open orders.
+    Outcome,
+}
+
 /// What anyone needs to draw a step's dice again without this program.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DiceProof {
@@ -57,7 +72,7 @@ impl Report {
             details: vec![file.sha256.to_string()],
         });
         account.sections.extend([
-            Section::listing("Written orders", open_orders.map(|order| rules.disclose(order))),
+            Section::listing(WRITTEN, open_orders.map(|order| rules.disclose(order))),
             Section { heading: "Bound to this turn".into(), entries: files.collect() },
         ]);
         let seat = step.after.state().seats.get(&step.mover());
@@ -68,6 +83,16 @@ impl Report {
             note: noted.map(|seat| (seat.name.clone(), step.turn.note.clone())),
             proof: DiceProof::of(step.after.id(), &step.dice),
         })
+    }
+
+    /// The report with no more than that in it.
+    pub fn abridged(&self, detail: Detail) -> Report {
+        let mut report = self.clone();
+        report.proof.take_if(|_| detail != Detail::Whole);
+        if detail == Detail::Outcome {
+            report.account.sections.retain(|section| OUTCOME.contains(&section.heading.as_str()));
+        }
+        report
     }
 
     /// The report as it is read.

@@ -3,10 +3,12 @@
 use adjutant::dice::Dice;
 use adjutant::game::Game;
 use adjutant::protocol::{
-    Commitment, Digest, Document, DocumentError, Key, KeyError, Patch, PublicKey, SealKey,
-    StateFile, StateFileError, canon, dice_key, toml_text,
+    Address, Commitment, Digest, Document, DocumentError, Envelope, Key, KeyError, Overflow,
+    Packing, Patch, PublicKey, SealKey, StateFile, StateFileError, canon, dice_key, toml_text,
 };
 use adjutant::rule_sets::dice::rules::Rolls;
+use adjutant::side::Side;
+use miniz_oxide::deflate::compress_to_vec_zlib;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -55,6 +57,56 @@ fn seeds_dice_and_seal_keys_match_the_vectors() {
     assert_eq!(seal.reveal(), known("sealed", "mover_seal_key"));
     assert_eq!(seal.hash(), known("sealed", "key_hash"));
     assert_eq!(Digest(*seal.secret_dice(&dice)), known("sealed", "secret_dice_key"));
+}
+
+/// The vectors' seal key, and the turn in which its envelope opens.
+fn seal_and_address() -> (SealKey, Address) {
+    let game = known("seeds", "game");
+    let seal = SealKey::derive(&key(1), &game, 7, &known("sealed", "parent"));
+    (seal, Address { game, step: 7, side: Side::Union })
+}
+
+#[test]
+fn envelopes_match_the_vectors() {
+    let ((seal, to), text) = (seal_and_address(), known::<String>("envelope", "text"));
+    let sealed = |padded: &[u8]| Envelope::seal(&seal, to, known("envelope", "nonce"), padded);
+    let plain = sealed(&Packing::Plain.pack(&text, 300).unwrap()).unwrap();
+    assert_eq!(plain.ciphertext, known::<String>("envelope", "revision_1"));
+    for revision in [1, 2] {
+        let ciphertext = known("envelope", &format!("revision_{revision}"));
+        let envelope = Envelope { ciphertext, ..plain.clone() };
+        assert_eq!(envelope.size(), Some(Packing::under(revision).size(300)));
+        assert_eq!(*envelope.open(&seal, to, Packing::under(revision)).unwrap(), text);
+    }
+    let mut stream = hex::decode(known::<String>("envelope", "stream")).unwrap();
+    stream.resize(150, b' ');
+    assert_eq!(hex::encode(&*Packing::Deflated.pack(&text, 300).unwrap()), hex::encode(stream));
+}
+
+#[test]
+fn a_deflated_envelope_has_one_size_and_inflates_no_further_than_its_room() {
+    let (seal, to) = seal_and_address();
+    let opened = |padded: &[u8]| {
+        let envelope = Envelope::seal(&seal, to, known("envelope", "nonce"), padded).unwrap();
+        assert_eq!(envelope.size(), Some(2_048));
+        envelope.open(&seal, to, Packing::Deflated).map(|text| String::clone(&text))
+    };
+    // Some of these streams end in the byte that pads them.
+    for text in (0..300).chain([4_096]).map(|length| "a".repeat(length)) {
+        assert_eq!(opened(&Packing::Deflated.pack(&text, 4_096).unwrap()), Some(text));
+    }
+    let long = "a".repeat(4_097);
+    assert_eq!(Packing::Deflated.pack(&long, 4_096), Err(Overflow { needed: 4_097, size: 4_096 }));
+    let noise: String = (0..64).map(|it| Digest::of([it]).to_string()).collect();
+    assert_eq!(Packing::Deflated.pack(&noise, 4_096).unwrap_err().size, 2_048);
+
+    let padded = |bytes: &[u8]| [bytes, &vec![b' '; 2_048 - bytes.len()]].concat();
+    let mut spoilt = compress_to_vec_zlib(b"{}", 9);
+    *spoilt.last_mut().unwrap() ^= 1;
+    let [bomb, no_text] = [long.as_bytes(), b"\xff"].map(|it| compress_to_vec_zlib(it, 9));
+    for contents in [&bomb[..], &no_text, &spoilt, b"{}"] {
+        assert_eq!(opened(&padded(contents)), None);
+    }
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! What a letter tells people, and what people type or hand to a command.
 
+use std::collections::BTreeSet;
+
+use adjutant::mail::characters;
+use adjutant::protocol::Digest;
 use serde_json::json;
 
 use crate::deliveries::correspond;
@@ -25,6 +29,41 @@ fn a_dice_game_s_post_shows_every_result() {
         assert!(faces.iter().all(|face| numbers.any(|number| number == face)), "{words}");
         assert!(words.contains("reply") && !words.contains("[6]"), "{words}");
     }
+}
+
+#[test]
+fn a_report_gives_way_so_that_a_battle_s_mail_is_one_post() {
+    let home = Home::new();
+    home.run("demo --steps 8").ok();
+    for side in ["union", "confederate"] {
+        home.copy(&format!("demo/{side}"), side);
+        home.write(&format!("{side}.key"), home.read(&format!("demo/{side}.key")));
+    }
+    let [mover, resolver] = ["union", "confederate"].map(|side| home.seat(side));
+    let (mover, resolver) = match mover.status()["next"] == "union" {
+        true => (mover, resolver),
+        false => (resolver, mover),
+    };
+    ["draft --suggest", "sign"].iter().for_each(|line| drop(mover.run(line).ok()));
+    resolver.hear(&mover).says(&["HOW TO CHECK THE DICE", "MOVEMENT"]);
+    let summary = resolver.read("reports/0009.txt").split("\n\n").nth(1).unwrap().to_owned();
+
+    // Ever longer notes, which hardly deflate, leave the report ever less room.
+    let mut told = BTreeSet::new();
+    for words in (0..60).step_by(4) {
+        let note: String = (0..words).map(|it| format!("{} ", Digest::of([it]))).collect();
+        resolver.run("draft").ok();
+        resolver.run(&format!("sign --note \"{note}.\"")).ok();
+        let letter = resolver.read("outbox.txt");
+        assert!(letter.contains(&summary) && letter.contains("\nSCORE\n"), "{letter}");
+        let has =
+            ["HOW TO CHECK", "MOVEMENT", "gives the full report"].map(|it| letter.contains(it));
+        assert!(has[2] || characters(&letter) <= 10_000, "{letter}");
+        told.insert(has);
+        resolver.run("unsign --never-sent").ok();
+    }
+    assert!(told.remove(&[false, true, false]) && told.remove(&[false, false, true]));
+    assert!(told.iter().all(|has| *has == [true, true, false]), "{told:?}");
 }
 
 #[test]

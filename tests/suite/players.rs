@@ -6,7 +6,7 @@ use adjutant::game::{
     self, Answers, Consent, Draft, Error, Game, MemoryJournal, Moment, Offer, Post, Proof, Receipt,
     Record, Verification,
 };
-use adjutant::protocol::{Address, Digest, Document, Envelope, Key, SealKey, Turn, canon};
+use adjutant::protocol::{Address, Digest, Document, Envelope, Key, Packing, SealKey, Turn, canon};
 use adjutant::rule_sets::dice::rules::Rolls;
 use adjutant::rules::{Orders, RuleSet};
 use adjutant::scenario::Source;
@@ -226,10 +226,15 @@ pub fn resealed(document: &Document, key: &Key, edit: impl FnOnce(&mut Value)) -
     let old = turn.sealed.as_ref().unwrap();
     let seal = SealKey::derive(key, &turn.game, turn.step, &turn.parent);
     let address = Address { game: turn.game, step: turn.step, side: turn.side };
-    let mut contents = canon::parse(&old.open(&seal, address).unwrap()).unwrap();
+    let opened =
+        [(Packing::Deflated, 2), (Packing::Plain, 1)].into_iter().find_map(|(packing, times)| {
+            Some((old.open(&seal, address, packing)?, packing, old.size()? * times))
+        });
+    let (text, packing, room) = opened.unwrap();
+    let mut contents = canon::parse(&text).unwrap();
     edit(&mut contents);
-    let new =
-        Envelope::seal(&seal, address, old.nonce, &canon::canon(&contents), old.size().unwrap());
+    let padded = packing.pack(&canon::canon(&contents), room).unwrap();
+    let new = Envelope::seal(&seal, address, old.nonce, &padded);
     forged(document, key, |body| body["sealed"]["ciphertext"] = new.unwrap().ciphertext.into())
 }
 

@@ -214,3 +214,24 @@ fn a_pause_draws_no_roll_twice() {
     union.play(&mut rebel, pausing(&[]));
     assert_eq!(kinds(&union), [0; 0]);
 }
+
+#[test]
+fn an_envelope_is_half_the_scenario_s_room_however_full_and_all_the_room_can_be_used() {
+    let (union, rebel) = champion_hill(true);
+    // Prose deflates far worse than orders do.
+    let prose: Vec<_> = include_str!("../../LICENSE").lines().map(str::to_owned).collect();
+    let journeys = (0..)
+        .map(|at| format!("{}-13 march to {}.{}", at % 14, 10 + at * 7 % 43, 10 + at * 5 % 23));
+    let lines: Vec<_> = prose.into_iter().chain(journeys).take(200).collect();
+    let signed = |count: usize| {
+        union.copy().try_sign(Orders { memo: lines[..count].to_vec(), ..advancing(&[]) })
+    };
+    let counts: Vec<_> = (0..lines.len()).collect();
+    let too_many = counts.partition_point(|count| signed(*count).is_ok());
+    assert_says(refusal(signed(too_many)), &["the envelope holds 4096"]);
+    for count in [0, too_many - 1] {
+        let turn = signed(count).unwrap();
+        assert_eq!(turn_of(&turn).sealed.as_ref().unwrap().size(), Some(2_048));
+        assert_eq!(rebel.copy().receive(&[turn]).unwrap().steps.len(), 1);
+    }
+}

@@ -2,7 +2,8 @@
 //! not used, since it may choose its salts and times as it likes.
 
 use adjutant::protocol::{
-    Address, Commitment, Digest, Document, Envelope, Key, Nonce, Salt, SealKey, State, canon,
+    Address, Commitment, Digest, Document, Envelope, Key, Nonce, Packing, Salt, SealKey, State,
+    canon,
 };
 use adjutant::side::Side;
 use serde_json::{Value, json};
@@ -104,7 +105,8 @@ pub fn turn(
         let seal = SealKey::derive(&key(side), &game, step, &parent);
         let nonce = Nonce(std::array::from_fn(|at| salt(record, "envelope", step).0[at]));
         let to = Address { game, step, side };
-        let sealed = Envelope::seal(&seal, to, nonce, &canon::canon(&contents), size).unwrap();
+        let padded = Packing::Plain.pack(&canon::canon(&contents), size).unwrap();
+        let sealed = Envelope::seal(&seal, to, nonce, &padded).unwrap();
         let key = (!record.sealed_orders).then(|| seal.reveal());
         body["sealed"] = canon::to_value(&Envelope { key, ..sealed }).unwrap();
     }
