@@ -137,6 +137,8 @@ pub const SEALED_BYTES: usize = 200;
 
 /// Minutes from a beacon roll to its round: thirty days.
 pub const BEACON_MINUTES: u32 = 43_200;
+/// Time enough to paste a post, and for a clock that is a little slow.
+pub const USUAL_BEACON_MINUTES: u32 = 10;
 
 /// Different beacon rolls that one command reads, and likewise rounds.
 pub const BEACON_ROLLS: usize = 5_000;

@@ -2,24 +2,18 @@
 
 use std::path::Path;
 
-use adjutant::player::{Asked, BeaconRoll, Settlement};
+use adjutant::player::{Asked, BeaconRoll, Settlement, TIME_UNPROVED};
 use adjutant::store::Access;
 use adjutant::view::layout::{Format, Page};
-use adjutant::view::{Entry, Section, count};
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
 use super::console::{Reply, sections_json};
 use super::context::Context;
 use super::output::{self, Kind};
-use super::verify::{Checked, WORDS_UNPROVED};
+use super::verify::Checked;
 use super::{files, results};
 
-const PROVED: &str = "Proved: each request is signed by its key, each round by the beacon, and \
-                      these are the only dice that the two give.";
-const UNPROVED: &str = "Not proved: when a request was made. A roll counts only if its request was \
-                        public before its round's time, in a post that has not been edited since: \
-                        see the forum's clock. Nor does a name prove whose key it is.";
 const CUT: &str = "- - - - - - - - - - - - - the result to post - - - - - - - - - - - - - -";
 
 /// Where a post will be read.
@@ -94,42 +88,16 @@ pub fn tell_request(
     Ok(Reply::words(page, json, next))
 }
 
-fn told(roll: &BeaconRoll) -> Entry {
-    let (asked, round) = (&roll.asked, roll.asked.request().round);
-    let line = format!("The {}, for round {round}, at {}", asked.title(), asked.deadline());
-    let notes = [
-        roll.signature
-            .is_none()
-            .then(|| format!("UNSETTLED until its round is given: {}", round.address())),
-        (!roll.has_request_post).then(|| {
-            "Only its result is here. Anyone can make one after the round, so find the post of \
-             the request, with the same number."
-                .into()
-        }),
-        roll.repeats
-            .as_ref()
-            .map(|id| format!("The same key or name asks for the same purpose in request {id}.")),
-    ];
-    let details = roll.lines.iter().map(results::in_a_line).chain(notes.into_iter().flatten());
-    Entry { line, details: details.collect() }
-}
-
 /// Adds every request to the page. With `posting`, it also gives the results that nobody has posted.
 pub fn tell_settlement(
     cx: &Context,
-    Settlement { rolls, fault }: &Settlement,
+    settlement: &Settlement,
     posting: Option<(Layout, Option<&Path>)>,
     page: &mut Page,
 ) -> Result<Checked> {
-    let lacking: Vec<_> = rolls.iter().filter(|roll| roll.signature.is_none()).collect();
-    page.sections(&[Section {
-        heading: "Beacon rolls".into(),
-        entries: rolls.iter().map(told).collect(),
-    }]);
-    let (all, settled) = (count(rolls.len(), "request"), rolls.len() - lacking.len());
-    page.paragraph(&format!("Settled {settled} of {all}. {WORDS_UNPROVED}"));
-    page.paragraph(if settled > 0 { PROVED } else { "Proved: each request is signed by its key." });
-    page.paragraph(UNPROVED);
+    let rolls = &settlement.rolls;
+    page.sections(&[settlement.results()]);
+    settlement.summary().iter().for_each(|words| page.paragraph(words));
 
     let (layout, out) = posting.unwrap_or_default();
     let unposted = rolls.iter().filter(|roll| !roll.has_result_post || out.is_some());
@@ -143,7 +111,7 @@ pub fn tell_settlement(
             .filter(|_| text.is_some())
             .for_each(|it| page.laid_out(&format!("{CUT}\n\n{it}"))),
     }
-    let next = match (lacking.first(), &text) {
+    let next = match (rolls.iter().find(|roll| roll.signature.is_none()), &text) {
         (Some(roll), _) => {
             let (time, address) = (roll.asked.deadline(), roll.asked.request().round.address());
             format!("after {time}, save {address} and verify again with that file too.")
@@ -151,8 +119,7 @@ pub fn tell_settlement(
         (None, Some(_)) => "post the result, which anyone can verify by itself.".into(),
         (None, None) => "check on the forum that each request was posted before its time.".into(),
     };
-    let error =
-        fault.map(|(fault, round)| anyhow!("{fault}; save round {round} from {}", round.address()));
+    let error = settlement.complaint().map(|why| anyhow!(why));
     let mut json = json(rolls);
     (json["text"], json["file"]) = (json!(text), json!(file));
     Ok(Checked { json, next, error })
@@ -176,5 +143,5 @@ fn json(rolls: &[BeaconRoll]) -> Value {
             })
         }));
     }
-    json!({ "ok": true, "requests": requests, "results": results, "rolls": dice, "unproved": UNPROVED })
+    json!({ "ok": true, "requests": requests, "results": results, "rolls": dice, "unproved": TIME_UNPROVED })
 }

@@ -13,9 +13,6 @@ use serde_json::{Value, json};
 
 use super::exit;
 
-/// A thread full of junk gets only so many warnings.
-pub const WARNINGS: usize = 10;
-
 /// What a command has to say.
 pub struct Reply {
     output: Output,
@@ -156,21 +153,8 @@ impl Console {
     pub fn heed<T>(&self, work: impl FnOnce(&mut Vec<Warning>) -> T) -> T {
         let mut warnings = Vec::new();
         let outcome = work(&mut warnings);
-        self.warn_of(warnings);
+        Warning::in_words(warnings).iter().for_each(|words| self.warn(words));
         outcome
-    }
-
-    fn warn_of(&self, warnings: Vec<Warning>) {
-        use Warning::{Beacon, Damaged, OtherGame, Skipped, Unfinished};
-        let is_junk = |it: &_| {
-            matches!(it, Beacon(_) | Damaged(..) | OtherGame(_) | Skipped(_) | Unfinished(_))
-        };
-        let (junk, own): (Vec<_>, Vec<_>) = warnings.into_iter().partition(is_junk);
-        junk.iter().take(WARNINGS).for_each(|warning| self.warn(&warning.to_string()));
-        if junk.len() > WARNINGS {
-            self.warn(&format!("passed over {} more", junk.len() - WARNINGS));
-        }
-        own.iter().for_each(|warning| self.warn(&warning.to_string()));
     }
 
     /// Writes beside the output, where a failure has nowhere to be reported.

@@ -10,7 +10,7 @@ use adjutant::rule_sets::{Rules, under_rules};
 use adjutant::scenario::Source;
 use adjutant::side::Side;
 use adjutant::store::{Folder, GameFiles, OUTBOX, SystemDisk};
-use adjutant::view::{caption, count};
+use adjutant::view::{caption, count, standing};
 use anyhow::{Context as _, Result, bail, ensure};
 use chrono::DateTime;
 use serde_json::json;
@@ -19,7 +19,7 @@ use super::advice::quoted;
 use super::console::{Console, Reply};
 use super::context::Context;
 use super::subject::{load, rules_of};
-use super::{files, mails, paragraphs, verify};
+use super::{files, mails};
 
 /// How long a game with no end is played.
 const ENDLESS_STEPS: u64 = 10;
@@ -151,7 +151,8 @@ fn demo<R: Rules>(args: &Args, console: &Console, source: &Source, root: &Path) 
 
     let mut exhibits = Exhibits::default();
     exhibits.mail = mails::read(console, &mails.sent)?;
-    let findings = verify::examine::<R>(console, &exhibits.about(None, &mut Vec::new())?, false)?;
+    let evidence = exhibits.about(None, &mut Vec::new())?;
+    let findings = evidence.examine::<R>(false, &mut console.progress("Verifying"))?;
     let game = writer.game()?;
     ensure!(findings.steps == game.step(), "the mail holds only {} steps", findings.steps);
     let mut page = console.page();
@@ -162,9 +163,9 @@ fn demo<R: Rules>(args: &Args, console: &Console, source: &Source, root: &Path) 
     page.title(&format!("The demonstration - seed {}", args.seed));
     let sent = count(mails.sent.len(), "mail");
     page.paragraph(&format!("Two built-in players exchanged {sent}. {}", caption(game)));
-    page.paragraph(&verify::summary(&findings));
-    findings.verdict.iter().for_each(|verdict| paragraphs::verdict(&mut page, verdict));
-    page.sections(&[paragraphs::overrides(&findings.overrides)]);
+    page.paragraph(&findings.summary());
+    let result = standing::result(findings.verdict.as_ref());
+    page.sections(&[result, standing::overrides(&findings.overrides)]);
 
     let json = json!({
         "ok": findings.error.is_none(),

@@ -19,19 +19,16 @@ pub struct Sources {
     paths: Vec<PathBuf>,
     /// Which game, where there are several: the first digits of its id
     #[arg(long, value_name = "ID")]
-    game: Option<String>,
+    pub game: Option<String>,
 }
 
 impl Sources {
     /// Reads them all.
     pub fn gather(&self, cx: &Context) -> Result<Evidence> {
-        cx.console
-            .heed(|warnings| self.pick(self.read(cx, Exhibits::default(), warnings)?, warnings))
-    }
-
-    /// The game that was asked for.
-    pub fn pick(&self, exhibits: Exhibits, warnings: &mut Vec<Warning>) -> Result<Evidence> {
-        Ok(exhibits.about(self.game.as_deref(), warnings)?)
+        cx.console.heed(|warnings| {
+            let exhibits = self.read(cx, Exhibits::default(), warnings)?;
+            Ok(exhibits.about(self.game.as_deref(), warnings)?)
+        })
     }
 
     /// Adds them all to some exhibits.

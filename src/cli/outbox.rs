@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use adjutant::game::{self, Refusal};
 use adjutant::mail::Letter;
-use adjutant::player::{Error, Player};
+use adjutant::player::Player;
 use adjutant::protocol::Key;
 use adjutant::rule_sets::{Rules, under_rules};
 use adjutant::store::{Access, GameFiles};
 use adjutant::view::layout::Format;
-use adjutant::view::map::{self, Window};
+use adjutant::view::map;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
@@ -112,10 +111,7 @@ fn parts<R: Rules>(args: &Args, cx: &Context, player: &Player<'_, R>) -> Result<
     if args.format != Layout::Eml {
         return args.limit.parts(cx, &letter);
     }
-    let picture = match player.with_scene(None, |it| map::png(&it, Window::action(&it, 6))) {
-        Err(Error::NoMap | Error::Game(game::Error::Refused(Refusal::NobodyJoined))) => None,
-        drawn => Some(drawn??),
-    };
+    let picture = player.with_last_action(map::png)?.transpose()?;
     Ok(match args.limit.chars {
         Some(chars) => letter.eml_parts(picture.as_deref(), chars, player.key())?,
         None => vec![letter.eml(picture.as_deref())],

@@ -1,31 +1,20 @@
 //! The paragraphs that several commands print.
 
-use adjutant::game::{Ground, Override, Verdict, Waiting};
-use adjutant::protocol::{Digest, Seat, State, Terms};
+use adjutant::game::{Override, Waiting};
+use adjutant::protocol::{Digest, State, Terms};
 use adjutant::side::Side;
-use adjutant::view::Section;
 use adjutant::view::layout::Page;
-use adjutant::view::report::title;
+use adjutant::view::{Section, count, standing};
 use serde_json::{Value, json};
-
-use adjutant::view::count;
 
 /// Adds a game's title and id.
 pub fn heading(page: &mut Page, scenario: &Value, game: Digest) {
-    page.title(&format!("{} - game {}", title(scenario), game.short()));
-}
-
-/// Each player with his side and fingerprint.
-pub fn players(state: &State) -> Section {
-    let player = |(side, seat): (&Side, &Seat)| {
-        format!("{side}: key {}, \"{}\"", seat.key.fingerprint(), seat.name)
-    };
-    Section::listing("Players", state.seats.iter().map(player))
+    page.title(&standing::heading(scenario, game));
 }
 
 /// Adds the players, for a reader who has just met his opponent.
 pub fn introductions(page: &mut Page, state: &State) {
-    page.sections(&[players(state)]);
+    page.sections(&[standing::players(state)]);
     page.paragraph("Compare these fingerprints by some other route than the game's mail.");
 }
 
@@ -59,27 +48,7 @@ pub fn proposal(page: &mut Page, proposal: &Waiting) {
     page.quotation("Note with the proposal", &proposal.note);
 }
 
-/// Adds the result, and who is holding back.
-pub fn verdict(page: &mut Page, verdict: &Verdict) {
-    let provisional = if verdict.provisional { " (provisional)" } else { "" };
-    let points = match &verdict.ground {
-        Ground::Played(Some(score)) if score.on_points => format!(", at {:+} points", score.vp),
-        _ => String::new(),
-    };
-    let held = verdict.holding_back.iter();
-    let held =
-        held.map(|side| format!("The {side} player has not yet revealed his sealed orders."));
-    let result = [format!("{verdict}{points}{provisional}.")];
-    page.sections(&[Section::listing("Result", result.into_iter().chain(held))]);
-}
-
-/// Each use of `override`. It is no breach, but a reader of the result should know.
-pub fn overrides(overrides: &[Override]) -> Section {
-    let line = |Override { step, side, order }: &Override| format!("Step {step}, {side}: {order}");
-    Section::listing("Orders departed from by override, on honour", overrides.iter().map(line))
-}
-
-/// The same as JSON.
+/// Each use of `override`, as JSON.
 pub fn overrides_json(overrides: &[Override]) -> Value {
     let one = |it: &Override| json!({ "step": it.step, "side": it.side, "order": it.order });
     overrides.iter().map(one).collect()

@@ -8,8 +8,8 @@ use adjutant::player::{Delivery, Received};
 use adjutant::protocol::Document;
 use adjutant::rule_sets::{Rules, under_rules};
 use adjutant::store::{Folder, GameFiles};
-use adjutant::view::count;
 use adjutant::view::layout::Page;
+use adjutant::view::{count, standing};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
@@ -107,8 +107,7 @@ fn receive<R: Rules>(
     shown.iter().for_each(|report| page.laid_out(&report.render(cx.console.format())));
     paragraphs::secrets(&mut page, &secrets);
     receipt.waiting.iter().for_each(|proposal| paragraphs::proposal(&mut page, proposal));
-    receipt.verdict.iter().for_each(|verdict| paragraphs::verdict(&mut page, verdict));
-    page.sections(&[paragraphs::overrides(&overrides)]);
+    page.sections(&[standing::result(receipt.verdict.as_ref()), standing::overrides(&overrides)]);
     tell_the_rest(&mut page, &receipt);
 
     let json = json!({

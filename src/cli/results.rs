@@ -1,74 +1,8 @@
-//! A dice game's requests and results, as `verify` prints them.
-
-use std::collections::BTreeSet;
+//! A dice game's requests and results, as `verify` gives them in JSON.
 
 use adjutant::player::RolledTurn;
-use adjutant::rule_sets::dice::report::{Landed, Record, Standing, unbracketed};
-use adjutant::view::Entry;
+use adjutant::rule_sets::dice::report::{Landed, Record, Standing};
 use serde_json::{Value, json};
-
-fn heading(turn: &RolledTurn) -> String {
-    let undone = if turn.is_undone { " (undone by agreement)" } else { "" };
-    format!("Step {}, {}{undone}", turn.step, turn.mover)
-}
-
-/// A step as its report tells it, and what has been opened of it since.
-pub fn retold(turn: &RolledTurn) -> Option<Entry> {
-    let account = turn.account.as_ref()?;
-    let rolls = account.sections.iter().flat_map(|section| &section.entries);
-    let details = rolls.zip(&turn.lines).flat_map(|(told, line)| match line.standing {
-        Standing::Public if line.results.is_empty() => Vec::new(),
-        Standing::Public if line.results.iter().all(|it| !it.sides.is_empty()) => {
-            told.details.clone()
-        }
-        _ => vec![in_a_line(line)],
-    });
-    Some(Entry {
-        line: format!("{}: {}", heading(turn), account.summary),
-        details: details.collect(),
-    })
-}
-
-/// A step with a line for each request.
-pub fn listed(turn: &RolledTurn) -> Entry {
-    Entry { line: heading(turn), details: turn.lines.iter().map(in_a_line).collect() }
-}
-
-/// Such as `1. 2d6+1 fire -> faces 3 4 = [8]`.
-pub fn in_a_line(Record { place, words, standing, results, .. }: &Record) -> String {
-    let landed = |Landed { faces, value, .. }: &Landed| {
-        let word = if faces.len() == 1 { "face" } else { "faces" };
-        let faces: Vec<_> = faces.iter().map(u32::to_string).collect();
-        format!("{word} {} = [{value}]", faces.join(" "))
-    };
-    let standing = match standing {
-        Standing::Public => None,
-        Standing::Waiting => Some("not yet settled".into()),
-        Standing::Shut if words.starts_with("play ") => Some("not yet proved".into()),
-        Standing::Shut => Some("still secret".into()),
-        Standing::Opened => Some("since opened, and proved".into()),
-        Standing::Unsealed(text) => Some(format!("since opened as \"{}\"", unbracketed(text))),
-        Standing::Breach(why) => Some(format!("a BREACH: {why}")),
-    };
-    let told: Vec<_> = results.iter().map(landed).chain(standing).collect();
-    let arrow = if told.is_empty() { "" } else { " -> " };
-    format!("{place}. {}{arrow}{}", unbracketed(words), told.join("; "))
-}
-
-fn lines(turns: &[RolledTurn]) -> impl Iterator<Item = (&RolledTurn, &Record)> {
-    turns.iter().flat_map(|turn| turn.lines.iter().map(move |line| (turn, line)))
-}
-
-/// Each secret that nobody but its owner can know.
-pub fn still_sealed(turns: &[RolledTurn]) -> Vec<String> {
-    let shut = lines(turns).filter(|(_, line)| line.is_pledge && line.standing == Standing::Shut);
-    shut.map(|(turn, line)| format!("{}: {}", heading(turn), line.words)).collect()
-}
-
-/// The sides of the dice that were rolled as such.
-pub fn sides_rolled(turns: &[RolledTurn]) -> BTreeSet<u32> {
-    lines(turns).flat_map(|(_, line)| &line.results).flat_map(|it| it.sides.clone()).collect()
-}
 
 /// A line's part of `results[]`, each with the fields of `common`.
 pub fn line_json(line: &Record, common: &Value) -> Vec<Value> {
@@ -94,7 +28,7 @@ pub fn json(turns: &[RolledTurn]) -> Value {
             &json!({ "step": turn.step, "mover": turn.mover, "undone": turn.is_undone }),
         )
     };
-    lines(turns).flat_map(of).collect()
+    RolledTurn::lines(turns).flat_map(of).collect()
 }
 
 /// `secrets[]`
@@ -107,5 +41,5 @@ pub fn secrets_json(turns: &[RolledTurn]) -> Value {
             "opened": !matches!(line.standing, Standing::Shut | Standing::Waiting),
         })
     };
-    lines(turns).filter(|(_, line)| line.is_pledge).map(one).collect()
+    RolledTurn::lines(turns).filter(|(_, line)| line.is_pledge).map(one).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use adjutant::limits::BEACON_MINUTES;
+use adjutant::limits::{BEACON_MINUTES, USUAL_BEACON_MINUTES};
 use adjutant::player::{Error, Requests, ask_beacon};
 use adjutant::rule_sets::dice::rules::{RULES, Rolls};
 use adjutant::store::Folder;
@@ -15,9 +15,6 @@ use super::console::Reply;
 use super::context::{Context, no_game};
 use super::files;
 use super::turn::{self, EnclosureFlags};
-
-/// Time enough to paste a post, and for a clock that is a little slow.
-const MINUTES: u32 = 10;
 
 /// Sign a dice game's turn of requests, or pass the move with none; or roll by the public beacon
 #[derive(clap::Args)]
@@ -75,7 +72,8 @@ impl Args {
         let files = files::orders(&self.file)?;
         let requests = Requests { typed: self.requests, files, again: self.again };
         if self.beacon {
-            let (note, minutes) = (self.enclosures.read()?.note, self.minutes.unwrap_or(MINUTES));
+            let (note, minutes) =
+                (self.enclosures.read()?.note, self.minutes.unwrap_or(USUAL_BEACON_MINUTES));
             let asked = ask_beacon(cx.signer()?, requests, note, Utc::now(), minutes)?;
             return beacon::tell_request(
                 cx,

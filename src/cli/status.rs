@@ -9,7 +9,7 @@ use adjutant::rules::Counter;
 use adjutant::side::Side;
 use adjutant::store::GameFiles;
 use adjutant::view::layout::Page;
-use adjutant::view::{Section, caption};
+use adjutant::view::{Section, caption, count, standing};
 use anyhow::{Result, anyhow};
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
@@ -17,7 +17,6 @@ use serde_json::{Value, json};
 use super::console::{Reply, sections_json};
 use super::context::Context;
 use super::paragraphs;
-use adjutant::view::count;
 
 /// Show the time, who owes what, the score and your own orders; or one unit, formation or hex
 #[derive(clap::Args)]
@@ -107,12 +106,12 @@ fn overview<R: Rules>(page: &mut Page, player: &Player<'_, R>, game: &Game<R>) -
         page.paragraph(&caption(game));
     }
     owed.iter().for_each(|owed| tell_debt(page, owed, player.side()));
-    verdict.iter().for_each(|verdict| paragraphs::verdict(page, verdict));
     page.sections(&[
-        paragraphs::overrides(&overrides),
+        standing::result(verdict.as_ref()),
+        standing::overrides(&overrides),
         Section::listing("Breach", breach.map(|proof| proof.charge())),
         forks(&disputes),
-        paragraphs::players(game.state()),
+        standing::players(game.state()),
         paragraphs::terms(game.terms()),
     ]);
     page.sections(&survey);

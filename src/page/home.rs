@@ -1,12 +1,11 @@
-//! Outside a game: the key, the list of games, the scenarios, and taking a seat.
+//! Outside a game: the list of games, the scenarios, and taking a seat.
 
 use serde_json::{Value, json};
-use zeroize::Zeroizing;
 
-use super::{Call, Error, Host, look, other, practice, words};
-use crate::game::Offer;
-use crate::player::{Joining, Player};
-use crate::protocol::{Invitation, Key};
+use super::{Call, Error, Host, Keeping, look, other, practice, words};
+use crate::game::{self, Answers, Offer};
+use crate::player::{self, Delivery, Joining, Player};
+use crate::protocol::Invitation;
 use crate::rule_sets::{Rules, under_rules};
 use crate::scenario::Source;
 use crate::store::GameFiles;
@@ -16,6 +15,11 @@ use crate::view::report::title;
 
 /// The most of a scenario's id that goes into a game's name.
 const NAME_CHARS: usize = 30;
+
+const SEATS_TAKEN: &str = "this game has begun, and neither seat is your key's; to watch it, press \
+                           Check a game or a roll";
+const NO_INVITATION: &str = "this mail has no invitation in it. To go on with a game, open it and \
+                             receive there; to restore one, give all its mails from the first on";
 
 pub fn home(host: &dyn Host) -> Result<Value, Error> {
     fn summary<R: Rules>(host: &dyn Host, name: &str, files: GameFiles) -> Result<Value, Error> {
@@ -35,16 +39,7 @@ pub fn home(host: &dyn Host) -> Result<Value, Error> {
         json!({ "name": key.name(), "fingerprint": key.public().fingerprint(), "place": place })
     });
     let games: Value = host.games()?.iter().map(game).collect();
-    Ok(json!({ "key": key, "games": games, "isOneGame": host.is_one_game() }))
-}
-
-pub fn keygen(call: &Call<'_>) -> Result<Value, Error> {
-    if call.host.signer()?.is_some() {
-        return Err(other("you have a key already, and it is never overwritten"));
-    }
-    let secret = Zeroizing::new(call.host.moment()?.random);
-    call.host.keep_key(&Key::new(call.request.text("name")?, &secret).map_err(other)?)?;
-    Ok(Value::Null)
+    Ok(json!({ "key": key, "games": games, "isOneGame": host.keeping() == Keeping::OneFolder }))
 }
 
 fn built_in(id: &str) -> Result<Value, Error> {
@@ -78,7 +73,7 @@ pub fn scenario(call: &Call<'_>) -> Result<Value, Error> {
 
 /// A name that nothing has yet. The scenario may be a stranger's, so only plain letters are kept.
 fn new_name(host: &dyn Host, prefix: &str, scenario: &Value) -> Result<String, Error> {
-    if host.is_one_game() {
+    if host.keeping() == Keeping::OneFolder {
         return Err(other("run `adjutant play` outside this game's folder to start another"));
     }
     let battle = scenario["id"].as_str().and_then(|id| id.split('/').next()).unwrap_or_default();
@@ -121,6 +116,54 @@ pub fn join(call: &mut Call<'_>) -> Result<Value, Error> {
         notes.extend(joined.older_revision.map(|older| older.to_string()));
         Ok(json!({ "game": name, "notes": notes.iter().map(|it| words(it)).collect::<Value>() }))
     }
-    let invitation = call.request.mail(&mut call.warnings)?.on_offer(None, &mut call.warnings)?;
+    let mail = call.request.mail(&mut call.warnings)?;
+    let his = mail.invitation_for(&call.signer()?.key().public()).ok();
+    let invitation = match mail.on_offer(call.request.text("id").ok(), &mut call.warnings) {
+        Err(player::Error::UnderWay) if his.is_some() => return rebuild(call, mail),
+        Ok(offered) if his.is_some_and(|his| his.game() == offered.game()) => {
+            return rebuild(call, mail);
+        }
+        Err(player::Error::UnderWay) => return Err(other(SEATS_TAKEN)),
+        Err(player::Error::LaterMail) => return Err(other(NO_INVITATION)),
+        offered => offered?,
+    };
+    check_new(call.host, &invitation)?;
     under_rules!(&invitation.terms.rules, accept(call, &invitation))
+}
+
+/// Rebuilds a game of the player's own from its mails, or from a copy.
+pub fn restore(call: &mut Call<'_>) -> Result<Value, Error> {
+    let mail = call.request.mail(&mut call.warnings)?;
+    rebuild(call, mail)
+}
+
+fn rebuild(call: &mut Call<'_>, mail: Delivery) -> Result<Value, Error> {
+    fn receive<R: Rules>(call: &mut Call<'_>, name: &str, mail: Delivery) -> Result<Value, Error> {
+        let mut player = Player::<R>::play(call.host.vacant(name)?, call.signer()?)?;
+        player.hurry(call.host.keeping() == Keeping::Browser);
+        let proof = player.receive(mail, Answers::default(), &mut call.warnings)?.receipt.proof;
+        let proof = proof.map(|proof| player::Warning::Despite(game::Error::from(proof).into()));
+        call.warnings.extend(proof);
+        Ok(json!({ "game": name, "notes": call.take_warnings(), "isRestored": true }))
+    }
+    if mail.lacks_invitation() {
+        return Err(other(NO_INVITATION));
+    }
+    let invitation = mail.invitation_for(&call.signer()?.key().public())?;
+    check_new(call.host, &invitation)?;
+    let name = new_name(call.host, "", invitation.scenario())?;
+    under_rules!(&invitation.terms.rules, receive(call, &name, mail))
+}
+
+/// Two copies of a game invite two turns for one step. One that cannot be read does not count.
+fn check_new(host: &dyn Host, invitation: &Invitation) -> Result<(), Error> {
+    let is_it = |name: &String| {
+        let kept = host.open(name).and_then(|files| Ok(files.invitation()?));
+        kept.is_ok_and(|kept| kept.game() == invitation.game())
+    };
+    host.games()?.into_iter().find(is_it).map_or(Ok(()), |name| {
+        Err(Error::Other(format!(
+            "this game is here already, as {name}; open it, and receive there"
+        )))
+    })
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Error, Host, Request, document, other, practice, words};
+use super::{Call, Error, Host, Request, document, judge, other, practice, words};
 use crate::game::{Debt, Owed};
 use crate::hexmap::Hex;
 use crate::limits::{MAIL_BYTES, TYPED_FILE_BYTES};
@@ -147,5 +147,5 @@ pub fn replay<R: Rules>(call: &mut Call<'_>, player: &Player<'_, R>) -> Result<V
     let mut exhibits = Exhibits::default();
     exhibits.add_game(player.files())?;
     let evidence = exhibits.about(None, &mut call.warnings)?;
-    Ok(document::replay(&evidence.replay::<R>(&mut |_| {}, &mut call.warnings)?).into())
+    Ok(document::replay(&judge::recording::<R>(call, &evidence)?).into())
 }

@@ -3,8 +3,11 @@
 //! The page in `web/` holds no rules. It sends one JSON request to [`answer`], and draws the reply.
 //! Whoever carries the request is its [`Host`], and supplies the games, the key and the time.
 
+mod browser;
 mod document;
 mod home;
+mod judge;
+mod key;
 mod look;
 mod post;
 mod practice;
@@ -13,25 +16,36 @@ mod turn;
 
 use serde_json::{Value, json};
 
-use crate::game::{self, Moment};
+use crate::game::{self, Moment, Progress};
 use crate::player::{self, Player, Signer, Warning};
-use crate::protocol::Key;
 use crate::rule_sets::{Rules, UnknownRules, under_rules};
 use crate::store::{self, GameFiles};
 use crate::text::{excerpt, plain};
 use request::Request;
 
-pub use document::{board, is_replay, replay};
+pub use browser::{Browser, Row};
+pub use document::{board, is_replay, replay, standalone};
+
+/// How a host keeps games.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keeping {
+    /// Each in a folder, which the commands use too.
+    Folders,
+    /// One such folder, with no room for another.
+    OneFolder,
+    /// In the browser's storage, which may be cleared at any time. The player keeps the key.
+    Browser,
+}
 
 /// Where the games and the key are kept. A game's name is never a request's own words: it is one
 /// that [`Host::games`] gave, or a new one of letters, digits and dashes. A practice game keeps the
 /// other side's copy under its name, a slash and one more word.
 pub trait Host {
+    /// How it keeps games.
+    fn keeping(&self) -> Keeping;
+
     /// The names of the player's games.
     fn games(&self) -> Result<Vec<String>, Error>;
-
-    /// Whether it keeps one game, and has no room for another.
-    fn is_one_game(&self) -> bool;
 
     /// Whether anything at all is kept under that name.
     fn is_taken(&self, name: &str) -> bool;
@@ -42,17 +56,23 @@ pub trait Host {
     /// Takes the place for a new game.
     fn vacant(&self, name: &str) -> Result<GameFiles, Error>;
 
+    /// Throws a game away.
+    fn remove(&self, name: &str) -> Result<(), Error>;
+
     /// The player's key, if he has one.
     fn signer(&self) -> Result<Option<&Signer>, Error>;
 
-    /// Keeps his first key.
-    fn keep_key(&self, key: &Key) -> Result<(), Error>;
+    /// Keeps his first key, from the text of its file.
+    fn keep_key(&self, file: &str) -> Result<(), Error>;
 
-    /// Where the key is kept, for him to copy it from.
-    fn key_place(&self) -> Result<String, Error>;
+    /// Where the key is kept, for him to copy it from; none if he keeps it himself.
+    fn key_place(&self) -> Result<Option<String>, Error>;
 
     /// The time, and fresh randomness.
     fn moment(&self) -> Result<Moment, Error>;
+
+    /// Hears how far some long work has come.
+    fn progress(&self, _so_far: Progress) {}
 }
 
 /// Why a request was not carried out.
@@ -95,14 +115,15 @@ struct Call<'a> {
 }
 
 /// Carries out one request, whose `ask` says what is wanted. The reply has `value` or `error`, and
-/// `warnings`. A game is locked only until this returns, and no reply holds the key.
+/// `warnings`. A game is locked only until this returns, and no reply holds a key that the host
+/// keeps.
 pub fn answer(host: &dyn Host, request: &[u8]) -> Value {
     let mut call = Call { host, request: Request::read(request), warnings: Vec::new() };
     let mut reply = match call.carry_out() {
         Ok(value) => json!({ "value": value }),
         Err(error) => json!({ "error": words(&error), "stale": matches!(error, Error::Stale) }),
     };
-    reply["warnings"] = call.warnings.iter().map(|warning| words(warning)).collect();
+    reply["warnings"] = call.take_warnings();
     reply
 }
 
@@ -118,11 +139,17 @@ impl<'a> Call<'a> {
     fn carry_out(&mut self) -> Result<Value, Error> {
         match self.request.text("ask")? {
             "home" => home::home(self.host),
-            "keygen" => home::keygen(self),
+            "keygen" => key::make(self),
+            "key" => key::take(self),
+            "verify" => judge::verify(self),
+            "watch" => judge::watch(self),
+            "beacon" => judge::beacon(self),
             "scenarios" => home::scenarios(),
             "scenario" => home::scenario(self),
             "start" => home::start(self),
             "join" => home::join(self),
+            "restore" => home::restore(self),
+            "remove" => self.host.remove(&self.game()?).map(|()| Value::Null),
             "pulse" => look::pulse(&self.host.open(&self.game()?)?),
             _ => {
                 let files = self.host.open(&self.game()?)?;
@@ -138,6 +165,11 @@ impl<'a> Call<'a> {
         known.ok_or_else(|| Error::Other(format!("there is no game \"{}\" here", excerpt(name))))
     }
 
+    /// For a reply that shows them itself, and not for a moment only.
+    fn take_warnings(&mut self) -> Value {
+        Warning::in_words(std::mem::take(&mut self.warnings)).iter().map(|it| words(it)).collect()
+    }
+
     fn signer(&self) -> Result<&'a Signer, Error> {
         Ok(self.host.signer()?.ok_or(player::Error::NoKey)?)
     }
@@ -145,6 +177,8 @@ impl<'a> Call<'a> {
 
 fn in_game<R: Rules>(call: &mut Call<'_>, files: GameFiles) -> Result<Value, Error> {
     let player = &mut Player::<R>::watch(files, call.host.signer()?)?;
+    // Only a folder has a reader for `map.svg`.
+    player.hurry(call.host.keeping() == Keeping::Browser);
     match call.request.text("ask")? {
         "game" => look::game(call, player),
         "ground" => look::ground(player),
@@ -164,6 +198,9 @@ fn in_game<R: Rules>(call: &mut Call<'_>, files: GameFiles) -> Result<Value, Err
         "resign" => turn::notice(player::Notice::Resign, player),
         "reveal" => turn::notice(player::Notice::Reveal, player),
         "letter" => post::letter(&call.request, player),
+        "picture" => post::picture(player),
+        "attachments" => post::attachments(player),
+        "copy" => post::copy(call, player),
         "receive" => post::receive(call, player),
         "answer" => post::answer(call, player),
         "spar" => practice::spar(call, player),

@@ -1,33 +1,63 @@
 //! Mail going out and coming in.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{Call, Error, Request, other, turn, words};
 use crate::game::{self, Answers};
-use crate::player::{Player, Received};
+use crate::player::{self, File, Player, Received, Warning};
 use crate::rule_sets::Rules;
 use crate::side::Side;
 use crate::view::layout::Format;
+use crate::view::map;
 
-/// The outbox in a `format`, in parts of at most `limit` characters if that is given.
-pub fn letter<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Value, Error> {
-    let wanted = request.text("format")?;
-    let letter = player.letter(match wanted {
+pub fn format(request: &Request) -> Result<Format, Error> {
+    Ok(match request.text("format")? {
         "markdown" => Format::Markdown,
         "bbcode" => Format::BbCode,
         _ => Format::Text,
-    })?;
+    })
+}
+
+/// The outbox in a `format`, in parts of at most `limit` characters if that is given. An `eml` has
+/// the PNG in `picture`, if there is one.
+pub fn letter<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Value, Error> {
+    let letter = player.letter(format(request)?)?;
     let parts = match request.number("limit") {
-        _ if wanted == "eml" => vec![letter.eml(None)],
+        _ if request.text("format")? == "eml" => {
+            let picture = request.files("picture").next().transpose()?;
+            vec![letter.eml(picture.as_ref().map(|file| &file.bytes[..]))]
+        }
         Ok(limit) => {
             let parts = letter.parts(limit.try_into().unwrap_or(usize::MAX), player.key());
             parts.map_err(other)?
         }
         Err(_) => vec![letter.text()],
     };
-    let attachments = player.attachments()?;
-    let attachments: Value = attachments.iter().map(|path| path.display().to_string()).collect();
-    Ok(json!({ "parts": parts, "attachments": attachments }))
+    Ok(parts.into())
+}
+
+/// The last fighting as SVG, for the browser to make a PNG of.
+pub fn picture<R: Rules>(player: &Player<'_, R>) -> Result<Value, Error> {
+    Ok(player.with_last_action(map::svg)?.into())
+}
+
+/// The files that must go with the outbox.
+pub fn attachments<R: Rules>(player: &Player<'_, R>) -> Result<Value, Error> {
+    let one =
+        |file: &File| json!({ "name": file.name, "base64": BASE64_STANDARD.encode(&file.bytes) });
+    Ok(player.attached_files()?.iter().map(one).collect())
+}
+
+/// All that rebuilds the game with the key. An export alone lacks a turn that waits for its answer,
+/// and whoever rebuilt from that could sign a second.
+pub fn copy<R: Rules>(call: &mut Call<'_>, player: &Player<'_, R>) -> Result<Value, Error> {
+    let mut letters = vec![player::export(player.files(), &mut call.warnings)?.text()];
+    if player.owner().is_some() {
+        call.warnings.retain(|warning| !matches!(warning, Warning::TurnLeftOut));
+        letters.push(player.letter(Format::Text)?.text());
+    }
+    Ok(letters.join("\n").into())
 }
 
 pub fn receive<R: Rules>(call: &mut Call<'_>, player: &mut Player<'_, R>) -> Result<Value, Error> {

@@ -38,13 +38,26 @@ fn copy_name(step: u64, file: &Attachment) -> String {
 impl<R: Rules> Player<'_, R> {
     /// The copies of the files that must go with the outbox.
     pub fn attachments(&self) -> Result<Vec<PathBuf>, Error> {
+        Ok(self.attachment_names()?.iter().map(|name| self.files.path(name)).collect())
+    }
+
+    /// The same with their bytes, for a player who has no folder to find them in.
+    pub fn attached_files(&self) -> Result<Vec<File>, Error> {
+        let read = |name: &String| {
+            let bytes = self.files.read(name, limits::MAIL_BYTES)?.unwrap_or_default();
+            Ok(File { name: base_name(name).into(), bytes })
+        };
+        self.attachment_names()?.iter().map(read).collect()
+    }
+
+    fn attachment_names(&self) -> Result<Vec<String>, Error> {
         let mut names = Vec::new();
         for document in self.outbox()? {
             let Document::Turn(turn) = document else { continue };
             names.extend(turn.attachments.iter().map(|file| copy_name(turn.step, file)));
         }
-        let kept = names.iter().filter(|name| self.files.holds(name));
-        Ok(kept.map(|name| self.files.path(name)).collect())
+        names.retain(|name| self.files.holds(name));
+        Ok(names)
     }
 
     /// Vets files for the next turn, with its typed orders and their preview, and keeps copies at

@@ -279,3 +279,19 @@ pub enum Warning {
     #[error("the replay shows only what holds: {0}")]
     CutShort(game::Error),
 }
+
+impl Warning {
+    /// All that concern the player, after the first few about strangers' junk.
+    pub fn in_words(warnings: Vec<Warning>) -> Vec<String> {
+        use Warning::{Beacon, Damaged, OtherGame, Skipped, Unfinished};
+        const MOST_JUNK: usize = 10;
+        let is_junk = |it: &_| {
+            matches!(it, Beacon(_) | Damaged(..) | OtherGame(_) | Skipped(_) | Unfinished(_))
+        };
+        let (junk, own): (Vec<_>, Vec<_>) = warnings.into_iter().partition(is_junk);
+        let more = junk.len().checked_sub(MOST_JUNK).filter(|more| *more > 0);
+        let shown = junk.iter().take(MOST_JUNK).map(Warning::to_string);
+        let shown = shown.chain(more.map(|more| format!("passed over {more} more")));
+        shown.chain(own.iter().map(Warning::to_string)).collect()
+    }
+}

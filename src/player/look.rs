@@ -7,6 +7,7 @@ use crate::protocol::{Document, StateFile};
 use crate::rule_sets::Rules;
 use crate::rules::{Counter, Score};
 use crate::store::CHECKPOINT;
+use crate::view::map::Window;
 use crate::view::report::Report;
 use crate::view::{Scene, Section};
 
@@ -99,6 +100,19 @@ impl<R: Rules> Player<'_, R> {
             step => Scene::after(&self.step(step)?).map(draw),
         };
         drawn.ok_or(Error::NoMap)
+    }
+
+    /// Draws the latest fighting for a mail; none with no map, or before anybody has joined.
+    pub fn with_last_action<T>(
+        &self,
+        draw: impl FnOnce(&Scene<'_>, Window) -> T,
+    ) -> Result<Option<T>, Error> {
+        match self.with_scene(None, |scene| draw(&scene, Window::action(&scene, 6))) {
+            Err(Error::NoMap | Error::Game(game::Error::Refused(Refusal::NobodyJoined))) => {
+                Ok(None)
+            }
+            drawn => drawn.map(Some),
+        }
     }
 
     /// A past step, played again from the journal.

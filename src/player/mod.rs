@@ -12,7 +12,7 @@
 //! | mend or end it | [`Player::propose`], [`Player::give_notice`] |
 //! | send | [`Player::letter`]; the whole game, [`export`] |
 //! | look | [`Player::overview`], [`Player::report`], [`Player::with_scene`] |
-//! | judge, with no key | [`Evidence`] |
+//! | judge, with no key | [`Exhibits::sort`], [`Evidence::judge`] |
 //! | roll with no game | [`ask_beacon`], [`Exhibits::settle`] |
 //! | work on loose files | [`check_against`], [`resolve`] |
 
@@ -23,6 +23,7 @@ mod drafts;
 mod error;
 mod evidence;
 mod findings;
+mod judgement;
 mod look;
 mod loose;
 mod mover;
@@ -53,6 +54,7 @@ pub use drafts::{Drafted, Drafting};
 pub use error::{Error, Warning};
 pub use evidence::{Evidence, Exhibits};
 pub use findings::Findings;
+pub use judgement::{Judgement, TIME_UNPROVED, WORDS_UNPROVED};
 pub use look::Overview;
 pub use loose::{check_against, resolve};
 pub use mover::Checked;

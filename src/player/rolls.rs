@@ -24,6 +24,13 @@ pub struct RolledTurn {
     pub is_undone: bool,
 }
 
+impl RolledTurn {
+    /// Every line of some turns, with its turn.
+    pub fn lines(turns: &[RolledTurn]) -> impl Iterator<Item = (&RolledTurn, &Record)> {
+        turns.iter().flat_map(|turn| turn.lines.iter().map(move |line| (turn, line)))
+    }
+}
+
 impl Evidence {
     /// The turns of a dice game as far as it holds, and any that waits for its answer.
     pub fn rolls(&self) -> Result<Vec<RolledTurn>, Error> {

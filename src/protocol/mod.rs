@@ -15,6 +15,7 @@ mod pledge;
 mod seed;
 mod state_file;
 pub mod toml_text;
+mod vault;
 
 pub use body::{
     Attachment, Continues, Host, Invite, Next, Notice, Proposal, Seat, Standing, State, Terms,
@@ -30,3 +31,4 @@ pub use patch::{Change, Patch};
 pub use pledge::{Pledge, Revealed, Salts};
 pub use seed::{Commitment, dice_key};
 pub use state_file::{StateFile, StateFileError};
+pub use vault::Vault;

@@ -20,6 +20,8 @@ pub struct Memory {
 #[derive(Default)]
 struct Shared {
     files: BTreeMap<String, (Vec<u8>, Option<DateTime<Utc>>)>,
+    /// The names written or removed since they were last taken.
+    changed: BTreeSet<String>,
     now: Option<DateTime<Utc>>,
     is_locked: bool,
 }
@@ -34,6 +36,32 @@ impl Memory {
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
         let files = &self.shared.borrow().files;
         files.iter().map(|(name, (bytes, _))| (name.clone(), bytes.clone())).gather()
+    }
+
+    /// Puts in a file as it was once stored, which is no change.
+    pub fn restore(&self, name: &str, bytes: Vec<u8>, stored_at: Option<DateTime<Utc>>) {
+        self.shared.borrow_mut().files.insert(name.into(), (bytes, stored_at));
+    }
+
+    /// Whether it has no file.
+    pub fn is_empty(&self) -> bool {
+        self.shared.borrow().files.is_empty()
+    }
+
+    /// Removes every file.
+    pub fn empty(&self) {
+        let Shared { files, changed, .. } = &mut *self.shared.borrow_mut();
+        changed.extend(std::mem::take(files).into_keys());
+    }
+
+    /// Each file that has changed since the last call, with its bytes unless it is gone.
+    pub fn take_changes(&self) -> Vec<(String, Option<Vec<u8>>)> {
+        let Shared { files, changed, .. } = &mut *self.shared.borrow_mut();
+        let with_bytes = |name: String| {
+            let bytes = files.get(&name).map(|(bytes, _)| bytes.clone());
+            (name, bytes)
+        };
+        std::mem::take(changed).into_iter().map(with_bytes).collect()
     }
 }
 
@@ -79,13 +107,17 @@ impl Store for Memory {
 
     fn commit(&mut self, changes: Changes) -> Result<(), Error> {
         self.lock()?;
-        let Shared { files, now, .. } = &mut *self.shared.borrow_mut();
+        let Shared { files, changed, now, .. } = &mut *self.shared.borrow_mut();
         for (name, content) in changes.0 {
-            match content {
-                None => drop(files.remove(&name)),
-                Some((bytes, _)) if files.get(&name).is_some_and(|(old, _)| *old == bytes) => {}
-                Some((bytes, _)) => drop(files.insert(name, (bytes, *now))),
+            let content = content.map(|(bytes, _)| bytes);
+            if files.get(&name).map(|(old, _)| old) == content.as_ref() {
+                continue;
             }
+            changed.insert(name.clone());
+            match content {
+                None => files.remove(&name),
+                Some(bytes) => files.insert(name, (bytes, *now)),
+            };
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ pub mod prospect;
 pub mod replay;
 pub mod report;
 mod scene;
+pub mod standing;
 pub(crate) mod words;
 
 use serde_json::Value;

@@ -3,6 +3,7 @@
 mod armor;
 mod battle_pages;
 mod battles;
+mod browser_host;
 mod campaign;
 mod cases;
 mod champion_hill;

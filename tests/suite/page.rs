@@ -1,71 +1,39 @@
 //! The page's requests on a store with no disk, clock or randomness. tests/browser has the page itself.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
-
 use adjutant::game::Moment;
-use adjutant::page::{Error, Host, answer};
-use adjutant::player::Signer;
-use adjutant::protocol::Key;
-use adjutant::store::{GameFiles, Memory};
+use adjutant::page::{Browser, answer};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-#[derive(Default)]
-struct InMemory {
-    games: RefCell<BTreeMap<String, Memory>>,
-    signer: OnceCell<Signer>,
-}
-
-impl Host for InMemory {
-    fn games(&self) -> Result<Vec<String>, Error> {
-        Ok(self.games.borrow().keys().filter(|name| !name.contains('/')).cloned().collect())
-    }
-
-    fn is_one_game(&self) -> bool {
-        false
-    }
-
-    fn is_taken(&self, name: &str) -> bool {
-        self.games.borrow().contains_key(name)
-    }
-
-    fn open(&self, name: &str) -> Result<GameFiles, Error> {
-        Ok(GameFiles::open(self.games.borrow()[name].clone())?)
-    }
-
-    fn vacant(&self, name: &str) -> Result<GameFiles, Error> {
-        Ok(GameFiles::vacant(self.games.borrow_mut().entry(name.into()).or_default().clone())?)
-    }
-
-    fn signer(&self) -> Result<Option<&Signer>, Error> {
-        Ok(self.signer.get())
-    }
-
-    fn keep_key(&self, key: &Key) -> Result<(), Error> {
-        let records = Memory::default();
-        let signer = Signer::read(key.to_file_text().as_bytes(), move || records.clone())?;
-        assert!(self.signer.set(signer).is_ok());
-        Ok(())
-    }
-
-    fn key_place(&self) -> Result<String, Error> {
-        Ok("memory".into())
-    }
-
-    fn moment(&self) -> Result<Moment, Error> {
-        Ok(Moment { now: Default::default(), random: [7; 32] })
-    }
-}
+pub struct InMemory(pub Browser);
 
 const GAME: &str = "practice-champion-hill-1";
 
+/// Texts as a request carries files.
+pub fn files(texts: &[&str]) -> Value {
+    texts
+        .iter()
+        .map(|text| json!({ "name": "x", "base64": BASE64_STANDARD.encode(text) }))
+        .collect()
+}
+
 impl InMemory {
-    fn reply(&self, mut request: Value) -> Value {
-        request["game"] = GAME.into();
-        answer(self, request.to_string().as_bytes())
+    pub fn keyless() -> InMemory {
+        InMemory(Browser::new(|| Moment { now: Default::default(), random: [7; 32] }, |_| {}))
     }
 
-    fn value(&self, request: Value) -> Value {
+    pub fn with_key(file: &str) -> InMemory {
+        let host = InMemory::keyless();
+        host.value(json!({ "ask": "key", "files": files(&[file]) }));
+        host
+    }
+
+    pub fn reply(&self, mut request: Value) -> Value {
+        request["game"] = request.get("game").cloned().unwrap_or(GAME.into());
+        answer(&self.0, request.to_string().as_bytes())
+    }
+
+    pub fn value(&self, request: Value) -> Value {
         let mut reply = self.reply(request);
         assert!(reply["error"].is_null(), "{reply}");
         reply["value"].take()
@@ -79,8 +47,8 @@ impl InMemory {
 }
 
 fn at_the_set_up() -> (InMemory, Value) {
-    let host = InMemory::default();
-    host.value(json!({ "ask": "keygen", "name": "Ann" }));
+    let key = InMemory::keyless().value(json!({ "ask": "keygen", "name": "Ann" }));
+    let host = InMemory::with_key(key.as_str().unwrap());
     let start = json!({ "ask": "start", "scenario": "champion-hill/5.1", "side": "union", "practice": true });
     assert_eq!(host.value(start)["game"], GAME);
     let game = host.settled();

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use adjutant::game::Moment;
-use adjutant::page::{Error, Host};
+use adjutant::page::{Error, Host, Keeping};
 use adjutant::player::Signer;
-use adjutant::protocol::Key;
 use adjutant::store::{Folder, GameFiles};
 
 use crate::cli::context::{self, Context};
@@ -41,8 +40,8 @@ impl Host for Games {
         Ok(games)
     }
 
-    fn is_one_game(&self) -> bool {
-        self.is_one_game
+    fn keeping(&self) -> Keeping {
+        if self.is_one_game { Keeping::OneFolder } else { Keeping::Folders }
     }
 
     fn is_taken(&self, name: &str) -> bool {
@@ -57,20 +56,25 @@ impl Host for Games {
         self.cx.vacant(&self.path(name)).map_err(told)
     }
 
+    fn remove(&self, name: &str) -> Result<(), Error> {
+        let folder = self.path(name);
+        Err(Error::Other(format!("no page deletes a folder; delete {} yourself", folder.display())))
+    }
+
     fn signer(&self) -> Result<Option<&Signer>, Error> {
         let exists = self.cx.key_path().map_err(told)?.exists();
         exists.then(|| self.cx.signer().map_err(told)).transpose()
     }
 
-    fn keep_key(&self, key: &Key) -> Result<(), Error> {
+    fn keep_key(&self, file: &str) -> Result<(), Error> {
         let path = self.cx.key_path().map_err(told)?;
-        files::write_secret(&path, &key.to_file_text())
+        files::write_secret(&path, file)
             .map_err(|why| Error::Other(format!("cannot write {}: {why}", path.display())))
     }
 
-    fn key_place(&self) -> Result<String, Error> {
+    fn key_place(&self) -> Result<Option<String>, Error> {
         let path = std::path::absolute(self.cx.key_path().map_err(told)?).map_err(told)?;
-        Ok(path.display().to_string())
+        Ok(Some(path.display().to_string()))
     }
 
     fn moment(&self) -> Result<Moment, Error> {

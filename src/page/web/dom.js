@@ -101,9 +101,12 @@ export function toast(words) {
   setTimeout(() => node.remove(), 4000 + 60 * words.length);
 }
 
-/** @param {string} name @param {string} text */
-export function saveFile(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+/** What the program put into this page beside its script. */
+export const pageData = () => JSON.parse(document.getElementById('data')?.textContent ?? '');
+
+/** @param {string} name @param {BlobPart} content */
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
   h('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,6 +1,6 @@
 // The one way to the program: a JSON request, and its reply.
 
-import { toast } from './dom.js';
+import { h, toast } from './dom.js';
 
 export class Refusal extends Error {
   /** @param {string} words @param {'refused' | 'stale' | 'unreachable'} kind */
@@ -13,17 +13,42 @@ export class Refusal extends Error {
 /** @param {unknown} error @param {Refusal['kind']} kind */
 export const isRefusal = (error, kind) => error instanceof Refusal && error.kind === kind;
 
+/** @typedef {{value?: unknown, error?: string, stale?: boolean, warnings: string[]}} Reply */
+/**
+ * @typedef {object} Host
+ * @property {boolean} isInBrowser Whether the games are in the browser's storage, and the key with the player.
+ * @property {(request: {ask: string}) => Promise<Reply>} carry
+ */
+
+/** @type {Host} Set once, by the module that starts the page. */
+export let host;
+
+/** @param {Host} chosen */
+export function connect(chosen) {
+  host = chosen;
+}
+
+/** Shown while a request takes long enough to be noticed. */
+const progressBar = h('progress', { id: 'progress', ariaLabel: 'Working' });
+const NOTICED_MILLISECONDS = 400;
+
+/** @param {number} share From 0 to 1. */
+export function showProgress(share) {
+  progressBar.value = share;
+}
+
 /** @type {Promise<unknown>} */
 let lastRequest = Promise.resolve();
 
-/** @param {object} request */
+/** @param {{ask: string}} request */
 async function carry(request) {
-  const response = await fetch(location.pathname, { method: 'POST', body: JSON.stringify(request) }).catch(() => null);
-  if (!response || response.status === 403) {
-    throw new Refusal('adjutant has stopped. Run `adjutant play` again, and go on in the page that it opens.', 'unreachable');
-  }
-  if (!response.ok) throw new Refusal(await response.text(), 'refused');
-  const { value, error, stale, warnings } = await response.json();
+  progressBar.removeAttribute('value');
+  // A dialog covers all else.
+  const timer = setTimeout(() => (document.querySelector('dialog[open]') ?? document.body).append(progressBar), NOTICED_MILLISECONDS);
+  const { value, error, stale, warnings } = await host.carry(request).finally(() => {
+    clearTimeout(timer);
+    progressBar.remove();
+  });
   warnings.forEach(toast);
   if (error !== undefined) throw new Refusal(error, stale ? 'stale' : 'refused');
   return value;

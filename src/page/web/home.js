@@ -1,132 +1,105 @@
-// Outside a game: the key, the list of games, and starting or joining one.
+// The first screen: the ways to begin, and the list of games.
 
+import { rollByBeacon } from './beacon.js';
 import { dialog, labelled, ticked } from './dialogs.js';
-import { button, capital, fill, h, hint, mount, primary, row } from './dom.js';
-import { ask } from './engine.js';
+import { button, capital, fill, h, hint, mount, row } from './dom.js';
+import { ask, host } from './engine.js';
 import { GUIDED_GAME } from './guide.js';
-import { askForMail, onMailGiven } from './mail.js';
+import { beginCheck, checkBox } from './judge.js';
+import { keyBox, showKey } from './key.js';
+import { askForMail, onMailGiven, saveCopy } from './mail.js';
+import { gameAddress, homePage } from './places.js';
 
-/** @typedef {{name: string, fingerprint: string, place: string}} KeyFacts */
-/** @typedef {{key: KeyFacts | null, games: (import('./table.js').Game & {error?: string})[], isOneGame: boolean}} Home */
+/** @typedef {import('./table.js').Game & {error?: string}} Listed */
+/** @typedef {{key: import('./key.js').KeyFacts | null, games: Listed[], isOneGame: boolean}} Home */
+/** @typedef {{game: string, notes: string[], isRestored?: boolean}} Seated */
 
 const WAITING_WORDS = {
   turn: 'Your move', answer: 'Your answer', state: 'Receive his turn', opponent: 'His move', guest: 'Invited', key: 'Not your key', nothing: 'Over',
 };
 
-/** @type {Map<string, string[]>} What a guest is still to be told of a game that he has just joined. */
-export const newlyJoined = new Map();
+/** @type {Map<string, Seated>} What a player is still to be told of a game that he has just joined or restored. */
+export const newlySeated = new Map();
 
-/** @param {string} name */
-const gameAddress = name => `#game/${encodeURIComponent(name)}`;
-
-/** @param {...import('./dom.js').Child} children */
-const homePage = (...children) => h('div', { className: 'home' }, ...children);
-
-/** @param {KeyFacts} key */
-function showKey({ name, fingerprint, place }) {
-  return dialog('Back up your key', [
-    h('p', {}, `The key of “${name}” signs your turns and hides your dice. Copy this file to somewhere safe, and never send it to anyone. With it and your mail, a lost game can be rebuilt.`),
-    h('p', {}, h('code', {}, place)), row(button('Copy that path', () => navigator.clipboard.writeText(place))),
-    hint('Its fingerprint is ', h('code', {}, fingerprint)),
-  ], {}, 'Done');
+/** @param {() => unknown} onKeyOpened */
+export function showWelcome(onKeyOpened) {
+  const boxes = [checkBox(), keyBox(onKeyOpened)];
+  // Whoever runs `adjutant play` has come to play, and so has whoever comes back to a game's address.
+  if (!host.isInBrowser || location.hash.startsWith('#game/')) boxes.reverse();
+  mount(homePage(h('h1', {}, 'adjutant'), h('p', { className: 'summary' }, 'American Civil War battles by mail, with dice that anyone can verify.'),
+    h('div', { className: 'pair' }, ...boxes)), 'adjutant');
+  if (!host.isInBrowser) document.querySelector('input')?.focus();
 }
 
-/** @param {() => Promise<void>} onMade */
-export function showWelcome(onMade) {
-  const name = h('input', { required: true, maxLength: 100, autocomplete: 'name' });
-  const onsubmit = async (/** @type {Event} */ event) => {
-    event.preventDefault();
-    await ask('keygen', { name: name.value });
-    await showKey((await ask('home')).key);
-    await onMade();
-  };
-  mount(homePage(h('h1', {}, 'adjutant'), h('p', { className: 'summary' }, 'American Civil War battles by mail, with dice that anyone can verify.'),
-    h('form', { className: 'box', onsubmit }, h('h2', {}, 'First, your key'), h('p', {}, 'It stays on this machine, and serves for all your games.'),
-      row(labelled('The name that your opponents see', name), h('button', { className: 'primary' }, 'Make my key')))), 'adjutant');
-  name.focus();
+/** @param {Seated} seated */
+function takeSeat(seated) {
+  newlySeated.set(seated.game, seated);
+  location.hash = gameAddress(seated.game);
 }
 
 /** @param {File[]} [given] */
 function joinGame(given) {
-  const custom = h('input', { type: 'checkbox' });
-  const more = Object.assign(ticked('I have read how this invitation differs, and agree', custom), { hidden: true });
+  const [custom, id] = [h('input', { type: 'checkbox' }), h('input', { size: 10 })];
+  // Each stands for a flag of the command, and is shown once a refusal names that.
+  const answers = {
+    '--accept-custom': ticked('I have read how this invitation differs, and agree', custom),
+    '--game': labelled('The first digits of the game’s id', id),
+  };
+  Object.values(answers).forEach(answer => (answer.hidden = true));
   return askForMail('Join a game', 'Join', async files => {
     try {
-      const { game, notes } = await ask('join', { files, acceptCustom: custom.checked });
-      newlyJoined.set(game, notes);
-      location.hash = gameAddress(game);
+      takeSeat(await ask('join', { files, acceptCustom: custom.checked, id: id.value }));
     } catch (error) {
-      const [differences, flag] = /** @type {Error} */ (error).message.split(/\n.*(--accept-custom)/);
-      more.hidden &&= !flag;
-      throw new Error(differences, { cause: error });
+      const { message } = /** @type {Error} */ (error);
+      Object.entries(answers).forEach(([flag, answer]) => (answer.hidden &&= !message.includes(flag)));
+      throw new Error(message.split(/\n.*--accept-custom/)[0].replace('; choose with --game ID', ''), { cause: error });
     }
-  }, { given, more });
+  }, { given, more: h('div', {}, ...Object.values(answers)) });
 }
 
-/** @param {Home['games']} games @param {KeyFacts} key */
-export function showHome(games, key) {
-  /** @param {Home['games'][0]} game */
-  const line = game => (game.error ? h('div', { className: 'game' }, h('b', {}, game.name), h('span', { className: 'problem' }, capital(game.error)))
-    : h('a', { className: `game waits-${game.waits}`, href: gameAddress(game.name) }, h('span', { className: 'badge' }, WAITING_WORDS[game.waits]),
-      h('b', {}, game.title), h('span', { className: 'detail' }, [
-        game.isPractice ? 'practice' : game.players.filter(it => it.side !== game.side).map(it => `against ${it.name}`).join(' '),
-        game.side && `as ${capital(game.side)}`, game.step !== undefined && `step ${game.step}`, game.name,
-      ].filter(Boolean).join(' · '))));
+const restoreGame = () => askForMail('Restore a game', 'Restore it', async files => takeSeat(await ask('restore', { files })), {
+  more: hint('Give your last copy of the game, an export, or all its mails. Add every mail that you have sent since: if one is missing, '
+    + 'you could sign that turn a second time, which forfeits the game.'),
+});
+
+/** @param {Listed} game @param {() => unknown} onRemoved */
+async function removeGame({ name, isPractice, error }, onRemoved) {
+  const canBeCopied = !isPractice && !error;
+  const isRemoved = await dialog(`Remove ${name}`, [
+    h('p', {}, isPractice ? 'This practice game will be gone for good.' : 'It will be gone from this browser. Only a copy, or its mails, can bring it back.'),
+    canBeCopied && row(button('Save a copy of the game', () => saveCopy(name))),
+  ], { 'Remove it': () => ask('remove', { game: name }) });
+  if (isRemoved) await onRemoved();
+}
+
+/** @param {Listed} game */
+function gameLine(game) {
+  if (game.error) return h('div', { className: 'game' }, h('b', {}, game.name), h('span', { className: 'problem' }, capital(game.error)));
+  const against = game.isPractice ? 'practice' : game.players.filter(it => it.side !== game.side).map(it => `against ${it.name}`).join(' ');
+  const facts = [against, game.side && `as ${capital(game.side)}`, game.step !== undefined && `step ${game.step}`, game.name];
+  return h('a', { className: `game waits-${game.waits}`, href: gameAddress(game.name) }, h('span', { className: 'badge' }, WAITING_WORDS[game.waits]),
+    h('b', {}, game.title), h('span', { className: 'detail' }, facts.filter(Boolean).join(' · ')));
+}
+
+/** @param {Listed[]} games @param {import('./key.js').KeyFacts} key @param {() => unknown} onChanged */
+export function showHome(games, key, onChanged) {
   /** @param {string} title @param {string} words @param {() => unknown} act */
   const way = (title, words, act) => fill(button('', act, { className: 'way' }), h('b', {}, title), h('span', { className: 'detail' }, words));
-  const isDue = (/** @type {Home['games'][0]} */ game) => Number(['turn', 'answer'].includes(game.waits));
+  const isDue = (/** @type {Listed} */ game) => Number(['turn', 'answer'].includes(game.waits));
+  const listed = (/** @type {Listed} */ game) => h('div', { className: 'listed' }, gameLine(game),
+    host.isInBrowser && button('Remove', () => removeGame(game, onChanged), { ariaLabel: `Remove ${game.name}` }));
   const page = homePage(h('header', {}, h('h1', {}, 'adjutant'), button(`Key: ${key.name}`, () => showKey(key))),
+    games.length > 0 && h('h2', {}, 'Your games'), ...[...games].sort((a, b) => isDue(b) - isDue(a)).map(listed),
     h('div', { className: 'ways' },
       way('Learn by playing', 'A guided first turn of Champion Hill.', async () => {
         location.hash = `${gameAddress((await ask('start', GUIDED_GAME)).game)}/guided`;
       }),
       way('New game', 'Invite an opponent, or practise against the built-in player.', () => (location.hash = '#new')),
-      way('Join a game', 'Paste or drop an invitation.', () => joinGame())),
-    h('h2', {}, 'Your games'), ...[...games].sort((a, b) => isDue(b) - isDue(a)).map(line), !games.length && hint('There are none in this folder yet.'));
+      way('Join a game', 'Paste or drop an invitation.', () => joinGame()),
+      way('Restore a game', 'From a copy, an export or its mails.', restoreGame),
+      way('Check a game or a roll', 'The verdict, every die and the replay of anybody’s game.', beginCheck),
+      way('Roll in public', 'Fair dice for any forum game, with no opponent to wait for.', rollByBeacon)),
+    !games.length && hint(host.isInBrowser ? 'This browser holds no game of this key. If it did once, press Restore a game.' : 'There is no game in this folder yet.'));
   mount(page, 'adjutant');
   onMailGiven(page, joinGame);
-}
-
-export async function showScenarios() {
-  /** @type {{id: string, title: string}[]} */
-  const all = await ask('scenarios');
-  const battleOf = (/** @type {string} */ id) => id.split('/')[0];
-  const list = h('select', { size: 20, ariaLabel: 'Scenario', onchange: () => describe() },
-    ...[...new Set(all.map(it => battleOf(it.id)))].map(battle => h('optgroup', { label: battle.split('-').map(capital).join(' ') },
-      ...all.filter(it => battleOf(it.id) === battle).map(it => h('option', { value: it.id }, it.title)))));
-  const about = h('div', { className: 'box about' });
-  async function describe() {
-    const scenario = list.value;
-    const facts = await ask('scenario', { scenario });
-    if (scenario === list.value) fill(about, ...scenarioParts(scenario, facts));
-  }
-  if (matchMedia('(max-width: 760px)').matches) list.size = 1;
-  list.value = GUIDED_GAME.scenario;
-  await describe();
-  mount(homePage(h('header', {}, h('a', { href: '#', className: 'back', ariaLabel: 'All games' }, '‹'), h('h1', {}, 'New game')),
-    h('div', { className: 'chooser' }, list, about)), 'New game');
-}
-
-/** @param {string} scenario @param {{title: string, sides: string[], facts: string[][], picture: string | null}} about */
-function scenarioParts(scenario, { title, sides, facts, picture }) {
-  const side = h('select', {}, ...(picture ? sides : sides.slice(0, 1)).map(value => h('option', { value }, capital(value))));
-  const openOrders = h('input', { type: 'checkbox' });
-  const options = facts.filter(([heading]) => heading === 'Option').map(([, words]) => {
-    const [value, ...meaning] = words.split(': ');
-    return { box: h('input', { type: 'checkbox', value }), meaning: meaning.join(': ') || value };
-  });
-  const start = (/** @type {boolean} */ practice) => async () => {
-    const chosen = options.filter(it => it.box.checked).map(it => it.box.value);
-    const { game } = await ask('start', { scenario, practice, side: side.value, options: chosen, openOrders: openOrders.checked });
-    location.hash = gameAddress(game);
-  };
-  const fact = (/** @type {string[]} */ [heading, words]) => h('p', {}, h('b', {}, `${heading}. `), words);
-  const told = facts.filter(([heading]) => heading !== 'Option');
-  return [
-    picture && h('img', { src: `data:image/svg+xml,${encodeURIComponent(picture)}`, alt: 'The field at the start' }), h('h2', {}, title),
-    picture && labelled('Your side', side), row(primary('Invite an opponent', start(false)), picture && button('Practise', start(true))),
-    ...told.slice(0, 4).map(fact),
-    picture && h('details', {}, h('summary', {}, 'Optional rules'), ticked('Show written orders with each turn', openOrders), ...options.map(it => ticked(it.meaning, it.box))),
-    told.length > 4 && h('details', {}, h('summary', {}, 'Special rules, victory and sources'), ...told.slice(4).map(fact)),
-  ];
 }

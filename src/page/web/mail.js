@@ -2,7 +2,7 @@
 
 import { dialog, labelled, listing } from './dialogs.js';
 import { button, fill, h, hint, primary, row, saveFile, sectionParts } from './dom.js';
-import { encodeFiles } from './engine.js';
+import { ask, encodeFiles, host } from './engine.js';
 import { mistakeWords } from './sheet.js';
 
 /** @typedef {import('./table.js').Table} Table */
@@ -14,6 +14,9 @@ const LAYOUTS = {
   'Forum, Markdown, 10,000 characters a post': { format: 'markdown', limit: 10_000 },
   'Chat, 2,000 characters a post': { format: 'markdown', limit: 2_000 },
 };
+
+/** The longer side of a mail's picture. */
+const PICTURE_PIXELS = 1600;
 
 /** Shows what the draft would do, and signs it if the player says so. @param {Table} table */
 export async function reviewTurn(table) {
@@ -37,50 +40,96 @@ export async function reviewTurn(table) {
   if (isSigned) await table.proceed();
 }
 
+/** @param {string} what @param {string} text */
+export function copyButton(what, text) {
+  const copy = primary(`Copy ${what}`, async () => {
+    await navigator.clipboard.writeText(text);
+    copy.textContent = `Copied ${what} ✓`;
+  });
+  return copy;
+}
+
+/** Saves all that, with the key, rebuilds a game. @param {string} game @param {number} [step] */
+export async function saveCopy(game, step) {
+  saveFile(`${game}${step === undefined ? '' : `-step-${step}`}.txt`, await ask('copy', { game }));
+}
+
+/** The last fighting as a PNG, which any mail program shows; nothing where there is no map. @param {Table} table */
+async function mailPicture(table) {
+  const svg = await table.ask('picture');
+  if (!svg) return [];
+  const image = h('img', { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const scale = Math.min(1, PICTURE_PIXELS / Math.max(image.width, image.height));
+  const canvas = h('canvas', { width: image.width * scale, height: image.height * scale });
+  canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return [{ name: 'map.png', base64: canvas.toDataURL('image/png').split(',')[1] }];
+}
+
 /** @param {Table} table */
 export async function sendMail(table) {
-  const layout = h('select', { onchange: () => lay() }, ...Object.keys(LAYOUTS).map(name => h('option', {}, name)));
+  const { name, step = 0, isSigned } = table.game;
+  const layout = h('select', { onchange: () => lay() }, ...Object.keys(LAYOUTS).map(label => h('option', {}, label)));
   const posts = h('div');
+  const eml = button('Save as .eml', async () => {
+    saveFile(`${name}-step-${step}.eml`, (await table.ask('letter', { format: 'eml', picture: await mailPicture(table) }))[0]);
+  });
   async function lay() {
-    /** @type {{parts: string[], attachments: string[]}} */
-    const { parts, attachments } = await table.ask('letter', LAYOUTS[layout.value]);
+    /** @type {string[]} */
+    const parts = await table.ask('letter', LAYOUTS[layout.value]);
     fill(posts, ...parts.flatMap((part, index) => {
       const what = parts.length > 1 ? `post ${index + 1} of ${parts.length}` : 'the mail';
-      const copy = primary(`Copy ${what}`, async () => {
-        await navigator.clipboard.writeText(part);
-        copy.textContent = `Copied ${what} ✓`;
-      });
-      const eml = layout.selectedIndex === 0 && button('Save as .eml', async () => {
-        saveFile(`step-${table.game.step ?? 0}.eml`, (await table.ask('letter', { format: 'eml' })).parts[0]);
-      });
-      return [h('textarea', { readOnly: true, value: part, rows: parts.length > 1 ? 2 : 8, ariaLabel: `Text of ${what}` }), row(copy, eml)];
-    }), attachments.length > 0 && h('h3', {}, 'Send these files with it'), listing(attachments));
+      return [h('textarea', { readOnly: true, value: part, rows: parts.length > 1 ? 2 : 8, ariaLabel: `Text of ${what}` }),
+        row(copyButton(what, part), layout.selectedIndex === 0 && eml)];
+    }));
   }
   await lay();
-  await dialog('Send this to your opponent', [labelled('Laid out for', layout), posts,
-    hint('It holds nothing secret. If it goes astray, send it again: that is always right.')], {}, 'Done');
+  /** @type {{name: string, base64: string}[]} */
+  const attachments = await table.ask('attachments');
+  const saver = (/** @type {attachments[0]} */ file) => button(`Save ${file.name}`, () => {
+    saveFile(file.name, Uint8Array.from(atob(file.base64), letter => letter.charCodeAt(0)));
+  });
+  await dialog('Send this to your opponent', [
+    labelled('Laid out for', layout), posts, hint('It holds nothing secret. If it goes astray, send it again: that is always right.'),
+    ...attachments.length ? [h('h3', {}, 'Send these files with it'), row(...attachments.map(saver))] : [],
+    ...host.isInBrowser ? [h('h3', {}, 'Then keep a copy'), h('p', {}, 'A browser may clear its storage at any time. This file and your key bring the game back.'),
+      row(button('Save a copy of the game', () => saveCopy(name, step + Number(isSigned ?? false))))] : [],
+  ], {}, 'Done');
+}
+
+/** Where mail is pasted or chosen. @param {string} label @param {number} rows */
+export function mailFields(label, rows) {
+  const pasted = h('textarea', { rows });
+  const chosen = h('input', { type: 'file', multiple: true });
+  return {
+    pasted,
+    parts: [labelled(label, pasted), labelled('Or choose or drop saved mails, pages or attachments', chosen)],
+    give(/** @type {File[]} */ files) {
+      const transfer = new DataTransfer();
+      files.forEach(file => transfer.items.add(file));
+      chosen.files = transfer.files;
+    },
+    /** All of it, as a request carries it. */
+    async read() {
+      const files = [...chosen.files ?? [], ...(pasted.value.trim() ? [new File([pasted.value], 'the pasted text')] : [])];
+      if (!files.length) throw new Error('paste the message, or choose its file');
+      return encodeFiles(files);
+    },
+  };
 }
 
 /**
- * Asks for mail, pasted or as files, until `take` accepts it.
+ * Asks for mail until `take` accepts it.
  * @param {string} title
  * @param {string} verb
  * @param {(files: unknown[]) => Promise<unknown>} take
  * @param {{given?: File[], more?: import('./dom.js').Child}} [extras]
  */
 export function askForMail(title, verb, take, { given = [], more } = {}) {
-  const pasted = h('textarea', { rows: 7, autofocus: true });
-  const chosen = h('input', { type: 'file', multiple: true });
-  const transfer = new DataTransfer();
-  given.forEach(file => transfer.items.add(file));
-  chosen.files = transfer.files;
-  return dialog(title, [labelled('Paste the whole message', pasted), labelled('Or choose or drop saved mails, pages or attachments', chosen), more], {
-    [verb]: async () => {
-      const files = [...chosen.files ?? [], ...(pasted.value.trim() ? [new File([pasted.value], 'the pasted text')] : [])];
-      if (!files.length) throw new Error('paste the message, or choose its file');
-      await take(await encodeFiles(files));
-    },
-  });
+  const fields = mailFields('Paste the whole message', 7);
+  fields.pasted.autofocus = true;
+  fields.give(given);
+  return dialog(title, [...fields.parts, more], { [verb]: async () => take(await fields.read()) });
 }
 
 /**
@@ -90,11 +139,12 @@ export function askForMail(title, verb, take, { given = [], more } = {}) {
 export function onMailGiven(owner, take) {
   addEventListener('dragover', event => event.dataTransfer?.types.includes('Files') && event.preventDefault());
   addEventListener('drop', event => {
-    if (!owner.isConnected || !event.dataTransfer?.files.length) return;
+    const isForField = event.target instanceof HTMLInputElement && event.target.type === 'file';
+    if (!owner.isConnected || !event.dataTransfer?.files.length || isForField) return;
     event.preventDefault();
     const open = document.querySelector('dialog[open]');
     const chooser = /** @type {HTMLInputElement | null | undefined} */ (open?.querySelector('input[type=file]'));
-    if (chooser) chooser.files = event.dataTransfer.files;
+    if (chooser) Object.assign(chooser, { files: event.dataTransfer.files }).dispatchEvent(new Event('change'));
     else if (!open) take([...event.dataTransfer.files]);
   });
   addEventListener('paste', event => {

@@ -1,4 +1,4 @@
-// Where a replay starts: the board, with a recorded game and no engine.
+// The board with a recorded game, which needs no engine.
 
 import { Board } from './board.js';
 import { clamp } from './camera.js';
@@ -11,8 +11,12 @@ import { Story } from './story.js';
 
 const STEP_MILLISECONDS = 1400;
 
-/** @param {import('./recording.js').Recording & {title: string, result: string | null, ground: import('./recording.js').Ground}} recording */
-function watchReplay(recording) {
+/**
+ * @param {import('./recording.js').Recording & {title: string, result: string | null, ground: import('./recording.js').Ground}} recording
+ * @param {string} address What stands before the step in the page's address.
+ * @param {Node} [back] The way out, where there is one.
+ */
+export function watchReplay(recording, address, back) {
   const { steps, title, result } = recording;
   const last = steps.length - 1;
   const screen = new GameScreen();
@@ -43,7 +47,7 @@ function watchReplay(recording) {
     screen.prompt(hasEnded ? `The game is over. ${capital(result)}` : step.caption, controls, hasEnded ? '' : 'quiet');
     slider.value = String(index);
     count.textContent = `${step.step} / ${steps[last].step}`;
-    history.replaceState(null, '', `#${step.step}`);
+    history.replaceState(null, '', address + step.step);
     if (inspector.hexes.length) board.reveal(inspector.hexes, 2);
     else if (step.sections.length) board.camera.reveal(step.fights[0]);
     if (index === last && timer) playOrPause();
@@ -52,14 +56,15 @@ function watchReplay(recording) {
   function playOrPause() {
     clearInterval(timer);
     if (!timer && shown === last) go(0);
-    timer = timer ? 0 : setInterval(() => go(shown + 1), STEP_MILLISECONDS);
+    timer = timer ? 0 : setInterval(() => (screen.node.isConnected ? go(shown + 1) : playOrPause()), STEP_MILLISECONDS);
     play.textContent = timer ? 'Pause' : 'Play';
   }
 
   const nextFight = () => board.camera.show(steps[shown].fights[fight++ % steps[shown].fights.length]);
-  const asked = () => steps.findIndex(({ step }) => `#${step}` === location.hash);
+  const asked = () => steps.findIndex(({ step }) => address + step === location.hash);
 
   screen.heading.textContent = title;
+  fill(screen.lead, back);
   fill(screen.menu, inspector.search);
   fill(screen.main, board.node);
   board.tools.append(button('Fight', nextFight, { title: "Each of this step's fights in turn (F)" }));
@@ -70,10 +75,8 @@ function watchReplay(recording) {
     ArrowLeft: () => go(shown - 1), ArrowRight: () => go(shown + 1), ' ': playOrPause, f: nextFight,
     Home: () => go(0), End: () => go(last), j: () => story.advance(), k: () => story.advance(-1),
   });
-  addEventListener('hashchange', () => go(asked()));
+  addEventListener('hashchange', () => screen.node.isConnected && location.hash.startsWith(address) && go(asked()));
   go(asked());
   if (shown > 0) nextFight();
   else board.showThickest();
 }
-
-watchReplay(JSON.parse(document.getElementById('data')?.textContent ?? ''));

@@ -6,7 +6,7 @@ import { DiceTable } from './dice.js';
 import { button, capital, fill, h, hint, mount, onKeys, primary, saveFile, toast } from './dom.js';
 import { Draft } from './draft.js';
 import { ask, isRefusal } from './engine.js';
-import { askForMail, onMailGiven, reviewTurn, sendMail } from './mail.js';
+import { askForMail, onMailGiven, reviewTurn, saveCopy, sendMail } from './mail.js';
 import { GameScreen } from './screen.js';
 import { Sheet, mistakeWords } from './sheet.js';
 import { answerProposal, proposeRewind, takeGraveStep } from './slips.js';
@@ -44,7 +44,8 @@ export class Table {
   #view = null;
   /** What is being waited for, in words. */
   #busy = '';
-  #isCutOff = false;
+  /** Why nothing can be stored or asked, while that is so. */
+  #cutOff = '';
   #buttons = {
     undo: button('Undo', () => this.draft?.undo(), { title: 'Undo (Ctrl+Z)', ariaLabel: 'Undo', className: 'undo' }),
     redo: button('Redo', () => this.draft?.redo(), { title: 'Redo (Ctrl+Y)', ariaLabel: 'Redo', className: 'undo redo' }),
@@ -130,9 +131,9 @@ export class Table {
   showPrompt() {
     const { screen, game, draft } = this;
     const { undo, redo, review, send, receive, answer, replay, rescue } = this.#buttons;
-    if (this.#isCutOff) {
-      const fate = draft?.isUnsaved ? 'Your last change is only on this page: save it, and then' : 'Nothing is lost:';
-      return screen.prompt(`adjutant has stopped. ${fate} run “adjutant play” again.`, [draft?.isUnsaved && rescue], 'urgent');
+    if (this.#cutOff) {
+      const fate = draft?.isUnsaved ? 'Your last change is only on this page: save it first.' : 'Nothing is lost.';
+      return screen.prompt(`${this.#cutOff} ${fate}`, [draft?.isUnsaved && rescue], 'urgent');
     }
     if (this.#busy) return screen.prompt(this.#busy, [], 'quiet');
     const own = this.#view?.prompt();
@@ -206,14 +207,14 @@ export class Table {
     while (this.screen.node.isConnected) {
       await new Promise(resolve => setTimeout(resolve, PULSE_MILLISECONDS));
       if (document.hidden || this.#busy || document.querySelector('dialog[open]')) continue;
-      const wasCutOff = this.#isCutOff;
+      const wasCutOff = this.#cutOff;
       try {
         await this.#compare(await this.ask('pulse'));
-        this.#isCutOff = false;
+        this.#cutOff = '';
       } catch (error) {
-        this.#isCutOff = isRefusal(error, 'unreachable');
+        this.#cutOff = isRefusal(error, 'unreachable') ? /** @type {Error} */ (error).message : '';
       }
-      if (wasCutOff || this.#isCutOff) this.showPrompt();
+      if (wasCutOff || this.#cutOff) this.showPrompt();
     }
   }
 
@@ -264,6 +265,7 @@ export class Table {
       ['Let the built-in player draft this turn', draft, async () => draft?.set(await this.ask('suggest'))],
       ['Send the mail again', !game.isPractice && game.waits !== 'key', () => sendMail(this)],
       ['Receive mail', !game.isPractice && game.waits !== 'key', () => this.#receive()],
+      ['Save a copy of the game', !game.isPractice, () => saveCopy(game.name, game.step)],
       ['Players and fingerprints', game.players.length, () => this.introduce()],
       ['Verify, and save the replay', game.field, () => this.#buttons.replay.click()],
       ['Take back the signed turn', game.isSigned, () => takeGraveStep(this, 'unsign')],

@@ -1,6 +1,6 @@
 //! The dice game, by the rule numbers of `docs/dice.md`.
 
-mod beacon;
+pub mod beacon;
 mod cards;
 mod chances;
 mod cheats;

@@ -1,0 +1,88 @@
+//! With no game of one's own: checking a thread, watching its battle, and asking the beacon.
+
+use serde_json::{Value, json};
+
+use super::{Call, Error, post, words};
+use crate::game::{self, Refusal};
+use crate::limits::USUAL_BEACON_MINUTES;
+use crate::player::{self, Evidence, Exhibits, Requests, Settlement, WORDS_UNPROVED, ask_beacon};
+use crate::rule_sets::{Rules, under_rules};
+use crate::text::plain;
+use crate::view::layout::Format;
+use crate::view::replay::sections;
+use crate::view::standing;
+
+fn read(call: &mut Call<'_>) -> Result<(Option<Evidence>, Option<Settlement>), Error> {
+    let mut exhibits = Exhibits::with_beacon();
+    exhibits.mail.add_named(call.request.files("files"), &mut call.warnings)?;
+    Ok(exhibits.sort(call.request.text("id").ok(), &mut call.warnings)?)
+}
+
+/// What the `files` prove of a game, of beacon rolls, or of both.
+pub fn verify(call: &mut Call<'_>) -> Result<Value, Error> {
+    let (evidence, settlement) = read(call)?;
+    let game = evidence.map(|evidence| game(call, &evidence)).transpose()?;
+    let beacon = settlement.as_ref().map(settled);
+    Ok(json!({ "game": game, "beacon": beacon, "notes": call.take_warnings() }))
+}
+
+fn game(call: &Call<'_>, evidence: &Evidence) -> Result<Value, Error> {
+    let judged = evidence.judge(true, &mut |so_far| call.host.progress(so_far))?;
+    let (findings, invitation) = (&judged.findings, &evidence.invitation);
+    let mut details = judged.details();
+    details.insert(0, standing::result(findings.verdict.as_ref()));
+    Ok(json!({
+        "title": plain(&standing::heading(invitation.scenario(), invitation.game())),
+        "summary": plain(&findings.summary()),
+        "fault": findings.error.as_ref().map(|error| words(error)),
+        "lastState": findings.state.as_ref().map(|state| state.digest()),
+        "details": sections(&details),
+        "results": sections(&[judged.results()]),
+        "rolls": sections(&[judged.every_roll()]),
+        "caution": WORDS_UNPROVED,
+        "hasReplay": !judged.is_dice && findings.state.is_some(),
+    }))
+}
+
+fn settled(settlement: &Settlement) -> Value {
+    let lacking = settlement.rolls.iter().filter(|roll| roll.signature.is_none());
+    let mut lacking: Vec<_> = lacking.map(|roll| roll.asked.request().round.address()).collect();
+    lacking.dedup();
+    let unposted = settlement.rolls.iter().filter(|roll| !roll.has_result_post);
+    json!({
+        "summary": settlement.summary(),
+        "fault": settlement.complaint(),
+        "results": sections(&[settlement.results()]),
+        "lacking": lacking,
+        "posts": unposted.filter_map(|roll| roll.post(Format::Text)).collect::<Value>(),
+    })
+}
+
+/// The recording of the battle in the `files`.
+pub fn watch(call: &mut Call<'_>) -> Result<Value, Error> {
+    let evidence = read(call)?.0.ok_or(game::Error::from(Refusal::NoInvitation))?;
+    under_rules!(evidence.rules(), recording(call, &evidence))
+}
+
+/// Verifies a whole game, and records it.
+pub fn recording<R: Rules>(call: &mut Call<'_>, evidence: &Evidence) -> Result<Value, Error> {
+    Ok(evidence.replay::<R>(&mut |so_far| call.host.progress(so_far), &mut call.warnings)?)
+}
+
+/// Signs the requests in `text` for a round of the public beacon, and gives the post.
+pub fn beacon(call: &Call<'_>) -> Result<Value, Error> {
+    let requests = Requests { files: call.request.orders()?.into(), ..Requests::default() };
+    let (note, now) = (call.request.text("note")?.into(), call.host.moment()?.now);
+    let asked = match ask_beacon(call.signer()?, requests, note, now, USUAL_BEACON_MINUTES) {
+        Err(player::Error::Mistakes(all)) => {
+            let told = all.iter().map(|it| format!("{}. {}", it.cause, it.remedy));
+            return Err(Error::Other(told.collect::<Vec<_>>().join("\n")));
+        }
+        asked => asked?,
+    };
+    Ok(json!({
+        "post": asked.post(post::format(&call.request)?),
+        "preview": sections(&[asked.preview()]),
+        "deadline": asked.deadline(),
+    }))
+}
