@@ -128,10 +128,18 @@ fn contents(documents: &[Document]) -> String {
     told.max_by_key(|(weight, _)| *weight).map(|(_, words)| words).unwrap_or_default()
 }
 
+/// Its reader may never have heard of this program.
 fn how_to_join(invitation: &Invitation) -> [String; 2] {
-    let side = invitation.terms.host.side.opponent();
-    let how = format!("To play the {side} side, save this whole message and run:");
-    [how, "adjutant join NEW-FOLDER FILE".into()]
+    let what = match invitation.terms.host.side.opponent() {
+        Side::Guest => "to share fair dice".to_owned(),
+        side => format!("to play the {side} side of a wargame"),
+    };
+    [
+        format!("You are invited {what} by mail, with the free program adjutant as referee."),
+        "Open adjutant.html in a browser, make a key, press Join a game and paste this whole \
+         message; or save it and run: adjutant join NEW-FOLDER FILE"
+            .into(),
+    ]
 }
 
 /// A battle's letter in words, given the reports of its states.

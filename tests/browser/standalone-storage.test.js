@@ -196,7 +196,8 @@ test('a practice game is played with no mail', async t => {
   const ann = await club.tab(FROM_DISK);
   await openKey(ann, club.path('ann.key'));
   await ann.touch('.way:has-text("New game")');
-  assert.equal(await ann.page.getByLabel('Scenario').locator('option[value*="/"]').count(), 31);
+  await ann.button('Practise').waitFor();
+  assert.equal(await ann.page.getByLabel('Scenario').locator('option:not([value^=dice])').count(), 31);
   await ann.press('Practise');
   await ann.press('Review and sign');
   await ann.press('Sign the turn');
