@@ -29,14 +29,13 @@ pub fn verify(call: &mut Call<'_>) -> Result<Value, Error> {
 fn game(call: &Call<'_>, evidence: &Evidence) -> Result<Value, Error> {
     let judged = evidence.judge(true, &mut |so_far| call.host.progress(so_far))?;
     let (findings, invitation) = (&judged.findings, &evidence.invitation);
-    let mut details = judged.details();
-    details.insert(0, standing::result(findings.verdict.as_ref()));
     Ok(json!({
         "title": plain(&standing::heading(invitation.scenario(), invitation.game())),
         "summary": plain(&findings.summary()),
         "fault": findings.error.as_ref().map(|error| words(error)),
         "lastState": findings.state.as_ref().map(|state| state.digest()),
-        "details": sections(&details),
+        "result": sections(&[standing::result(findings.verdict.as_ref())]),
+        "details": sections(&judged.details()),
         "results": sections(&[judged.results()]),
         "rolls": sections(&[judged.every_roll()]),
         "caution": WORDS_UNPROVED,

@@ -160,7 +160,9 @@ fn body(letter: &Letter, reports: &[Report], detail: Detail) -> String {
         }
     }
     if !matches!(letter.documents[..], [Document::Invite(_)]) {
-        page.paragraph("Save this whole message, and run: adjutant receive FILE");
+        page.paragraph(
+            "Paste this whole message onto your board, or save it and run: adjutant receive FILE",
+        );
     }
     page.paragraph(match detail {
         _ if reports.is_empty() => "",

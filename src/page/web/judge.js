@@ -10,7 +10,7 @@ import { watchReplay } from './replay.js';
 /** @typedef {import('./dom.js').Section} Section */
 /**
  * @typedef {object} Verdict
- * @property {{title: string, summary: string, fault: string | null, lastState: string | null, details: Section[],
+ * @property {{title: string, summary: string, fault: string | null, lastState: string | null, result: Section[], details: Section[],
  *   results: Section[], rolls: Section[], caution: string, hasReplay: boolean} | null} game
  * @property {{summary: string[], fault: string | null, results: Section[], lacking: string[], posts: string[]} | null} beacon
  * @property {string[]} notes
@@ -69,13 +69,14 @@ function folded(title, sections, isOpen = false) {
 const finding = (holds, words) => h('p', { className: `finding ${holds ? 'holds' : 'fails'}` }, words);
 
 /** @param {NonNullable<Verdict['game']>} game */
-function gameVerdict({ title, summary, fault, lastState, details, results, rolls, caution, hasReplay }) {
+function gameVerdict({ title, summary, fault, lastState, result, details, results, rolls, caution, hasReplay }) {
   const watch = primary('Watch the replay', async () => {
     if (judged) judged.recording ??= await ask('watch', judged.evidence);
     location.hash = REPLAY_ADDRESS;
   });
   return h('section', { className: 'box' }, h('h2', {}, title), finding(!fault, summary), fault && h('p', { className: 'problem' }, capital(fault)),
-    hasReplay && row(watch), folded('The true results', hasReplay ? results : []), folded('Every roll', rolls, !hasReplay),
+    ...result.flatMap(([, lines]) => lines).map(([line]) => h('p', { className: 'summary' }, line)), hasReplay && row(watch),
+    folded('The true results', hasReplay ? results : []), folded('Every roll', rolls, !hasReplay),
     rolls.length > 0 && hint(caution), ...sectionParts(details), lastState && hint('The digest of the last state that holds is ', h('code', {}, lastState)));
 }
 

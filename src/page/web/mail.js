@@ -49,9 +49,12 @@ export function copyButton(what, text) {
   return copy;
 }
 
+/** The one game of a folder has no name of its own. @param {string} game @param {number} [step] */
+const fileStem = (game, step) => `${game === '.' ? 'game' : game}${step === undefined ? '' : `-step-${step}`}`;
+
 /** Saves all that, with the key, rebuilds a game. @param {string} game @param {number} [step] */
 export async function saveCopy(game, step) {
-  saveFile(`${game}${step === undefined ? '' : `-step-${step}`}.txt`, await ask('copy', { game }));
+  saveFile(`${fileStem(game, step)}.txt`, await ask('copy', { game }));
 }
 
 /** The last fighting as a PNG, which any mail program shows; nothing where there is no map. @param {Table} table */
@@ -68,11 +71,12 @@ async function mailPicture(table) {
 
 /** @param {Table} table */
 export async function sendMail(table) {
-  const { name, step = 0, isSigned } = table.game;
+  const { name } = table.game;
+  const step = (table.game.step ?? 0) + Number(table.game.isSigned ?? false);
   const layout = h('select', { onchange: () => lay() }, ...Object.keys(LAYOUTS).map(label => h('option', {}, label)));
   const posts = h('div');
   const eml = button('Save as .eml', async () => {
-    saveFile(`${name}-step-${step}.eml`, (await table.ask('letter', { format: 'eml', picture: await mailPicture(table) }))[0]);
+    saveFile(`${fileStem(name, step)}.eml`, (await table.ask('letter', { format: 'eml', picture: await mailPicture(table) }))[0]);
   });
   async function lay() {
     /** @type {string[]} */
@@ -93,7 +97,7 @@ export async function sendMail(table) {
     labelled('Laid out for', layout), posts, hint('It holds nothing secret. If it goes astray, send it again: that is always right.'),
     ...attachments.length ? [h('h3', {}, 'Send these files with it'), row(...attachments.map(saver))] : [],
     ...host.isInBrowser ? [h('h3', {}, 'Then keep a copy'), h('p', {}, 'A browser may clear its storage at any time. This file and your key bring the game back.'),
-      row(button('Save a copy of the game', () => saveCopy(name, step + Number(isSigned ?? false))))] : [],
+      row(button('Save a copy of the game', () => saveCopy(name, step)))] : [],
   ], {}, 'Done');
 }
 
