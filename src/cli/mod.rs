@@ -150,6 +150,9 @@ impl Command {
 
 /// Runs the command that the process was given.
 pub fn run() -> ExitCode {
+    if play::is_double_click() {
+        return play::after_double_click();
+    }
     let Cli { folder, key, json, command } = Cli::parse();
     let cx = Context::new(Console::new(json), folder, key);
     cx.console.conclude(command.run(&cx))

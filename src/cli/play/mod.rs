@@ -1,5 +1,6 @@
 //! `adjutant play`
 
+mod double_click;
 mod games;
 mod server;
 
@@ -11,6 +12,7 @@ use serde_json::json;
 
 use super::console::Reply;
 use super::context::Context;
+pub use double_click::{after_double_click, is_double_click};
 use games::Games;
 use server::Server;
 
