@@ -1,10 +1,9 @@
 // Times the page on a game's folder, for examples/benchmark: `node benchmark.js BINARY FOLDER KEY`.
 // It prints the median milliseconds to open, to shade a unit's hexes and to settle them, as a JSON list.
 
-import { DESK, launch, serve } from './support.js';
+import { DESK, launch, median, serve } from './support.js';
 
 const [OPENINGS, SELECTIONS] = [3, 15];
-const median = times => times.sort((a, b) => a - b)[times.length >> 1];
 
 const [binary, folder, key] = process.argv.slice(2);
 const [browser, server] = [await launch(), await serve(folder, key, { binary })];

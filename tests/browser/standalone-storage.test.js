@@ -74,7 +74,7 @@ test('a newcomer answers an invitation, loses the storage, rebuilds from key and
   await ann.receive(club.answer(mails.at(-1)));
   await ann.press('To my turn');
   await ann.page.getByRole('button', { name: 'Command', exact: true }).click();
-  await ann.sees('.panel', 'Crossroads');
+  await ann.sees('.panel', 'sent in writing');
   await ann.press('Review and sign');
   await ann.press('Sign the turn');
   assert.match(await download(ann, 'Save as .eml', club.path('turn.eml')), /image\/png/);

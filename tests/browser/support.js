@@ -16,6 +16,8 @@ export const DESK = { viewport: { width: 1360, height: 820 } };
 export const PHONE = { viewport: { width: 380, height: 760 }, hasTouch: true, isMobile: true };
 export const HOSTILE = '<img src=x onerror=alert(1)></script>';
 
+export const median = times => times.toSorted((a, b) => a - b)[times.length >> 1];
+
 export function launch() {
   const onPath = process.env.PATH.split(path.delimiter).map(folder => path.join(folder, 'chromium')).find(fs.existsSync);
   const executablePath = process.env.CHROMIUM ?? onPath;
