@@ -12,11 +12,13 @@ macro_rules! modules {
 }
 
 // Each module comes after those that it imports.
-const SHARED: &[&str] =
-    modules!("dom" "recording" "camera" "board" "story" "inspector" "screen" "chart" "replay");
+const SHARED: &[&str] = modules!(
+    "dom" "recording" "camera" "livery" "board" "stage" "story" "inspector" "screen" "chart" "replay"
+);
 const PLAY: &[&str] = modules!(
-    "engine" "dialogs" "lines" "draft" "sheet" "losses" "mail" "slips" "orders" "guide" "battle"
-    "dice" "table" "places" "key" "judge" "beacon" "scenarios" "home" "play"
+    "engine" "dialogs" "lines" "draft" "sheet" "losses" "mail" "slips" "offer" "composer"
+    "forecast" "menus" "orders" "guide" "battle" "dice" "table" "places" "key" "judge" "beacon"
+    "scenarios" "home" "play"
 );
 const RECORDED: &[&str] = modules!("recorded");
 const SERVED: &[&str] = modules!("served");

@@ -104,14 +104,22 @@ pub fn ground<R: Rules>(player: &Player<'_, R>) -> Result<Value, Error> {
     Ok(replay.ground())
 }
 
-/// A past step's report, and the field as it left it.
+/// A past step's report.
 pub fn step<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Value, Error> {
-    let step = Some(request.number("step")?);
-    let field = match player.with_scene(step, |scene| Replay::still(&scene)) {
-        Err(player::Error::NoMap) => None,
-        drawn => Some(drawn?),
-    };
-    Ok(json!({ "report": replay::told(&player.report(step, None)?), "field": field }))
+    Ok(json!({ "report": replay::told(&player.report(Some(request.number("step")?), None)?) }))
+}
+
+/// Which of some hexes the enemy could fire on: with small arms, and with guns alone.
+pub fn dangers<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Value, Error> {
+    let (rules, position) = player.game().map(|game| (game.rules(), game.position()))?;
+    let board = rules.scene(position).ok_or(player::Error::NoMap)?.board;
+    let hexes = request.texts("hexes").into_iter().map(|hex| board.parse(&hex).map_err(other));
+    let mut hexes = hexes.collect::<Result<Vec<Hex>, _>>()?;
+    hexes.sort();
+    hexes.dedup();
+    let dangers = rules.dangers(position, &hexes).into_iter();
+    let arm = |is_close| if is_close { "musketry" } else { "cannonade" };
+    Ok(dangers.map(|(hex, is_close)| json!([board.label(hex), arm(is_close)])).collect())
 }
 
 pub fn inspect<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Value, Error> {

@@ -183,6 +183,8 @@ fn in_game<R: Rules>(call: &mut Call<'_>, files: GameFiles) -> Result<Value, Err
         "game" => look::game(call, player),
         "ground" => look::ground(player),
         "step" => look::step(&call.request, player),
+        "passage" => Ok(player.passage(call.request.number("step")?)?),
+        "dangers" => look::dangers(&call.request, player),
         "inspect" => look::inspect(&call.request, player),
         "losses" => look::losses(player),
         "sight" => look::sight(&call.request, player),

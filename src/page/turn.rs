@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Error, Request, look};
 use crate::orders::QuotedMistake;
 use crate::orders::options::Odds;
-use crate::orders::phrase::{Matter, Phrase};
+use crate::orders::phrase::Phrase;
 use crate::player::{self, Drafting, Enclosures, Mending, Notice, Player};
 use crate::rule_sets::Rules;
 use crate::text::plain;
@@ -61,17 +61,17 @@ pub fn check<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Valu
 pub fn phrases<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Value, Error> {
     let id = request.text("id")?;
     let phrases = player.phrases(id)?.ok_or_else(|| Error::Other("it takes no orders".into()))?;
-    let phrase = |Phrase { matter, label, line }: &Phrase| {
-        let matter = match matter {
-            Matter::Move => "move",
-            Matter::Command => "command",
-            Matter::Standing => "standing",
-        };
-        json!({ "matter": matter, "label": label, "line": line })
+    let phrase = |Phrase { menu, topic, label, line, sequel, reach }: &Phrase| {
+        let sequel = sequel.map(|it| json!({ "needs": it.needs, "shuns": it.shuns }));
+        json!({
+            "menu": menu.name(), "topic": topic, "label": label, "line": line,
+            "sequel": sequel, "reach": reach,
+        })
     };
     Ok(json!({
         "handle": phrases.handle,
         "phrases": phrases.all.iter().map(phrase).collect::<Value>(),
+        "lists": phrases.lists,
         "inForce": sections(&[Section { heading: String::new(), entries: phrases.in_force }]),
         "reach": phrases.reach,
     }))

@@ -116,7 +116,7 @@ impl<R: Rules> Player<'_, R> {
     }
 
     /// A past step, played again from the journal.
-    fn step(&self, wanted: u64) -> Result<Step<R>, Error> {
+    pub(super) fn step(&self, wanted: u64) -> Result<Step<R>, Error> {
         let latest = self.game()?.step();
         let missing = Refusal::NoSuchStep { wanted, latest };
         if !(1..=latest).contains(&wanted) {

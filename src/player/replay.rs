@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Error, Evidence, Warning};
+use super::{Error, Evidence, Player, Warning};
 use crate::arrange::Gather;
 use crate::game::{self, Game, Progress, Refusal};
 use crate::rule_sets::Rules;
 use crate::view::replay::{Frame, Replay};
 use crate::view::report::{Report, title};
-use crate::view::{Account, Scene};
+use crate::view::{Account, Beat, Scene};
 
 impl Evidence {
     /// The recording of the game, which shows nothing that is still sealed. `progress` counts each step
@@ -51,8 +51,21 @@ impl Evidence {
                 report: Report::of(&step, None).map_err(Error::Unanswered)?,
                 revealed: secret.map(|order| step.after.rules().disclose(order)).collect(),
             });
+            replay.enact(&Beat::all(&step));
             progress(Progress { done: last + step.number(), total: 2 * last });
         }
         Ok(replay.finish(verified.verdict.as_ref()))
+    }
+}
+
+impl<R: Rules> Player<'_, R> {
+    /// The recording of one past step, from the field as it was before.
+    pub fn passage(&self, step: u64) -> Result<Value, Error> {
+        let step = self.step(step)?;
+        let (before, scene) =
+            Scene::at(&step.before).zip(Scene::after(&step)).ok_or(Error::NoMap)?;
+        let report = Report::of(&step, None).map_err(Error::Unanswered)?;
+        let frame = Frame { scene, vp: None, report, revealed: Vec::new() };
+        Ok(Replay::passage(&before, &frame, &Beat::all(&step)))
     }
 }

@@ -19,7 +19,9 @@ use crate::side::Side;
 use losses::LossChart;
 
 pub use moment::caption;
-pub use scene::{Arrow, ArrowKind, Barrier, Illustrator, Objective, Scene, Zone, ZoneKind};
+pub use scene::{
+    Act, Arrow, ArrowKind, Barrier, Beat, Illustrator, Objective, Scene, Zone, ZoneKind,
+};
 pub use words::count;
 
 /// One step as the rules played it.

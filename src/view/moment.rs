@@ -1,6 +1,6 @@
 //! A game's steps and states as the views take them.
 
-use super::{Illustrator, Played, Scene};
+use super::{Beat, Illustrator, Played, Scene};
 use crate::game::{Game, Step};
 use crate::rules::RuleSet;
 
@@ -25,6 +25,14 @@ impl<'a> Scene<'a> {
             scene.arrows = step.after.rules().arrows(&Played::of(step));
         }
         Some(scene)
+    }
+}
+
+impl Beat {
+    /// Those of a step; a proposal has none.
+    pub fn all<R: Illustrator>(step: &Step<R>) -> Vec<Beat> {
+        let played = step.ruling.is_none().then(|| Played::of(step));
+        played.map_or(Vec::new(), |played| step.after.rules().beats(&played))
     }
 }
 

@@ -145,6 +145,30 @@ pub struct Arrow {
     pub path: Vec<Hex>,
 }
 
+/// One move or blow, for acting a step out on the map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Act {
+    /// What it is.
+    pub kind: ArrowKind,
+    /// The ids of those who go along the path, or who attack.
+    pub units: Vec<String>,
+    /// Where it starts, each hex that it passes, and where it ends; one hex for a turn on the spot.
+    pub path: Vec<Hex>,
+    /// The ids of those whom it is aimed at.
+    pub struck: Vec<String>,
+    /// What came of it, in a word or two; may be empty.
+    pub outcome: String,
+}
+
+/// What one entry of a step's report tells of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Beat {
+    /// The entry's line.
+    pub line: String,
+    /// Its moves and blows, in order.
+    pub acts: Vec<Act>,
+}
+
 /// What a [`Zone`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ZoneKind {
@@ -176,6 +200,17 @@ pub trait Illustrator: RuleSet {
 
     /// The moves, retreats and attacks of a step.
     fn arrows(&self, _step: &Played<'_, Self>) -> Vec<Arrow> {
+        Vec::new()
+    }
+
+    /// The same and the rides of the staff, under the entries of the report that tell of them.
+    fn beats(&self, _step: &Played<'_, Self>) -> Vec<Beat> {
+        Vec::new()
+    }
+
+    /// Those of these hexes that the mover's enemy could fire on as he stands, each with whether
+    /// small arms could, and not only guns.
+    fn dangers(&self, _position: &Self::Position, _hexes: &[Hex]) -> Vec<(Hex, bool)> {
         Vec::new()
     }
 

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { Club, HOSTILE, PHONE, launch, until } from './support.js';
+import { Club, HOSTILE, PHONE, beginGame, launch, until } from './support.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -52,14 +52,14 @@ test('Champion Hill: a division in three clicks, a written order, the enemy turn
   await until(() => club.orders.includes('\n12-13 advance to 22.16\n'));
 
   await ann.find('17 Corps');
-  await ann.touch('summary:text("Written order")');
+  await ann.press('Written order');
   await ann.press('Attack');
   await ann.pick('21.15');
   await ann.pick('23.15');
-  await ann.press('Write the order');
   // Grant 4, McPherson 3 and complex -2, a column to the left as he has an order: a 6 accepts, a 2 or 3 distorts.
   await ann.sees('.outcome', 'accepted at once 14%, delayed 78%, distorted 8%');
-  await ann.touch('summary:text("Standing orders")');
+  await ann.press('Write the order');
+  await ann.press('Standing orders');
   await ann.press('Prefer guns');
   await until(() => club.orders.endsWith('order 17-corps attack 23.15 via 21.15\nstanding 17-corps prefer guns\n'));
   await ann.press('Undo');
@@ -70,7 +70,7 @@ test('Champion Hill: a division in three clicks, a written order, the enemy turn
   assert.equal(await ann.page.locator('img').count(), 0);
   await ann.press('Go on');
   await ann.sees('.event[aria-current]');
-  await ann.sees('.told');
+  await ann.sees('.act');
   await ann.press('To my turn');
   assert.notEqual(hexOf(club, 'Slack'), '18.17');
 
@@ -94,9 +94,8 @@ test('Champion Hill: a division in three clicks, a written order, the enemy turn
 
 test('an attack shows the odds that the command gives, and a counter can be dragged', async t => {
   const club = new Club(t, browser);
-  club.demo('champion-hill/5.1', 6);
-  const mine = club.ann('status').units.filter(unit => unit.side === 'union' && unit.kind === 'infantry' && unit.hex);
-  const attacker = mine.find(unit => club.ann('status', unit.id).options.assaults.length);
+  beginGame(club, 'champion-hill/5.1', 'union');
+  const attacker = { id: '1-12-13', name: 'McGinnis' };
   const [{ target, odds, line }] = club.ann('status', attacker.id).options.assaults;
   const ann = await club.tab(await club.serve('ann/game'));
   await ann.sees('.prompt', 'Your move');

@@ -31,11 +31,11 @@ test('a followed unit stays in view with the facts of status, and the address fo
   assert.ok(!(await tab.text('aside')).includes(`(${unit.id})`));
 
   await tab.page.keyboard.press('j');
-  await tab.spot(await tab.page.locator('.told').first().getAttribute('data-hex'));
+  const [hex] = (await tab.text('.event[aria-current]')).match(/\d\d\.\d\d/);
   const ground = () => tab.page.locator('.terrain').evaluate(svg => svg.outerHTML);
-  const [before, [x]] = [await ground(), await tab.spot(await tab.page.locator('.told').first().getAttribute('data-hex'))];
+  const [[x], before] = [await tab.spot(hex), await ground()];
   await tab.page.keyboard.press('d');
-  const [after] = await tab.spot(await tab.page.locator('.told').first().getAttribute('data-hex'));
+  const [after] = await tab.spot(hex);
   assert.equal(Math.round(x - after), 90);
   assert.equal(await ground(), before);
 });

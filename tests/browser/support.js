@@ -185,3 +185,32 @@ export async function until(holds) {
     await new Promise(resolve => setTimeout(resolve, 100));
   }
 }
+
+/**
+ * A game in which Ann has a side and the move, after so many of her turns. Each turn is its draft as it
+ * stands, so the field owes nothing to the built-in player.
+ */
+export function beginGame(club, scenario, side, turns = 1, ...settings) {
+  for (const name of ['ann', 'bob']) club.run('--key', `${name}.key`, 'keygen', '--name', name);
+  club.run('--key', 'ann.key', 'new', 'ann/game', '--scenario', scenario, '--side', side, ...settings);
+  club.run('--key', 'bob.key', 'join', 'bob', 'ann/game/outbox.txt');
+  for (let turn = 0; ; turn++) {
+    bobStands(club);
+    club.ann('receive', 'bob/outbox.txt');
+    club.ann('draft');
+    if (turn === turns) return;
+    club.ann('sign');
+    club.bob('receive', 'ann/game/outbox.txt');
+  }
+}
+
+/** Bob signs his draft with these lines, if he owes a turn, and gives his mail. */
+export function bobStands(club, lines = '') {
+  const { owed, side } = club.bob('status');
+  if (owed?.side === side) {
+    club.bob('draft');
+    club.write('bob/orders.txt', club.read('bob/orders.txt') + lines);
+    club.bob('sign');
+  }
+  return club.read('bob/outbox.txt');
+}

@@ -9,14 +9,10 @@ import { Orders } from './orders.js';
 import { Frame } from './recording.js';
 import { Story } from './story.js';
 
-/** The time to read an event, and each of its lines. */
-const [EVENT_MILLISECONDS, LINE_MILLISECONDS] = [700, 450];
-
 export class Battle {
   /** @type {number | null} The past step on show. */
   #past = null;
   #pastTitle = '';
-  #timer = 0;
   /** @type {string[] | null} The ends of a line of sight that is being asked for. */
   #sight = null;
   #sightWords = '';
@@ -27,14 +23,8 @@ export class Battle {
   #losses = h('div');
   #survey = h('div');
   #stepCount = h('output');
-  #watchButtons = {
-    play: button('Pause', () => (this.#timer ? this.#pause() : this.#play())),
-    next: button('Next event', () => {
-      this.#pause();
-      return this.#advance();
-    }, { title: 'Next event (J)' }),
-    leave: primary('Back to the game', () => this.#leavePast()),
-  };
+  #arrivals = h('div');
+  #leave = primary('Back to the game', () => this.#leavePast());
 
   /** @param {import('./table.js').Table} table @param {import('./recording.js').Ground} ground @param {boolean} isGuided */
   constructor(table, ground, isGuided) {
@@ -43,7 +33,7 @@ export class Battle {
     const board = this.board = new Board(ground);
     const inspector = this.inspector = new Inspector(board, screen.card);
     const orders = this.orders = new Orders(table, inspector);
-    this.story = new Story(board);
+    const story = this.story = new Story(board);
     this.guide = isGuided ? new Guide(name => this.#pointAt(name)) : null;
     this.sightButton = button('Sight', () => this.#askSight(this.#sight ? null : []), { title: 'Line of sight (L)', ariaPressed: 'false' });
 
@@ -55,29 +45,35 @@ export class Battle {
       overlay('Fire', 'with-fire', 'Fields of fire of the troops that you move'));
     fill(screen.main, this.guide?.node, board.node);
     screen.menu.prepend(inspector.search);
-    const steps = row(button('‹', () => this.#stepBy(-1), { ariaLabel: 'Previous step' }), this.#stepCount,
-      button('›', () => this.#stepBy(1), { ariaLabel: 'Next step' }));
+    const steps = h('div', { className: 'row transport' }, button('‹', () => this.#stepBy(-1), { ariaLabel: 'Previous step' }), this.#stepCount,
+      button('›', () => this.#stepBy(1), { ariaLabel: 'Next step' }), story.controls.pace);
     screen.setTabs({
-      Orders: table.sheet.node, Command: this.#command, Report: h('div', {}, steps, this.story.node), Armies: inspector.armies,
+      Orders: h('div', {}, this.#arrivals, table.sheet.node), Command: this.#command, Report: h('div', {}, steps, this.story.node), Armies: inspector.armies,
       Losses: this.#losses, Score: h('div', {}, this.#survey, h('h3', {}, 'Legend'), board.legend()),
     });
     screen.onTab = name => this.#openTab(name);
 
     inspector.onChoice = () => Promise.all([orders.begin(this.#isOrdering), this.#describe()]);
+    inspector.onEscape = () => orders.cancel();
+    story.onEnd = async () => {
+      const next = (this.#past ?? Infinity) + 1;
+      return next <= (table.game.step ?? 0) && this.#showStep(next, () => this.#past === next - 1);
+    };
     board.onPick = async (hex, unit) => {
       if (this.#sight) await this.#askSight([...this.#sight.length === 1 ? this.#sight : [], hex.label]);
       else if (!await orders.pick(hex.label)) await inspector.pick(hex.label, unit);
     };
     board.onHover = hex => orders.hover(hex.label);
+    board.camera.node.addEventListener('pointerleave', () => orders.hover(''));
     board.onGrab = unit => {
       const isOwn = this.#isOrdering && !this.#sight && unit.side === table.game.side;
-      if (isOwn) inspector.choose({ unit });
+      if (isOwn && !inspector.units.some(it => it.id === unit.id)) inspector.choose({ unit });
       return isOwn;
     };
     board.onDrop = hex => inspector.hexes.includes(hex.label) || orders.pick(hex.label, true);
     onKeys(board.node, {
       n: () => this.#nextUnit(), l: () => this.sightButton.click(), c: () => screen.card.focus(),
-      j: () => this.#past && this.#watchButtons.next.click(), k: () => this.#past && this.story.advance(-1),
+      j: () => this.#past && story.step(1), k: () => this.#past && story.step(-1), p: () => this.#past && story.controls.play.click(),
       '[': () => this.#stepBy(-1), ']': () => this.#stepBy(1),
     });
   }
@@ -92,14 +88,17 @@ export class Battle {
     if (!field) return;
     const isFirst = !this.now;
     const now = this.now = new Frame(field);
-    fill(this.#command, hint('For your eyes only. Select a formation to write it an order, or to see the chances of one on its way.'), ...sectionParts(secrets, now.tidy));
+    const own = now.units.filter(unit => unit.side === this.table.game.side && unit.hexes.length);
+    const commands = [-1, -2].flatMap(depth => own.flatMap(unit => unit.chain.at(depth) ?? []));
+    fill(this.#command, hint('Select an army or a command to give it orders. What follows is for your eyes only.'),
+      this.#formationButtons(commands), ...sectionParts(secrets, now.tidy));
     fill(this.#survey, ...sectionParts([...survey].sort((a, b) => Number(/forces/i.test(a[0])) - Number(/forces/i.test(b[0]))), now.tidy));
     this.inspector.choose(null);
     this.#leavePast();
     if (isFirst) this.board.showThickest();
     if (seen >= step) return;
     await this.#showStep(seen + 1);
-    this.#play();
+    this.story.play();
   }
 
   showDraft() {
@@ -108,7 +107,19 @@ export class Battle {
     const plan = draft?.checked?.field;
     // A draft with a mistake has no picture, so the last one stays.
     if (plan || !draft?.checked) this.inspector.show(plan ? new Frame(plan) : this.now);
+    const waiting = draft ? this.#waiting.map(unit => unit.chain.at(-3) ?? unit.chain[0]) : [];
+    fill(this.#arrivals, ...waiting.length ? [h('h3', {}, 'Arriving now'), this.#formationButtons(waiting)] : []);
     this.orders.refresh();
+  }
+
+  /** The player's troops that can come onto the map in this turn. */
+  get #waiting() {
+    return this.now?.units.filter(unit => unit.side === this.table.game.side && unit.figures && unit.bearing.includes('ready to enter')) ?? [];
+  }
+
+  /** @param {string[]} ids */
+  #formationButtons(ids) {
+    return row(...[...new Set(ids)].map(formation => button(this.now?.nameOf(formation) ?? '', () => this.inspector.visit({ formation }), { className: 'chip' })));
   }
 
   /** @returns {[words: string, actions: import('./dom.js').Child[]] | null} What takes the place of the game's own prompt. */
@@ -117,15 +128,15 @@ export class Battle {
     this.guide?.follow({ step: game.step ?? 0, text: draft?.text ?? '', choice: this.inspector.choice, isWatching: this.#past !== null });
     if (this.#sight) return [this.#sightWords, [this.#endSight]];
     if (this.#past === null) return null;
-    const { play, next, leave } = this.#watchButtons;
-    play.textContent = this.#timer ? 'Pause' : 'Play';
-    leave.textContent = draft ? 'To my turn' : 'Back to the game';
-    return [this.#pastTitle, [play, next, leave]];
+    const { back, play, next } = this.story.controls;
+    this.#leave.textContent = draft ? 'To my turn' : 'Back to the game';
+    return [this.#pastTitle, [back, play, next, this.#leave]];
   }
 
   get advice() {
-    const isSetUp = (this.table.game.step ?? 0) < 2;
-    return this.orders.advice || (isSetUp ? 'Set up: keep the army as it stands, or select troops to change that.' : 'Your move: select troops to order them. The turn is legal as it stands.');
+    const { advice, isSetUp } = this.orders;
+    if (advice || isSetUp) return advice || 'Set up: keep the army as it stands, or select troops to change that.';
+    return `Your move: select troops to order them.${this.#waiting.length ? ' Reinforcements are listed under Orders.' : ''} The turn is legal as it stands.`;
   }
 
   /** @param {string} name */
@@ -140,55 +151,35 @@ export class Battle {
   #stepBy(by) {
     const latest = this.table.game.step ?? 0;
     const step = this.#past === null ? latest : this.#past + by;
-    this.#pause();
+    this.story.pause();
     return step >= 1 && step <= latest && this.#showStep(step);
   }
 
-  /** @param {number} step */
-  async #showStep(step) {
-    if (step === 0) return void fill(this.story.node, hint('Nothing has happened yet.'));
-    const { report, field } = await this.table.ask('step', { step });
-    [this.#past, this.#pastTitle] = [step, `Step ${step}: ${report.title.split(' - ').at(-1)}`];
+  /** Says whether it did. @param {number} step @param {() => boolean} isStillWanted */
+  async #showStep(step, isStillWanted = () => true) {
+    if (step === 0) return !fill(this.story.node, hint('Nothing has happened yet.'));
+    /** @type {import('./recording.js').Recording} */
+    const passage = await this.table.ask('passage', { step });
+    if (!isStillWanted()) return false;
+    const [before, after] = [new Frame(passage, 0), new Frame(passage, 1)];
+    [this.#past, this.#pastTitle] = [step, `Step ${step}: ${after.step.title.split(' - ').at(-1)}`];
     this.inspector.choose(null);
-    this.inspector.show(new Frame(field));
+    this.inspector.show(after);
     this.table.screen.showTab('Report');
-    this.story.tell(report);
+    this.story.tell(after, before);
     this.#stepCount.textContent = `Step ${step} of ${this.table.game.step}`;
     this.table.showPrompt();
+    return true;
   }
 
   #leavePast(tab = this.table.draft ? 'Orders' : 'Score') {
     this.#past = null;
-    this.#pause();
+    this.story.pause();
     this.story.clear();
     this.table.screen.showTab(tab);
     if (this.now) this.inspector.show(this.now);
     this.showDraft();
     this.orders.begin(this.#isOrdering);
-  }
-
-  /** Goes to the next event, in this step or a later one. @returns {Promise<string[] | null>} */
-  async #advance() {
-    const entry = this.story.advance();
-    if (entry || this.#past === null || this.#past >= (this.table.game.step ?? 0)) return entry;
-    await this.#showStep(this.#past + 1);
-    return this.#advance();
-  }
-
-  #play(wait = 0) {
-    const timer = this.#timer = setTimeout(async () => {
-      const entry = this.board.node.isConnected ? await this.#advance() : null;
-      if (timer !== this.#timer) return;
-      if (entry) this.#play(EVENT_MILLISECONDS + LINE_MILLISECONDS * entry.length);
-      else this.#pause();
-    }, wait);
-    this.table.showPrompt();
-  }
-
-  #pause() {
-    clearTimeout(this.#timer);
-    this.#timer = 0;
-    this.table.showPrompt();
   }
 
   /** Adds to the card what the rules say of the selection, when the player opens that part. */
@@ -222,7 +213,8 @@ export class Battle {
   }
 
   #nextUnit() {
-    const own = this.board.frame?.units.filter(unit => unit.side === this.table.game.side && unit.figures && unit.hexes.length) ?? [];
+    const present = this.board.frame?.units.filter(unit => unit.side === this.table.game.side && unit.figures && unit.hexes.length) ?? [];
+    const own = [...present, ...this.#waiting.filter(unit => !present.some(it => it.id === unit.id))];
     const unit = own[(own.findIndex(it => it.id === this.inspector.choice?.unit?.id) + 1) % own.length];
     return unit && this.inspector.visit({ unit });
   }

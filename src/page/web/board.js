@@ -1,7 +1,9 @@
 // The map: the ground, drawn once, and over it the counters and the marks.
 
-import { Camera } from './camera.js';
+import { Camera, isCalm } from './camera.js';
 import { button, drawing, fill, h, onKeys, shape } from './dom.js';
+import { Liveries, dress } from './livery.js';
+import { MOVES } from './recording.js';
 
 /** @typedef {import('./recording.js').Unit} Unit */
 /** @typedef {{x: number, y: number, label: string, ground: string}} Hex */
@@ -11,8 +13,12 @@ const HEX_RADIUS = 38;
 const [HEX_WIDTH, ROW_HEIGHT] = [66, 57];
 const LEGIBLE_SCALE = 0.6;
 const CROWD_RADIUS = 9 * HEX_WIDTH;
-/** Okabe and Ito's colours, and three more that also stay apart without red and green. */
-const FORMATION_COLOURS = ['#009e73', '#e69f00', '#56b4e9', '#d55e00', '#f0e442', '#cc79a7', '#aaaaaa', '#8877ee', '#999933'];
+const SLIDE_MILLISECONDS = 350;
+
+/** Hatching for hexes under musketry, and dots for those under guns. */
+const dangerPatterns = () => shape('defs', {},
+  shape('pattern', { id: 'musketry', width: 9, height: 9, patternUnits: 'userSpaceOnUse', patternTransform: 'rotate(45)' }, shape('path', { d: 'M0 0h2v9H0z' })),
+  shape('pattern', { id: 'cannonade', width: 11, height: 11, patternUnits: 'userSpaceOnUse', patternTransform: 'rotate(45)' }, shape('circle', { cx: 5, cy: 5, r: 1.4 })));
 
 export class Board {
   /** @type {import('./recording.js').Frame | null} */
@@ -29,15 +35,16 @@ export class Board {
   #art = new Map();
   /** @type {Map<string, SVGGElement>} */
   #placed = new Map();
-  /** @type {Map<string, string>} */
-  #colours = new Map();
+  liveries = new Liveries();
+  /** @type {Set<string>} The ids of the units that are selected. */
+  #lit = new Set();
   /** @type {Map<Element, {unit: Unit, x: number, y: number}>} */
   #counters = new Map();
   /** @type {Hex | undefined} Under the pointer, or where the arrow keys have led. */
   #cursor;
   #pieces = shape('g', { class: 'pieces' });
   #numbers = shape('g', { class: 'hex-numbers' });
-  #marks = { reach: shape('g'), chosen: shape('g'), aims: shape('g'), path: shape('g'), cursor: shape('g') };
+  #marks = { reach: shape('g'), chosen: shape('g'), aims: shape('g'), ghosts: shape('g', { class: 'ghosts' }), path: shape('g'), cursor: shape('g') };
   #readout = h('p', { className: 'readout', ariaLive: 'polite' });
 
   /** @param {import('./recording.js').Ground} ground */
@@ -45,10 +52,11 @@ export class Board {
     this.ground = ground;
     /** @type {Map<string, Hex>} */
     this.hexes = new Map(ground.hexes.map(([x, y, label, kind]) => [label, { x, y, label, ground: ground.grounds[kind] }]));
+    this.centres = new Map(ground.hexes.map(([x, y, label]) => [`${x} ${y}`, label]));
     const { reach, ...above } = this.#marks;
     this.camera = new Camera([
       shape('svg', { class: 'map terrain', 'aria-hidden': 'true' }, drawing(ground.terrain)),
-      shape('svg', { class: 'map troops', 'aria-hidden': 'true' }, reach, this.#pieces, ...Object.values(above), this.#numbers),
+      shape('svg', { class: 'map troops', 'aria-hidden': 'true' }, dangerPatterns(), reach, this.#pieces, ...Object.values(above), this.#numbers),
     ], ground.bounds);
     Object.assign(this.camera.node, { role: 'application', ariaLabel: 'The map. Arrow keys choose a hex, and Enter picks it.' });
     this.tools = h('div', { className: 'tools' },
@@ -61,26 +69,29 @@ export class Board {
 
   /** @param {import('./recording.js').Frame} frame */
   show(frame) {
-    const before = new Map([...this.#counters.values()].reverse().map(it => [it.unit.id, it]));
-    const isCalm = matchMedia('(prefers-reduced-motion)').matches;
+    if (!this.frame) this.liveries.issue(frame.units);
     this.frame = frame;
-    this.#counters.clear();
-    // Formations that fight have the first pick of the colours.
-    for (const unit of frame.units) if (unit.figures && unit.hexes.length) this.colour(unit);
+    this.lay(frame.pieces);
+    this.#number();
+  }
+
+  /** Puts these pieces on the map, in place of all others. @param {import('./recording.js').Piece[]} pieces */
+  lay(pieces, slides = !isCalm()) {
+    const before = Map.groupBy(this.#counters.values(), it => it.unit.id);
     const old = this.#placed;
-    this.#placed = new Map();
-    for (const { art, x, y, unit } of frame.pieces) {
-      const key = `${x} ${y} ${unit?.id} ${art}`;
-      const piece = this.#placed.get(key) ?? old.get(key) ?? this.#piece(art, x, y);
+    [this.#placed, this.#counters] = [new Map(), new Map()];
+    for (const { art, x, y, unit } of pieces) {
+      const key = `${x} ${y} ${unit?.id} ${unit?.chain[0]} ${art}`;
+      const piece = this.#placed.get(key) ?? old.get(key) ?? this.#piece({ art, x, y, unit });
       this.#placed.set(key, piece);
       if (!unit) continue;
       piece.dataset.id = unit.id;
-      piece.style.setProperty('--formation', this.colour(unit));
+      piece.classList.toggle('chosen', this.#lit.has(unit.id));
       this.#counters.set(piece, { unit, x, y });
-      const from = before.get(unit.id);
-      if (from && !isCalm && from.unit.hexes[0] !== unit.hexes[0]) {
-        const transform = [`translate(${from.x}px, ${from.y}px)`, `translate(${x}px, ${y}px)`];
-        piece.animate({ transform }, { duration: 350, easing: 'ease-out' });
+      const places = before.get(unit.id) ?? [];
+      if (slides && places.length && places.every(it => Math.hypot(it.x - x, it.y - y) > HEX_RADIUS)) {
+        const transform = [`translate(${places[0].x}px, ${places[0].y}px)`, `translate(${x}px, ${y}px)`];
+        piece.animate({ transform }, { duration: SLIDE_MILLISECONDS, easing: 'ease-out' });
       }
     }
     // What has not changed is left where it is, since a great battle is slow to lay out.
@@ -90,28 +101,36 @@ export class Board {
       if (piece === next) next = next.nextSibling;
       else this.#pieces.insertBefore(piece, next);
     }
-    this.#number();
   }
 
-  /** @param {string} art @param {number} x @param {number} y */
-  #piece(art, x, y) {
+  /** Takes units' counters through these offsets from where they lie. @param {string[]} ids @param {number[][]} offsets @param {number} duration */
+  shift(ids, offsets, duration) {
+    for (const [piece, { unit, x, y }] of this.#counters) {
+      if (ids.includes(unit.id)) piece.animate({ transform: offsets.map(([right, down]) => `translate(${x + right}px, ${y + down}px)`) }, duration);
+    }
+  }
+
+  /** Shows faintly where another field has other counters and moves than this one. @param {import('./recording.js').Frame | null} other */
+  foreshadow(other) {
+    const look = (/** @type {import('./recording.js').Piece} */ it) => `${it.x} ${it.y} ${it.unit?.id ?? it.art}`;
+    const known = new Set(other && this.frame?.pieces.map(look));
+    const fresh = other?.pieces.filter(it => (it.unit || it.layer === MOVES) && !known.has(look(it))) ?? [];
+    this.mark('ghosts', fresh.map(it => this.#piece(it)));
+  }
+
+  /** @param {Pick<import('./recording.js').Piece, 'art' | 'x' | 'y' | 'unit'>} piece */
+  #piece({ art, x, y, unit }) {
     if (!this.#art.has(art)) this.#art.set(art, drawing(art));
     const piece = /** @type {SVGGElement} */ (this.#art.get(art)?.cloneNode(true));
     piece.setAttribute('transform', `translate(${x} ${y})`);
+    if (unit) {
+      piece.classList.add('unit');
+      dress(piece, this.liveries.of(unit));
+    }
     return piece;
   }
 
-  /** The colour of a unit's formation, which it keeps. @param {Unit} unit */
-  colour({ side, chain }) {
-    const key = `${side} ${chain[0]}`;
-    if (!this.#colours.has(key)) {
-      const used = [...this.#colours.keys()].filter(it => it.startsWith(side)).length;
-      this.#colours.set(key, FORMATION_COLOURS[used % FORMATION_COLOURS.length]);
-    }
-    return this.#colours.get(key) ?? '';
-  }
-
-  /** @param {'reach' | 'chosen' | 'aims' | 'path' | 'cursor'} layer @param {import('./dom.js').Child[]} marks */
+  /** @param {'reach' | 'chosen' | 'aims' | 'ghosts' | 'path' | 'cursor'} layer @param {import('./dom.js').Child[]} marks */
   mark(layer, marks) {
     fill(this.#marks[layer], ...marks);
   }
@@ -125,29 +144,51 @@ export class Board {
 
   /** A line through hexes. @param {string[]} labels @param {string} kind */
   trace(labels, kind) {
-    return shape('polyline', { class: `trace ${kind}`, points: this.#found(labels).map(({ x, y }) => `${x},${y}`).join(' ') });
+    return shape('polyline', { class: `trace ${kind}`, points: this.found(labels).map(({ x, y }) => `${x},${y}`).join(' ') });
+  }
+
+  /** The same with a head, which stops short of the last hex's middle. @param {string[]} labels @param {string} kind */
+  arrow(labels, kind) {
+    const hexes = this.found(labels).filter((hex, at, all) => hex !== all[at - 1]);
+    const [from, to] = hexes.slice(-2);
+    if (!to) return null;
+    const turn = Math.atan2(to.y - from.y, to.x - from.x);
+    const neck = { x: to.x - Math.cos(turn) * HEX_WIDTH / 2, y: to.y - Math.sin(turn) * HEX_WIDTH / 2 };
+    const tail = { x: hexes[0].x * 0.75 + hexes[1].x * 0.25, y: hexes[0].y * 0.75 + hexes[1].y * 0.25 };
+    const isClose = Math.hypot(hexes[1].x - hexes[0].x, hexes[1].y - hexes[0].y) < 1.1 * HEX_WIDTH;
+    const points = [isClose ? tail : hexes[0], ...hexes.slice(1, -1), neck].map(({ x, y }) => `${x},${y}`).join(' ');
+    return shape('g', { class: `act act-${kind}` }, shape('polyline', { points }), shape('polyline', { points }),
+      shape('path', { d: 'M0-9 15 0 0 9Z', transform: `translate(${neck.x} ${neck.y}) rotate(${turn * 180 / Math.PI})` }));
+  }
+
+  /** @param {string} label */
+  neighbours(label) {
+    const from = this.hexes.get(label);
+    return from ? [...this.hexes.values()].filter(it => it !== from && Math.abs(it.x - from.x) < 1.1 * HEX_WIDTH && Math.abs(it.y - from.y) < 1.1 * ROW_HEIGHT) : [];
   }
 
   /** @param {Unit[]} units */
   highlight(units) {
-    for (const [piece, { unit }] of this.#counters) piece.classList.toggle('chosen', units.includes(unit));
+    this.#lit = new Set(units.map(unit => unit.id));
+    for (const [piece, { unit }] of this.#counters) piece.classList.toggle('chosen', this.#lit.has(unit.id));
   }
 
   /** Brings hexes into view, with so many around them. @param {string[]} labels */
-  reveal(labels, margin = 1) {
-    const hexes = this.#found(labels);
+  reveal(labels, margin = 1, least = 0) {
+    const hexes = this.found(labels);
     if (!hexes.length) return;
     const [xs, ys, room] = [hexes.map(it => it.x), hexes.map(it => it.y), (margin + 0.5) * HEX_WIDTH];
-    this.camera.reveal([[Math.min(...xs) - room, Math.min(...ys) - room], [Math.max(...xs) + room, Math.max(...ys) + room]]);
+    this.camera.reveal([[Math.min(...xs) - room, Math.min(...ys) - room], [Math.max(...xs) + room, Math.max(...ys) + room]], least);
   }
 
   /** Shows the troops where they stand thickest, large enough to read. */
   showThickest() {
-    const posts = this.#found(this.frame?.units.flatMap(unit => (unit.figures ? unit.hexes.slice(0, 1) : [])) ?? []);
-    const crowds = posts.map(post => posts.filter(it => Math.hypot(it.x - post.x, it.y - post.y) < CROWD_RADIUS));
+    const posts = this.found(this.frame?.units.flatMap(unit => (unit.figures ? unit.hexes.slice(0, 1) : [])) ?? []);
+    const radius = Math.min(CROWD_RADIUS, innerWidth * 0.7);
+    const crowds = posts.map(post => posts.filter(it => Math.hypot(it.x - post.x, it.y - post.y) < radius));
     const [crowd] = crowds.sort((a, b) => b.length - a.length);
     this.camera.show(this.ground.inPlay);
-    if (crowd) this.reveal(crowd.map(hex => hex.label));
+    if (crowd) this.reveal(crowd.map(hex => hex.label), 1, LEGIBLE_SCALE);
   }
 
   /** Where the arrow keys start from. @param {string} label */
@@ -160,7 +201,7 @@ export class Board {
   }
 
   /** @param {string[]} labels */
-  #found(labels) {
+  found(labels) {
     return labels.flatMap(label => this.hexes.get(label) ?? []);
   }
 
@@ -191,7 +232,8 @@ export class Board {
     if (!hex || hex === this.#cursor) return;
     this.#cursor = hex;
     this.mark('cursor', [this.outline(hex.label, 'cursor')]);
-    const names = this.frame?.stack(hex.label).map(unit => unit.name).join(', ');
+    const stack = this.frame?.stack(hex.label) ?? [];
+    const names = stack.length > 0 && `${stack.map(unit => unit.name).join(', ')} (${this.frame?.nameOf(stack[0].chain[0])})`;
     this.#readout.textContent = [hex.label, names, hex.ground].filter(Boolean).join(' · ');
     this.onHover(hex);
   }
@@ -208,7 +250,7 @@ export class Board {
     camera.onTap = (at, target) => {
       const counter = this.#counterAt(target);
       const hex = this.#hexAt(counter ? [counter.x, counter.y] : at);
-      if (hex) this.onPick(hex, counter?.unit);
+      if (hex) this.onPick(hex, counter && this.frame?.follow(counter.unit));
     };
     camera.onGrab = target => {
       const counter = this.#counterAt(target);

@@ -9,10 +9,13 @@ import { h } from './dom.js';
 const LARGEST_SCALE = 3;
 const CLOSE_SCALE = 1.15;
 const TAP_SLACK = 6;
-const REST_MILLISECONDS = 120;
+const [REST_MILLISECONDS, GLIDE_MILLISECONDS] = [120, 350];
 
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+/** Whether the player has asked his browser for no motion. */
+export const isCalm = () => matchMedia('(prefers-reduced-motion)').matches;
 
 /** @param {PointerEvent} one @param {PointerEvent} other */
 const pointerGap = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
@@ -24,6 +27,8 @@ export class Camera {
   /** The scale at which the layers are drawn. */
   #drawn = 0;
   #timer = 0;
+  /** @type {Animation | undefined} */
+  #glide;
   #width = 0;
   #height = 0;
   /** @type {(() => void)[]} What to show, once there is a window to show it in. */
@@ -82,15 +87,19 @@ export class Camera {
     this.#centre(box);
   }
 
-  /** Brings a box into view, large enough to read, unless it is so already. @param {Box} box */
-  reveal(box) {
-    if (!this.#width) return void this.#waiting.push(() => this.reveal(box));
+  /** Brings a box into view, large enough to read, unless it is so already. @param {Box} box @param {number} least The scale to keep, even if it then does not fit. */
+  reveal(box, least = 0) {
+    if (!this.#width) return void this.#waiting.push(() => this.reveal(box, least));
     const [[west, north], [east, south]] = this.view;
-    const scale = Math.min(Math.max(this.scale, 0.85), this.#fitting(box));
+    const scale = Math.max(Math.min(Math.max(this.scale, 0.85), this.#fitting(box)), least);
     const isInside = box[0][0] >= west && box[0][1] >= north && box[1][0] <= east && box[1][1] <= south;
     if (isInside && this.scale >= 0.85 * scale) return;
+    const from = this.world.style.transform;
     this.scale = scale;
     this.#centre(box);
+    if (!from || isCalm()) return;
+    this.#glide = this.world.animate({ transform: [from, this.world.style.transform] }, { duration: GLIDE_MILLISECONDS, easing: 'ease-in-out' });
+    this.#rest(GLIDE_MILLISECONDS + REST_MILLISECONDS);
   }
 
   /** @param {Box} box */
@@ -111,12 +120,18 @@ export class Camera {
     const left = Math.round(this.#width / 2 - (this.x - west) * this.scale);
     const top = Math.round(this.#height / 2 - (this.y - north) * this.scale);
     this.world.style.transform = `translate(${left}px, ${top}px) scale(${this.scale / this.#drawn})`;
+    this.#glide?.cancel();
+    this.#rest(REST_MILLISECONDS);
+  }
+
+  /** @param {number} wait */
+  #rest(wait) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       if (this.#drawn === this.scale) return this.onRest();
       this.#draw();
       this.#apply();
-    }, REST_MILLISECONDS);
+    }, wait);
   }
 
   #draw() {

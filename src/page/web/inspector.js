@@ -1,6 +1,7 @@
 // What is selected, with its card; and finding something to select, by name or in the armies' lists.
 
 import { button, capital, fill, h, hint, onKeys, row } from './dom.js';
+import { swatch } from './livery.js';
 
 /** @typedef {import('./recording.js').Unit} Unit */
 /** @typedef {{unit?: Unit, formation?: string, hex?: string}} Choice One of the three. */
@@ -12,12 +13,16 @@ export class Inspector {
   choice = null;
   /** @type {(choice: Choice | null) => unknown} */
   onChoice = () => undefined;
+  /** @type {() => boolean} Asked to drop what is half done before the card closes; says whether it did. */
+  onEscape = () => false;
+  /** @type {string | undefined} The id of the counter that was last picked on the map. */
+  #picked;
   /** The part of the card that a player's orders fill. */
   actions = h('div', { className: 'actions' });
   /** The part for what the rules say of it. */
   details = h('div');
   armies = h('div', { className: 'armies' });
-  #facts = h('div');
+  #facts = h('div', { className: 'facts' });
   #members = h('div');
   #input = h('input', { type: 'search', placeholder: 'Find', title: 'Find a name ( / )', ariaLabel: 'Find a unit, formation, place or hex' });
   #matches = h('div', { className: 'matches' });
@@ -36,7 +41,7 @@ export class Inspector {
       event.preventDefault();
       this.#matches.querySelector('button')?.click();
     });
-    onKeys(board.node, { '/': () => this.#input.focus(), Escape: () => this.choose(null), m: () => board.camera.node.focus() });
+    onKeys(board.node, { '/': () => this.#input.focus(), Escape: () => this.onEscape() || this.choose(null), m: () => board.camera.node.focus() });
   }
 
   /** The units that are selected. */
@@ -49,14 +54,18 @@ export class Inspector {
     return this.choice?.hex ? [this.choice.hex] : this.units.flatMap(unit => unit.hexes);
   }
 
-  /** @param {string} hex @param {Unit} [unit] */
+  /** Selects what is on the map. Each further pick of one counter selects the formation above. @param {string} hex @param {Unit} [unit] */
   pick(hex, unit = this.board.frame?.stack(hex)[0]) {
-    return this.choose(unit ? { unit } : { hex });
+    const isAgain = unit && unit.id === this.#picked && this.units.some(it => it.id === unit.id);
+    const formation = isAgain && unit.chain[unit.chain.indexOf(this.choice?.formation ?? '') + 1];
+    const done = this.choose(formation ? { formation } : unit ? { unit } : { hex });
+    this.#picked = unit?.id;
+    return done;
   }
 
   /** @param {Choice | null} choice */
   choose(choice) {
-    this.choice = choice;
+    [this.choice, this.#picked] = [choice, undefined];
     this.#draw();
     this.card.scrollTo(0, 0);
     this.board.startAt(this.hexes[0]);
@@ -66,7 +75,9 @@ export class Inspector {
   /** Selects, and moves the view there. @param {Choice} choice */
   visit(choice) {
     const done = this.choose(choice);
-    this.board.reveal(this.hexes, 2);
+    // A wagon may be far behind its troops.
+    const fighting = this.units.flatMap(unit => (unit.figures ? unit.hexes : []));
+    this.board.reveal(fighting.length ? fighting : this.hexes, fighting.length > 3 ? 1 : 2);
     this.board.camera.node.focus();
     return done;
   }
@@ -84,7 +95,7 @@ export class Inspector {
   /** @param {Unit} unit */
   #chip(unit) {
     const chip = button(unit.name, () => this.visit({ unit }), { className: `chip ${unit.hexes.length ? '' : 'absent'}` });
-    chip.style.setProperty('--formation', this.board.colour(unit));
+    chip.prepend(swatch(this.board.liveries.of(unit)));
     return chip;
   }
 
@@ -121,7 +132,7 @@ export class Inspector {
       h('h2', {}, unit?.name ?? (formation ? frame.nameOf(formation) : place ? `${place}, ${hex}` : `Hex ${hex}`)),
       unit && hint(`${capital(unit.side)} ${unit.arm} ${where}${unit.bearing && `; ${unit.bearing}`}`),
       hex && hint(capital(board.hexes.get(hex)?.ground ?? '')), figures,
-      row(...above.map(it => button(frame.nameOf(it), () => this.visit({ formation: it }), { className: 'link' }))));
+      h('div', { className: 'row chain' }, ...above.map(it => button(frame.nameOf(it), () => this.visit({ formation: it }), { className: 'link' }))));
     const others = formation ? units : frame.stack(hexes[0]).filter(it => it !== unit);
     fill(this.#members, others.length > 0 && h('h3', {}, formation ? 'Units' : 'In this hex'), row(...others.map(it => this.#chip(it))));
   }

@@ -1,55 +1,70 @@
 // Editing the text of orders, a line at a time. Whether it is legal is for the program to say.
 
-/** @typedef {'move' | 'fire' | 'command' | 'standing'} Matter */
+/** @typedef {(word: string) => string} Identify Gives one word for all of somebody's names. */
 
 /** @param {string} line */
 const orderWords = line => line.split('#')[0].trim().split(/\s+/);
 
-/** Whose line it is, and what it decides. @param {string} line @returns {[subject: string, matter: Matter]} */
-export function subjectOf(line) {
-  const [first, second = ''] = orderWords(line);
-  if (first === 'standing') return [second, 'standing'];
-  if (first === 'order' || first === 'initiative') return [second, 'command'];
-  // A second word of a name, as in `Hindman 1`, makes it somebody else's.
-  if (!/^[a-z]/.test(second)) return ['', 'move'];
-  return [first, /^(hold-)?fire$/.test(second) ? 'fire' : 'move'];
-}
-
-/** The lines for somebody, by any of his names. @param {string} text @param {string[]} names */
-export function linesOf(text, names) {
-  const isHis = (/** @type {string} */ word) => names.some(name => name.toLowerCase() === word.toLowerCase());
-  return text.split(/\r?\n/).filter(line => subjectOf(line)[0].split('+').some(isHis));
-}
-
-/** Whether one line undoes another. Standing orders on different things add up. @param {string} line @param {string} other */
-function supersedes(line, other) {
-  const [[subject, matter], [otherSubject, otherMatter]] = [subjectOf(line), subjectOf(other)];
-  const topic = (/** @type {string} */ it) => orderWords(it).slice(2).find(word => word !== 'never')?.replace('hold-', '');
-  const isSameThing = matter !== 'standing' || topic(line) === topic(other) || topic(line) === 'clear';
-  return subject.toLowerCase() === otherSubject.toLowerCase() && matter === otherMatter && isSameThing;
-}
+/** What the words of an order on fire or retreat are about. @param {string[]} words */
+const topicOf = words => (/^(hold-fire|fire at will)/.test(words.join(' ')) ? 'range' : words.find(word => word !== 'never'));
 
 /**
- * The text with a line in the place of the one that it undoes, or else at the end.
- * @param {string} text @param {string} line
+ * Whose line it is, and what it decides. Nobody has two lines on one matter.
+ * @param {string} line @returns {[subject: string, matter: string]}
+ */
+export function subjectOf(line) {
+  const words = orderWords(line);
+  const [first, second = '', third = '', fourth = ''] = words;
+  if (first === 'standing') return [second, `standing ${topicOf(words.slice(2))}`];
+  if (first === 'if') return [fourth, `if ${second} ${third}`];
+  if (first === 'urge') return [third, first];
+  if (first === 'assign') return [words[words.length - 1], `assign ${second}`];
+  if (first === 'route') return [first, `${second} ${third}`];
+  if (/^(order|conference|holds)$/.test(first)) return [second, 'order'];
+  if (/^(initiative|retreat|rejoin|unmask|override|cannon)$/.test(first)) return [second, first];
+  if (!second) return [first, first];
+  // A second word of a name, as in `Hindman 1`, makes it somebody else's.
+  if (!/^[a-z]/.test(second)) return ['', ''];
+  return [first, /^(hold-)?fire$/.test(second) ? `fire ${topicOf(words.slice(1))}` : 'move'];
+}
+
+/** @param {string} line @param {Identify} identify */
+const subjectsOf = (line, identify) => subjectOf(line)[0].split('+').filter(Boolean).map(identify);
+
+/** The lines for somebody. @param {string} text @param {string} name @param {Identify} identify */
+export const linesOf = (text, name, identify) => text.split(/\r?\n/).filter(line => subjectsOf(line, identify).includes(identify(name)));
+
+/**
+ * The text with a line in the place of those that it undoes, or else at the end.
+ * @param {string} text @param {string} line @param {Identify} identify
  * @returns {[text: string, number: number]}
  */
-export function withLine(text, line) {
+export function withLine(text, line, identify) {
+  const [subjects, matter] = [subjectsOf(line, identify), subjectOf(line)[1]];
+  const isUndone = (/** @type {string} */ other) => {
+    const isSameThing = matter === 'standing clear' ? subjectOf(other)[1].startsWith('standing') : subjectOf(other)[1] === matter;
+    return isSameThing && subjectsOf(other, identify).some(it => subjects.includes(it));
+  };
   const lines = text.trimEnd().split(/\r?\n/);
-  const found = lines.findIndex(other => supersedes(line, other));
-  const at = found < 0 ? lines.length : found;
-  lines[at] = line;
-  return [`${lines.join('\n')}\n`, at + 1];
+  const [found, kept] = [lines.findIndex(isUndone), lines.filter(other => !isUndone(other))];
+  const at = found < 0 ? kept.length : found;
+  return [`${kept.toSpliced(at, 0, line).join('\n')}\n`, at + 1];
 }
 
 /** @param {string} text @param {string} line */
 export const withoutLine = (text, line) => text.split(/\r?\n/).filter(other => other !== line).join('\n');
 
+/** A move without its note, ready for more words. @param {string} line */
+export const bareMove = line => orderWords(line).join(' ').replace(/ stand$/, '');
+
 /** A move that ends facing that way. @param {string} line @param {string} side */
 export function facingLine(line, side) {
-  const bare = orderWords(line).join(' ').replace(/ (face \S+|stand$)/, '');
-  return bare.replace(/( extend .*| until arrived)?$/, rest => ` face ${side}${rest}`);
+  const [, own, rest] = bareMove(line).match(/^(.*?)((?: (?:extend|part|until|exit)\b.*)?)$/) ?? [];
+  return `${own.replace(/ face \S+/, '')} face ${side}${rest}`;
 }
+
+/** The hex of the last assault in some orders. @param {string} text */
+export const lastAssaulted = text => [...text.replace(/#.*/g, '').matchAll(/ assault ([A-Z]?\d+\.\d+)/g)].at(-1)?.[1];
 
 /** The lines that give an order, and those that a draft offers with a `#` before them. @param {string} text */
 export function offeredLines(text) {

@@ -1,87 +1,108 @@
-// Ordering by pointing. The program says what the selection could do, each thing with its line of
-// orders, and a click adds that line to the draft.
+// Ordering by pointing. The program says what the selection could do, the map shows it, and a click
+// adds its line to the draft.
 
-import { button, capital, fill, h, hint, primary, row, sectionParts } from './dom.js';
-import { facingLine, linesOf, subjectOf, withLine, withoutLine } from './lines.js';
-import { mistakeWords } from './sheet.js';
+import { Composer } from './composer.js';
+import { Forecast } from './forecast.js';
+import { bareMove, facingLine, lastAssaulted, linesOf, subjectOf, withLine, withoutLine } from './lines.js';
+import { Menus } from './menus.js';
+import { FACINGS, attackVerb, attacksOf, waysOf } from './offer.js';
 
-/** @typedef {import('./dom.js').Child} Child */
-/** @typedef {{hex: string, form: string | null, path: string[], cost: number, risk: string | null, line: string}} Way */
-/** @typedef {{target: string, line: string, odds: {gist: string} | null, hex?: string}} Attack */
-/** @typedef {{matter: import('./lines.js').Matter, label: string, line: string}} Phrase */
-/**
- * @typedef {object} Offer
- * @property {string} handle
- * @property {Phrase[]} phrases
- * @property {import('./dom.js').Section[]} inForce
- * @property {{measure: string, hindrance: string | null, moves: Way[], forms: Way[], facings: unknown[], fire: Attack[],
- *   assaults: Attack[], forbidden: (import('./draft.js').Mistake & {hex: string})[]}} [exact] Only for a unit.
- * @property {string[]} reach
- */
-
-/** Clockwise from the east. */
-const FACINGS = [['e', '→'], ['se', '↘'], ['sw', '↙'], ['w', '←'], ['nw', '↖'], ['ne', '↗']];
-const NEIGHBOUR_GAP = 70;
-const DWELL_MILLISECONDS = 350;
-
-/** @param {Attack} attack */
-const attackVerb = ({ line }) => line.match(/ (assault|charge) /)?.[1] ?? 'fire';
+/** @typedef {import('./offer.js').Phrase} Phrase */
 
 export class Orders {
-  /** @type {Offer | null} */
+  /** @type {import('./offer.js').Offer | null} */
   offer = null;
-  /** @type {Phrase | null} The one that waits for its hexes. */
-  #phrase = null;
-  /** Whether the player chose it. If not, a click on his own troops selects them. */
+  /** @type {Composer | null} The phrase whose blanks are being filled. */
+  composer = null;
+  /** Whether the player chose that phrase. If not, a click on his own troops selects them. */
   #isMeant = false;
-  /** @type {string[]} */
-  #route = [];
   /** @type {string | null} The form to end a move in; any, if none. */
-  #form = null;
+  form = null;
   /** @type {string | null} A hex at which there is more than one thing to do. */
-  #asked = null;
-  /** What the last click did, or what the hex under the pointer would. */
-  #outcome = h('div', { className: 'outcome', ariaLive: 'polite' });
+  asked = null;
+  #menus = new Menus(this);
   /** @type {Promise<unknown>} */
   #loading = Promise.resolve();
   #request = 0;
-  #dwell = 0;
 
   /** @param {import('./table.js').Table} table @param {import('./inspector.js').Inspector} inspector */
   constructor(table, inspector) {
     this.table = table;
     this.inspector = inspector;
     this.board = inspector.board;
+    this.forecast = new Forecast(table, this.board);
   }
 
   /** What to do next with the selection, if it takes orders. */
   get advice() {
+    const { composer, offer } = this;
     const { formation, unit } = this.inspector.choice ?? {};
     const name = unit?.name ?? this.board.frame?.nameOf(formation ?? '');
-    if (!this.offer) return '';
-    if (this.#phrase?.line.includes('{route}')) return `Click the way that ${name} is to take, and last its objective.`;
-    if (this.#phrase) return `${this.#phrase.label}: click a hex for ${name}.`;
+    if (!offer) return '';
+    if (this.asked) return `Choose on the card what ${name} is to do at ${this.asked}.`;
+    if (composer) return this.#composingAdvice(composer, name);
     if (this.#sketch.length) return `Trying the moves of ${name} against its orders…`;
-    if (this.#ways.size) return `Click a shaded hex to move ${name}${this.#attacks().length ? ', or a marked enemy to attack' : ''}.`;
-    const able = [this.#attacks().length && 'a marked enemy to attack', this.#canTurn && 'an arrow to turn'].filter(Boolean);
-    return able.length ? `${name}: click ${able.join(' or ')}, or select other troops.` : '';
+    const hasTargets = attacksOf(offer.exact).length > 0;
+    if (this.ways.size) return `Click a shaded hex to move ${name}${hasTargets ? ', or a marked enemy to attack' : ''}.`;
+    const able = [hasTargets && 'a marked enemy to attack', this.#turns.size && 'an arrow to turn'].filter(Boolean);
+    if (able.length) return `${name}: click ${able.join(' or ')}, or select other troops.`;
+    return this.lines.length ? `${name} has its orders. Select other troops, or review the turn.` : '';
+  }
+
+  /** @param {Composer} composer @param {string | undefined} name */
+  #composingAdvice({ phrase, active, isOneClick, isComplete }, name) {
+    if (isOneClick && this.isSetUp && phrase.reach.length) return `Click a shaded hex to set ${name} up there.`;
+    if (isOneClick) return `${phrase.label}: click a hex for ${name}.${phrase.reach.length && this.inspector.choice?.formation ? ' Beyond the shading it goes as far as it can.' : ''}`;
+    if (active?.kind === 'route' && !isComplete) return `Click the way that ${name} is to take, and last its objective.`;
+    if (active?.kind === 'wings' && !isComplete) return `Click one or two hexes beside ${name}.`;
+    return isComplete ? `${phrase.label}: look over the order on the card, and confirm it there.` : `${phrase.label}: click a hex on the map.`;
+  }
+
+  get isSetUp() {
+    return (this.table.game.step ?? 0) < 2;
+  }
+
+  /** The selection's lines in the draft. */
+  get lines() {
+    return this.offer ? linesOf(this.table.draft?.text ?? '', this.offer.handle, this.#identify) : [];
+  }
+
+  /** Its move among them, ready for more words; empty if it has none. */
+  get move() {
+    return bareMove(this.#moveLine ?? '');
+  }
+
+  get ways() {
+    return waysOf(this.composer ? null : this.offer?.exact, this.form);
+  }
+
+  /** The hexes that it can go to. */
+  get shaded() {
+    return this.composer?.phrase.reach ?? [...this.ways.keys()];
+  }
+
+  get canTurn() {
+    const hasFront = this.inspector.units.some(unit => unit.bearing.includes('facing'));
+    const hasMoves = this.offer?.phrases.some(it => it.menu === 'Move');
+    const isSetUp = this.isSetUp && this.offer?.phrases.some(it => it.menu === 'If attacked' || it.menu === 'Move');
+    return hasFront && Boolean(this.offer?.exact?.facings.length || this.#moveLine || isSetUp || (this.inspector.choice?.formation && hasMoves));
   }
 
   /** Starts afresh with what is selected. @param {boolean} isActive Whether orders may be given now. */
   begin(isActive) {
-    [this.offer, this.#phrase, this.#route, this.#form, this.#asked, this.#isMeant] = [null, null, [], null, null, false];
+    [this.offer, this.composer, this.form, this.asked, this.#isMeant, this.#menus.open] = [null, null, null, null, false, ''];
     this.#request++;
-    fill(this.#outcome);
-    this.#draw();
+    this.forecast.clear();
+    this.draw();
     const isOwn = this.inspector.units[0]?.side === this.table.game.side;
-    this.#loading = isActive && isOwn ? this.#load(true) : Promise.resolve();
+    this.#loading = isActive && isOwn ? this.#load() : Promise.resolve();
     return this.#loading;
   }
 
   /** Asks again, since the draft has changed. */
   refresh() {
-    this.#asked = null;
-    if (this.offer) this.#loading = this.#load(false);
+    this.asked = null;
+    if (this.offer) this.#loading = this.#load();
   }
 
   /** Acts on a hex, and says whether it did. @param {string} hex @param {boolean} isDrop */
@@ -90,41 +111,141 @@ export class Orders {
     if (!this.offer) return false;
     const stack = this.board.frame?.stack(hex) ?? [];
     const hasOwn = stack.some(unit => unit.side === this.table.game.side);
-    const way = this.#ways.get(hex);
-    if (this.#phrase && (this.#isMeant || !hasOwn)) await this.#aim(this.#phrase, hex);
+    const way = this.ways.get(hex);
+    if (this.composer?.active && (this.#isMeant || isDrop || !hasOwn)) await this.#aim(this.composer, hex);
     else if (this.inspector.hexes.includes(hex) && !isDrop) return false;
-    else if (way && (isDrop || !stack.length)) await this.#give(way.line);
-    else if (way || this.#attacks(hex).length || (!stack.length && this.#ways.size)) this.#ask(hex);
-    else if (!stack.length && this.#turns.has(hex)) await this.#face(this.#turns.get(hex)?.[0] ?? '');
+    else if (way && (isDrop || !stack.length)) await this.give(way.line);
+    else if (isDrop && this.#moveLine && !attacksOf(this.offer.exact, hex).length) await this.#moveAgain(this.#moveLine, hex);
+    else if (way || attacksOf(this.offer.exact, hex).length || (!stack.length && this.ways.size)) this.#ask(hex);
+    else if (!stack.length && this.#turns.has(hex)) await this.face(this.#turns.get(hex)?.[0] ?? '');
     else return false;
     return true;
   }
 
-  /** Shows the way to a hex, and after a moment what going there would bring. @param {string} hex */
+  /** Shows the way to a hex, and after a moment what going there would bring. @param {string} hex Empty off the map. */
   hover(hex) {
-    clearTimeout(this.#dwell);
-    const { draft } = this.table;
-    if (!draft || !this.#ways.size || this.#asked) return;
-    const [way, request] = [this.#ways.get(hex), this.#request];
-    this.board.mark('path', [way && this.board.trace([this.#origin, ...way.path], 'way')]);
-    if (!way) return;
-    const dwell = this.#dwell = setTimeout(async () => {
-      const checked = await draft.attempt(withLine(draft.text, way.line)[0], false);
-      if (request === this.#request && dwell === this.#dwell) fill(this.#outcome, ...this.#news(checked));
-    }, DWELL_MILLISECONDS);
+    const { composer, forecast, board } = this;
+    if (!this.offer || this.asked || (composer && !composer.isOneClick)) return;
+    const way = this.ways.get(hex);
+    const isAimed = hex && composer?.phrase.reach.length && !this.inspector.hexes.includes(hex);
+    const line = isAimed ? this.lineOf(composer.phrase, composer.words.replace('…', hex)) : way?.line;
+    board.mark('path', [way && board.trace([this.#origin, ...way.path], 'way')]);
+    if (line) forecast.consider(this.#textWith(line)[0]);
+    else forecast.forget();
   }
 
-  /** @param {boolean} isNew */
-  async #load(isNew) {
+  /** Begins to fill a phrase, or stops if that one was begun. @param {Phrase} phrase */
+  compose(phrase) {
+    if (phrase === this.composer?.phrase && this.#isMeant) return this.cancel();
+    [this.composer, this.#isMeant] = [this.#composerFor(phrase), true];
+    this.recompose();
+    const { actions } = this.inspector;
+    if (!this.composer.isOneClick) actions.scrollIntoView({ block: 'start' });
+    (this.composer.active ? this.board.camera.node : actions.querySelector('select') ?? actions.querySelector('input'))?.focus();
+    return this.#scout();
+  }
+
+  /** Shows the phrase as it is now filled, and what it would do. */
+  recompose() {
+    const { composer, forecast } = this;
+    forecast.clear();
+    if (composer?.isComplete) forecast.consider(this.#textWith(this.lineOf(composer.phrase, composer.words))[0]);
+    this.draw();
+  }
+
+  /** Drops whatever is half done, and says whether anything was. */
+  cancel() {
+    const wasBusy = Boolean(this.asked || (this.composer && this.#isMeant));
+    [this.composer, this.asked, this.#isMeant] = [null, null, false];
+    this.recompose();
+    return wasBusy;
+  }
+
+  /** The line that some words of a phrase come to. @param {Phrase} phrase @param {string} words */
+  lineOf({ sequel }, words) {
+    return sequel ? `${this.move || this.offer?.handle} ${words}` : words;
+  }
+
+  /** @param {string} side */
+  face(side) {
+    return this.give(facingLine(this.move || (this.offer?.handle ?? ''), side));
+  }
+
+  /** Adds a line to the draft, unless the line itself is refused. @param {string} line */
+  async give(line) {
+    const { forecast, table: { draft } } = this;
+    if (!draft) return;
+    forecast.forget();
+    const [before, offer] = [draft.text, this.offer];
+    const [text, number] = this.#textWith(line);
+    const checked = await forecast.attempt(text);
+    if (!checked || draft !== this.table.draft) return;
+    if (draft.text !== before) return void await this.give(line);
+    const refusal = checked.mistakes.find(mistake => mistake.line === number);
+    // He may have selected other troops meanwhile.
+    if (refusal || this.offer?.handle === offer?.handle) forecast.tell(refusal ? { mistakes: [refusal], preview: [] } : checked);
+    if (refusal) return forecast.node.scrollIntoView({ block: 'nearest' });
+    if (this.offer?.handle === offer?.handle) [this.composer, this.asked, this.#isMeant] = [null, null, false];
+    await draft.set(text, checked);
+  }
+
+  /** @param {string} line */
+  takeBack(line) {
+    const { draft } = this.table;
+    this.forecast.clear();
+    return draft?.set(withoutLine(draft.text, line));
+  }
+
+  draw() {
+    const { board, composer, offer, forecast, inspector } = this;
+    const attacks = composer ? [] : attacksOf(offer?.exact);
+    const verbs = (/** @type {string} */ hex) => [...new Set(attacksOf(offer?.exact, hex).map(attackVerb))].join(', ');
+    const cost = (/** @type {import('./offer.js').Way} */ way) => `${Math.round(way.cost * 10) / 10}${way.risk ? ' !' : ''}`;
+    const isOpen = (/** @type {string} */ hex) => !board.frame?.stack(hex).length;
+    const beside = composer?.active?.kind === 'wings' ? board.neighbours(inspector.hexes[0]).map(hex => hex.label) : [];
+    board.mark('reach', [
+      ...this.#sketch.map(hex => board.outline(hex, 'sketch')),
+      ...[...composer?.phrase.reach ?? [], ...beside].map(hex => board.outline(hex, 'reach')),
+      ...[...this.ways.values()].map(way => board.outline(way.hex, way.risk ? 'reach risky' : 'reach', cost(way))),
+      ...this.shaded.map(hex => forecast.dangers.get(hex) && board.outline(hex, forecast.dangers.get(hex) ?? '')),
+      ...[...this.#turns].filter(([hex]) => isOpen(hex)).map(([hex, [, arrow]]) => board.outline(hex, 'turn', arrow)),
+    ]);
+    const ordered = offer?.inForce[0]?.[1][0][0].split(/[ ,;]+/).filter(word => board.hexes.has(word)) ?? [];
+    board.mark('aims', [...ordered.map(hex => board.outline(hex, 'ordered', 'its order')),
+      ...[...new Set(attacks.map(attack => attack.target))].map(hex => board.outline(hex, 'target', verbs(hex)))]);
+    board.mark('path', this.asked ? [board.outline(this.asked, 'told')] : this.#picks());
+    this.#menus.draw();
+    this.table.showPrompt();
+  }
+
+  /** Marks for the hexes that have been put in blanks. */
+  #picks() {
+    const { board, composer } = this;
+    const { units, hexes: all, choice } = this.inspector;
+    const head = units.find(unit => unit.chain[0] === choice?.formation && /^(leader|headquarters)$/.test(unit.arm));
+    let from = head?.hexes[0] ?? all[0];
+    return (composer?.blanks ?? []).flatMap(({ kind, caption, hexes }) => {
+      const way = kind === 'route' && hexes.length > 0 && board.arrow([from, ...hexes], 'way');
+      from = (way && hexes.at(-1)) || from;
+      return [way, ...hexes.map((hex, at) => board.outline(hex, 'told', way && at + 1 < hexes.length ? 'by way of' : caption.toLowerCase()))];
+    });
+  }
+
+  async #load() {
     const { unit, formation } = this.inspector.choice ?? {};
-    const request = ++this.#request;
-    /** @type {Offer} */
-    const offer = isNew || !this.offer ? await this.table.ask('phrases', { id: unit?.id ?? formation }) : this.offer;
+    const [request, isNew] = [++this.#request, !this.offer];
+    /** @type {import('./offer.js').Offer} */
+    const offer = this.offer ?? await this.table.ask('phrases', { id: unit?.id ?? formation });
     if (request !== this.#request) return;
     this.offer = { ...offer, exact: undefined };
-    if (isNew && formation) this.#phrase = offer.phrases.find(it => it.matter === 'move') ?? null;
-    this.#draw();
-    if (!formation) await this.#settle(false);
+    // A formation, or a unit that is being set up, needs only a hex.
+    const usual = (formation || this.isSetUp) && offer.phrases.find(it => it.menu === 'Move');
+    if (!this.#isMeant) this.composer = usual && !(formation ? this.#moveLine && !isNew : this.#moveLine) ? this.#composerFor(usual) : null;
+    this.draw();
+    if (unit) await this.#settle(false);
+    if (request !== this.#request) return;
+    if (isNew && !this.inspector.hexes.length) this.board.reveal(this.shaded);
+    this.#scout();
   }
 
   /** Gets a unit's exact options. @param {boolean} odds */
@@ -133,12 +254,33 @@ export class Orders {
     const exact = await this.table.ask('options', { id: this.inspector.choice?.unit?.id, text: this.table.draft?.text, odds });
     if (request !== this.#request || !this.offer) return;
     this.offer = { ...this.offer, exact };
-    this.#draw();
+    this.draw();
+  }
+
+  async #scout() {
+    if (!this.isSetUp && await this.forecast.scout(this.shaded) && this.offer) this.draw();
+  }
+
+  /** @param {Phrase} phrase */
+  #composerFor(phrase) {
+    return new Composer(phrase, this.offer?.lists ?? {}, lastAssaulted(this.table.draft?.text ?? ''));
+  }
+
+  /** @param {string} word */
+  #identify = word => this.table.field?.identify(word, this.table.game.side) ?? word;
+
+  /** @param {string} line */
+  #textWith(line) {
+    return withLine(this.table.draft?.text ?? '', line, this.#identify);
+  }
+
+  get #moveLine() {
+    return this.lines.find(line => subjectOf(line)[1] === 'move');
   }
 
   /** The hexes that it has the points for, shown until the program has tried each of them. */
   get #sketch() {
-    return this.offer && !this.offer.exact && !this.#moveLine && !this.#phrase ? this.offer.reach : [];
+    return this.offer && this.offer.exact === undefined && !this.#moveLine && !this.composer ? this.offer.reach : [];
   }
 
   /** Where the unit stands before any of this turn's orders. */
@@ -146,178 +288,36 @@ export class Orders {
     return this.table.field?.units.find(unit => unit.id === this.inspector.choice?.unit?.id)?.hexes[0] ?? '';
   }
 
-  /** The plainest safe way to each hex. */
-  get #ways() {
-    const moves = this.#phrase ? [] : this.offer?.exact?.moves ?? [];
-    const fitting = moves.filter(way => !this.#form || way.form === this.#form);
-    fitting.sort((a, b) => Number(Boolean(b.risk)) - Number(Boolean(a.risk)) || b.line.length - a.line.length);
-    return new Map(fitting.map(way => [way.hex, way]));
-  }
-
-  get #lines() {
-    const id = this.inspector.choice?.unit?.id;
-    return this.offer ? linesOf(this.table.draft?.text ?? '', [this.offer.handle, id ?? this.offer.handle]) : [];
-  }
-
-  get #canTurn() {
-    const hasFront = this.inspector.choice?.unit?.bearing.includes('facing');
-    const isPlaced = this.offer?.phrases.some(it => it.line.includes(' place '));
-    return Boolean(hasFront && (this.offer?.exact?.facings.length || this.#moveLine || isPlaced));
-  }
-
-  get #moveLine() {
-    return this.#lines.find(line => subjectOf(line)[1] === 'move');
-  }
-
   /** The facing that each hex beside the unit stands for, once no move is on offer. */
   get #turns() {
     const from = this.board.hexes.get(this.inspector.hexes[0]);
-    if (!from || !this.#canTurn || this.#ways.size || this.#phrase) return new Map();
-    const beside = [...this.board.hexes.values()].filter(it => it !== from && Math.hypot(it.x - from.x, it.y - from.y) < NEIGHBOUR_GAP);
-    return new Map(beside.map(it => [it.label, FACINGS[(Math.round(Math.atan2(it.y - from.y, it.x - from.x) / Math.PI * 3) + 6) % 6]]));
-  }
-
-  /** @param {string} [hex] */
-  #attacks(hex) {
-    const { fire = [], assaults = [] } = this.offer?.exact ?? {};
-    return [...fire, ...assaults].filter(attack => !hex || attack.target === hex);
+    if (!from || !this.offer || !this.inspector.choice?.unit || !this.canTurn || this.ways.size || this.composer) return new Map();
+    return new Map(this.board.neighbours(from.label).map(it => [it.label, FACINGS[(Math.round(Math.atan2(it.y - from.y, it.x - from.x) / Math.PI * 3) + 6) % 6]]));
   }
 
   /** @param {string} hex */
   #ask(hex) {
-    this.#asked = hex;
-    fill(this.#outcome);
-    this.#draw();
+    this.asked = hex;
+    this.forecast.clear();
+    this.draw();
     this.inspector.actions.querySelector('button')?.focus();
     this.inspector.actions.scrollIntoView({ block: 'nearest' });
     // The odds are slow to count, so they wait until they are wanted.
-    if (this.#attacks(hex).some(attack => !attack.odds)) this.#settle(true);
+    if (attacksOf(this.offer?.exact, hex).some(attack => !attack.odds)) this.#settle(true);
   }
 
-  /** @param {Phrase} phrase @param {string} hex */
-  async #aim(phrase, hex) {
-    if (!phrase.line.includes('{route}')) return this.#give(phrase.line.replace('{hex}', hex));
-    this.#route = this.#route.includes(hex) ? this.#route.filter(it => it !== hex) : [...this.#route, hex];
-    this.#draw();
+  /** @param {Composer} composer @param {string} hex */
+  async #aim(composer, hex) {
+    if (composer.isOneClick) return this.give(this.lineOf(composer.phrase, composer.words.replace('…', hex)));
+    composer.pick(hex);
+    this.recompose();
   }
 
-  /** @param {string} side */
-  #face(side) {
-    return this.#give(facingLine(this.#moveLine ?? this.offer?.handle ?? '', side));
-  }
-
-  /** Adds a line to the draft, unless the line itself is refused. @param {string} line */
-  async #give(line) {
-    const { draft } = this.table;
-    if (!draft) return;
-    this.#dwell = 0;
-    const before = draft.text;
-    const [text, number] = withLine(before, line);
-    const checked = await draft.attempt(text);
-    if (draft.text !== before) return void await this.#give(line);
-    const refusal = checked.mistakes.find(mistake => mistake.line === number);
-    if (refusal) return void fill(this.#outcome, h('p', { className: 'problem' }, mistakeWords(refusal))).scrollIntoView({ block: 'nearest' });
-    fill(this.#outcome, ...this.#news(checked));
-    [this.#phrase, this.#route, this.#asked] = [null, [], null];
-    await draft.set(text, checked);
-  }
-
-  /** What other orders would do that the draft does not. @param {import('./draft.js').Checked} checked @returns {Child[]} */
-  #news({ mistakes, preview }) {
-    const { tidy, draft } = this.table;
-    const facts = (/** @type {string[]} */ [line, ...details]) => (details.length ? details : ['']).map(detail => tidy(line) + detail);
-    const known = new Set(draft?.checked?.preview.flatMap(([, entries]) => entries.flatMap(facts)));
-    /** @type {import('./dom.js').Section[]} */
-    const fresh = preview.map(([heading, entries]) => [heading, entries.filter(entry => facts(entry).some(fact => !known.has(fact)))]);
-    // The map shows the moves, so the fire that they draw comes first.
-    fresh.reverse();
-    return [...mistakes.map(it => h('p', { className: 'problem' }, mistakeWords(it))),
-      ...sectionParts(fresh.filter(([, entries]) => entries.length), tidy)];
-  }
-
-  #draw() {
-    const { board, offer } = this;
-    const targets = [...new Set(this.#attacks().map(attack => attack.target))];
-    const verbs = (/** @type {string} */ hex) => [...new Set(this.#attacks(hex).map(attackVerb))].join(', ');
-    const cost = (/** @type {Way} */ way) => `${Math.round(way.cost * 10) / 10}${way.risk ? ' !' : ''}`;
-    const turns = [...this.#turns].filter(([hex]) => !board.frame?.stack(hex).length);
-    board.mark('reach', [...this.#sketch.map(hex => board.outline(hex, 'sketch')), ...[...this.#ways.values()].map(way => board.outline(way.hex, way.risk ? 'reach risky' : 'reach', cost(way))),
-      ...turns.map(([hex, [, arrow]]) => board.outline(hex, 'turn', arrow))]);
-    board.mark('aims', targets.map(hex => board.outline(hex, 'target', verbs(hex))));
-    board.mark('path', this.#asked ? [board.outline(this.#asked, 'told')] : this.#route.length ? [
-      board.trace([this.inspector.hexes[0], ...this.#route], 'way'),
-      ...this.#route.map((hex, index) => board.outline(hex, 'told', index + 1 < this.#route.length ? 'by way of' : 'objective')),
-    ] : []);
-    const { actions } = this.inspector;
-    const focused = actions.contains(document.activeElement) && document.activeElement?.textContent;
-    const opened = [...actions.querySelectorAll('details[open] summary')].map(it => it.textContent);
-    fill(actions, ...(!offer ? [] : this.#asked ? this.#choices(offer, this.#asked) : this.#controls(offer, opened)));
-    const buttons = [...actions.querySelectorAll('button')];
-    if (focused) (buttons.find(it => it.textContent === focused) ?? (this.#asked ? buttons[0] : board.camera.node)).focus();
-    this.table.showPrompt();
-  }
-
-  /** All that could be done at one hex. @param {Offer} offer @param {string} hex @returns {Child[]} */
-  #choices({ phrases, exact }, hex) {
-    const [way, attacks, stack] = [this.#ways.get(hex), this.#attacks(hex), this.board.frame?.stack(hex) ?? []];
-    const barred = exact?.forbidden.find(it => it.hex === hex);
-    const isFar = !way && !attacks.length;
-    /** @param {string} label @param {string} detail @param {string} line */
-    const choice = (label, detail, line) => fill(button('', () => this.#give(line), { className: 'choice' }), h('b', {}, label), h('span', { className: 'detail' }, detail));
-    const toward = isFar ? phrases.filter(it => it.matter === 'move' && it.line.includes('{hex}')) : [];
-    return [
-      way && choice('Move here', `${way.cost} ${exact?.measure}`, way.line),
-      ...attacks.map(it => choice(it.hex ? `${capital(attackVerb(it))} from ${it.hex}` : `Fire on ${this.table.spell(it.line.replace(/.* fire /, ''))}`, it.odds?.gist ?? 'Counting the odds…', it.line)),
-      isFar && hint(barred ? mistakeWords(barred) : `${hex} is out of reach this turn. To go as far as it can:`),
-      row(...toward.map(it => button(it.label, () => this.#aim(it, hex))),
-        ...stack.map(unit => button(`Select ${unit.name}`, () => this.inspector.choose({ unit }))),
-        button('Cancel', () => {
-          this.#asked = null;
-          this.#draw();
-        })),
-      this.#outcome,
-    ];
-  }
-
-  /** @param {Offer} offer @param {(string | null)[]} opened @returns {Child[]} */
-  #controls({ phrases, exact, inForce }, opened) {
-    const { draft } = this.table;
-    /** @param {string} label @param {boolean} isOn @param {() => void} change */
-    const toggle = (label, isOn, change) => button(label, () => {
-      change();
-      this.#draw();
-    }, { ariaPressed: String(isOn) });
-    /** @param {Phrase} phrase */
-    const offered = phrase => (!phrase.line.includes('{') ? button(phrase.label, () => this.#give(phrase.line))
-      : toggle(phrase.label, phrase.line === this.#phrase?.line, () => {
-        const isOff = phrase.line === this.#phrase?.line && this.#isMeant;
-        [this.#phrase, this.#isMeant, this.#route] = [isOff ? null : phrase, !isOff, []];
-        this.board.camera.node.focus();
-      }));
-    const about = (/** @type {string} */ matter) => phrases.filter(it => it.matter === matter).map(offered);
-    /** @param {string} title @param {Child[]} all */
-    const folded = (title, all) => all.length > 0 && h('details', { open: opened.includes(title) }, h('summary', {}, title), row(...all));
-    const forms = [...new Set(exact?.moves.flatMap(way => way.form ?? []))];
-    const [objective, ...via] = [...this.#route.slice(-1), ...this.#route.slice(0, -1)];
-    const route = via.length ? `${objective} via ${via.join(' ')}` : objective;
-    const isFormation = Boolean(this.inspector.choice?.formation);
-    return [
-      ...this.#lines.map(line => h('div', { className: 'given' }, h('span', {}, this.table.spell(line)), button('Take back', () => {
-        fill(this.#outcome);
-        return draft?.set(withoutLine(draft.text, line));
-      }))),
-      exact?.hindrance && !this.#lines.length && hint(`${capital(exact.hindrance)}.`),
-      objective && row(primary('Write the order', () => this.#give(this.#phrase?.line.replace('{route}', route) ?? ''))),
-      forms.length > 1 && row(h('span', { className: 'label' }, 'Arrive in'), ...forms.map(form => toggle(form, form === this.#form, () => {
-        this.#form = form === this.#form ? null : form;
-      }))),
-      Boolean(exact?.forms.length) && row(h('span', { className: 'label' }, 'Here'),
-        ...exact?.forms.map(way => button(way.line.replace(/^\S+ /, ''), () => this.#give(way.line), { title: way.risk ?? '' })) ?? []),
-      (this.#canTurn || isFormation) && row(h('span', { className: 'label' }, 'Face'),
-        ...FACINGS.map(([side, arrow]) => button(arrow, () => this.#face(side), { ariaLabel: `Face ${side}` }))),
-      exact?.moves.length || (exact && this.#moveLine) ? folded('Other moves', about('move')) : row(...about('move')),
-      folded('Written order', about('command')), folded('Standing orders', about('standing')), this.#outcome,
-      inForce.length > 0 && h('h3', {}, 'Order in force'), ...sectionParts(inForce, this.table.tidy),
-    ];
+  /** What has a move already is dragged elsewhere. @param {string} line @param {string} hex */
+  async #moveAgain(line, hex) {
+    const usual = this.offer?.phrases.find(it => it.menu === 'Move' && it.line.includes('{hex}'));
+    const [id, text] = [this.inspector.choice?.unit?.id, withoutLine(this.table.draft?.text ?? '', line)];
+    const way = id && waysOf(await this.table.ask('options', { id, text }), null).get(hex);
+    if (way || usual) await this.give(way ? way.line : this.#composerFor(/** @type {Phrase} */ (usual)).words.replace('…', hex));
   }
 }

@@ -25,8 +25,11 @@
 /** @typedef {[hexes: string[], bearing: string, chain: string[], figures: number[] | null]} Condition */
 /**
  * @typedef {Report & {caption: string, vp: number | null, losses: number[], fights: Box[],
- *   toggled: number[], changed: Record<string, Condition | null>}} Step
+ *   toggled: number[], changed: Record<string, Condition | null>, beats?: Beat[]}} Step
  */
+/** @typedef {[line: string, acts: [kind: string, units: string[], path: string[], struck: string[], outcome: string][]]} Beat */
+/** @typedef {{kind: string, units: string[], path: string[], struck: string[], outcome: string}} Act */
+/** @typedef {{layer: number, art: string, x: number, y: number, unit: Unit | null | undefined, isScenery: boolean}} Piece */
 /**
  * @typedef {object} Recording
  * @property {string[]} art
@@ -46,6 +49,9 @@
  * @property {string[]} chain Its formations, from its own up.
  * @property {number[] | null} figures Strength, casualties and stragglers.
  */
+
+/** Some of the layers of `view::map`. */
+export const [ZONES, MOVES, FACING_MARKS, COUNTERS, FLAGS] = [0, 2, 4, 5, 7];
 
 /** The field at one step of a recording. */
 export class Frame {
@@ -69,9 +75,16 @@ export class Frame {
     this.formations = new Map(Object.entries(formations));
     /** @type {Unit[]} */
     this.units = numbered.filter(unit => unit !== null);
-    this.ids = new Set([...this.formations.keys(), ...this.units.map(unit => unit.id)]);
-    this.pieces = [...placed].map(number => placements[number]).sort((a, b) => a[0] - b[0])
-      .map(([, number, x, y, unit]) => ({ art: art[number], x, y, unit: numbered[unit ?? -1] }));
+    this.names = new Map([...this.formations, ...this.units.map(unit => /** @type {const} */ ([unit.id, unit.name]))]);
+    /** @type {Piece[]} From the bottom up. Scenery is all that is no part of a stack and no arrow. */
+    this.pieces = [...placed].map(number => placements[number]).sort((a, b) => a[0] - b[0]).map(([layer, number, x, y, unit]) => ({
+      layer, art: art[number], x, y, unit: numbered[unit ?? -1], isScenery: layer === ZONES || layer === FLAGS || (layer === FACING_MARKS && !x && !y),
+    }));
+  }
+
+  /** The moves and blows of its step, under the lines of the report that tell of them. */
+  get beats() {
+    return (this.step.beats ?? []).map(([line, acts]) => ({ line, acts: acts.map(([kind, units, path, struck, outcome]) => ({ kind, units, path, struck, outcome })) }));
   }
 
   /** A unit as it is now. A leader who takes another command gets its id. @param {Unit} unit */
@@ -98,12 +111,18 @@ export class Frame {
   }
 
   /** Words without the ids that follow names, which only a typist needs. @param {string} words */
-  tidy = words => words.replace(/ \(([^ ()]+)\)/g, (all, id) => (this.ids.has(id) ? '' : all)).replaceAll(' -> ', ' → ')
+  tidy = words => words.replace(/ \(([^ ()]+)\)/g, (all, id) => (this.names.has(id) ? '' : all)).replaceAll(' -> ', ' → ')
     .replace(/^line \d+: (.*)/, (_, line) => this.spell(line));
 
-  /** A line of orders with names for the ids in its subject. @param {string} line */
+  /** A line of orders with names for its ids, and without its note. @param {string} line */
   spell(line) {
-    const named = (/** @type {string} */ id) => this.formations.get(id) ?? this.units.find(unit => unit.id === id)?.name ?? id;
-    return line.split(' ').map((word, index) => (index < 2 ? word.split('+').map(named).join(' + ') : word)).join(' ');
+    const named = (/** @type {string} */ word) => word.split('+').map(id => this.names.get(id) ?? id).join(' + ');
+    return line.replace(/"[^"]*"|#.*|\S+/g, word => (word.startsWith('#') ? '' : word.startsWith('"') ? word : named(word))).trim();
+  }
+
+  /** The id that a word of a side's orders stands for, in lower case. @param {string} word @param {string | null} side */
+  identify(word, side) {
+    const named = this.names.has(word) ? undefined : this.units.find(unit => unit.side === side && unit.name.toLowerCase() === word.toLowerCase());
+    return (named?.id ?? word).toLowerCase();
   }
 }

@@ -40,8 +40,10 @@ export function watchReplay(recording, address, back) {
     if (index === shown) return;
     const step = steps[index];
     [shown, fight] = [index, 0];
-    inspector.show(new Frame(recording, index));
-    story.tell(step);
+    const frame = new Frame(recording, index);
+    story.pause();
+    inspector.show(frame);
+    story.tell(frame, new Frame(recording, Math.max(index - 1, 0)));
     chart.markStep(index);
     const hasEnded = index === last && result !== null;
     screen.prompt(hasEnded ? `The game is over. ${capital(result)}` : step.caption, controls, hasEnded ? '' : 'quiet');
@@ -68,12 +70,13 @@ export function watchReplay(recording, address, back) {
   fill(screen.menu, inspector.search);
   fill(screen.main, board.node);
   board.tools.append(button('Fight', nextFight, { title: "Each of this step's fights in turn (F)" }));
-  screen.setTabs({ Report: story.node, Armies: inspector.armies, Score: chart.node, Legend: board.legend() });
+  screen.setTabs({ Report: h('div', {}, h('div', { className: 'row transport' }, ...Object.values(story.controls)), story.node), Armies: inspector.armies, Score: chart.node, Legend: board.legend() });
+  story.onPlay = () => timer && playOrPause();
   screen.onTab = name => name === 'Armies' && inspector.listArmies();
   mount(screen.node, title);
   onKeys(screen.node, {
     ArrowLeft: () => go(shown - 1), ArrowRight: () => go(shown + 1), ' ': playOrPause, f: nextFight,
-    Home: () => go(0), End: () => go(last), j: () => story.advance(), k: () => story.advance(-1),
+    Home: () => go(0), End: () => go(last), j: () => story.step(1), k: () => story.step(-1), p: () => story.controls.play.click(),
   });
   addEventListener('hashchange', () => screen.node.isConnected && location.hash.startsWith(address) && go(asked()));
   go(asked());

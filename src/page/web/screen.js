@@ -21,9 +21,11 @@ export class GameScreen {
   /** @type {Map<string, {tab: HTMLElement, content: Node}>} */
   #tabs = new Map();
   tab = '';
+  /** On a phone, shares the height between the map and the rest. */
+  #grip = button('', () => (this.#grip.ariaExpanded = String(this.node.classList.toggle('raised'))), { className: 'grip', ariaLabel: 'Enlarge the panel', ariaExpanded: 'false' });
   node = h('div', { className: 'screen' },
     h('header', {}, this.lead, h('div', { className: 'titles' }, this.heading, this.caption), this.menu),
-    this.#prompt, this.main, h('aside', {}, this.card, this.#strip, this.#panel));
+    this.#prompt, this.main, h('aside', {}, this.#grip, this.card, this.#strip, this.#panel));
 
   /** @param {string} words @param {Child[]} actions @param {'' | 'urgent' | 'quiet'} tone */
   prompt(words, actions = [], tone = '') {

@@ -278,7 +278,7 @@ export class Table {
       return act();
     })));
     const keys = 'Keys: / finds a name, N selects the next unit, M goes to the map and C to the card. On the map, arrows and Enter pick a hex. '
-      + 'W, A, S and D pan, + and - zoom, L asks for sight, [ and ] change the step, J and K the event.';
+      + 'W, A, S and D pan, + and - zoom, L asks for sight, [ and ] change the step, J and K the event, and P plays.';
     dialog('This game', [list, game.field && h('p', { className: 'hint keys' }, keys)], {}, 'Close');
   }
 }

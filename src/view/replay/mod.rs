@@ -13,7 +13,7 @@ use super::map::geometry::Point;
 use super::map::svg::{pieces, terrain};
 use super::map::{Window, facts, legend, troops};
 use super::report::Report;
-use super::{Account, Scene, Section, ZoneKind};
+use super::{Account, Act, ArrowKind, Beat, Scene, Section, ZoneKind};
 use crate::arrange::Gather;
 use crate::game::Verdict;
 use crate::hexmap::{Board, Hex};
@@ -120,12 +120,44 @@ impl<'a> Replay<'a> {
         (self.placed, self.conditions) = (placed, conditions);
     }
 
+    /// Says how the step that was added last is acted out.
+    pub fn enact(&mut self, beats: &[Beat]) {
+        let board = self.samples.board;
+        let act = |Act { kind, units, path, struck, outcome }: &Act| {
+            let kind = match kind {
+                ArrowKind::Move | ArrowKind::Plan => "move",
+                ArrowKind::Retreat => "retreat",
+                ArrowKind::Fire => "fire",
+                ArrowKind::Assault => "assault",
+            };
+            let ids = |ids: &[String]| ids.iter().map(|id| plain(id)).collect::<Value>();
+            let path: Value = path.iter().map(|hex| board.label(*hex)).collect();
+            json!([kind, ids(units), path, ids(struck), plain(outcome)])
+        };
+        let beat = |it: &Beat| json!([plain(&it.line), it.acts.iter().map(act).collect::<Value>()]);
+        if let Some(step) = self.steps.last_mut() {
+            step["beats"] = beats.iter().filter(|it| !it.acts.is_empty()).map(beat).collect();
+        }
+    }
+
     /// One scene as a recording of one step, with no report and no ground.
     pub fn still(scene: &Scene<'a>) -> Value {
+        Replay::opening_with(scene).into_recording()
+    }
+
+    /// One step as a recording of two: the field before it, and then the step. It has no ground.
+    pub fn passage(before: &Scene<'a>, step: &Frame<'_>, beats: &[Beat]) -> Value {
+        let mut replay = Replay::opening_with(before);
+        replay.push(step);
+        replay.enact(beats);
+        replay.into_recording()
+    }
+
+    fn opening_with(scene: &Scene<'a>) -> Self {
         let mut replay = Replay::new(scene);
         let report = Report { step: 0, account: Account::default(), note: None, proof: None };
         replay.push(&Frame { scene: scene.clone(), vp: None, report, revealed: Vec::new() });
-        replay.into_recording()
+        replay
     }
 
     /// The whole recording, with its ground and how it ended.

@@ -93,14 +93,23 @@ impl Story<'_> {
         groups.filter_map(|(formation, events)| Some((self.gist(&events)?.0, formation?))).collect()
     }
 
-    pub fn movement(&self) -> Section {
+    fn is_crowded(&self) -> bool {
         let all: Vec<_> = self.events_of(Part::Movement).collect();
-        let crowded = self.only.is_none() && self.legs(&all).len() > MOVES_TOLD_SINGLY;
-        let told = self.by_formation().into_iter();
-        let mut entries: Vec<_> = told
-            .filter_map(|(formation, events)| self.march(formation, &events, crowded))
-            .collect();
-        if crowded {
+        self.only.is_none() && self.legs(&all).len() > MOVES_TOLD_SINGLY
+    }
+
+    /// Each formation's entry, with the events that it tells of.
+    pub fn marches(&self) -> Vec<(Entry, Vec<&Event>)> {
+        let (told, crowded) = (self.by_formation().into_iter(), self.is_crowded());
+        told.filter_map(|(formation, events)| {
+            Some((self.march(formation, &events, crowded)?, events))
+        })
+        .collect()
+    }
+
+    pub fn movement(&self) -> Section {
+        let mut entries: Vec<_> = self.marches().into_iter().map(|(entry, _)| entry).collect();
+        if self.is_crowded() {
             let hint = "For each unit's move: adjutant report --formation NAME";
             entries.push(entry(hint, Vec::new()));
         }

@@ -1,5 +1,6 @@
 //! The brigade rules in words and pictures.
 
+mod beats;
 mod escorts;
 mod incidents;
 mod inspect;

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::names::names;
+use super::story::Story;
+use crate::arrange::Arrange;
 use crate::hexmap::{CrossingKind, Hex, Obstacle};
 use crate::rule_sets::brigade::rules::turn::{Event, Occasion, Rehearsal};
 use crate::rule_sets::brigade::rules::{
@@ -12,7 +14,7 @@ use crate::rules::Orders;
 use crate::side::Side;
 use crate::view::words::distinct;
 use crate::view::{
-    Arrow, ArrowKind, Barrier, Illustrator, Objective, Played, Scene, Zone, ZoneKind,
+    Arrow, ArrowKind, Barrier, Beat, Illustrator, Objective, Played, Scene, Zone, ZoneKind,
 };
 
 impl Illustrator for Battle {
@@ -35,6 +37,24 @@ impl Illustrator for Battle {
     fn arrows(&self, step: &Played<'_, Self>) -> Vec<Arrow> {
         let events = step.events.iter().flat_map(Event::with_parts);
         distinct(events.flat_map(|event| arrows(self, event, ArrowKind::Move)))
+    }
+
+    fn beats(&self, step: &Played<'_, Self>) -> Vec<Beat> {
+        Story::new(self, step).beats()
+    }
+
+    fn dangers(&self, position: &Position, hexes: &[Hex]) -> Vec<(Hex, bool)> {
+        let field = Field::new(self, position);
+        let mut firers = fire::all_firers(&field, position.side.opponent());
+        firers.arrange_by(|firer| field.card(firer.unit).is_guns());
+        let danger = |hex: &Hex| {
+            let first = firers.iter().find(|firer| {
+                firer.from.distance(*hex) <= fire::longest_range(&field, firer.unit)
+                    && fire::shot(&field, **firer, *hex).is_ok()
+            })?;
+            Some((*hex, !field.card(first.unit).is_guns()))
+        };
+        hexes.iter().filter_map(danger).collect()
     }
 
     fn plan(&self, position: &Position, orders: &Orders) -> Option<Scene<'_>> {

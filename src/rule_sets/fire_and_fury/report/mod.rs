@@ -1,5 +1,6 @@
 //! Fire and Fury in words and pictures.
 
+mod beats;
 mod inspect;
 mod losses;
 pub mod names;

@@ -12,7 +12,7 @@ use crate::rule_sets::fire_and_fury::rules::{
 };
 use crate::rules::{Orders, UnitId};
 use crate::view::words::distinct;
-use crate::view::{Arrow, ArrowKind, Illustrator, Objective, Played, Scene, Zone, ZoneKind};
+use crate::view::{Arrow, ArrowKind, Beat, Illustrator, Objective, Played, Scene, Zone, ZoneKind};
 
 /// More outlines of command than this make a tangle.
 const MOST_RADII: usize = 2;
@@ -24,6 +24,21 @@ impl Illustrator for Battle {
 
     fn arrows(&self, step: &Played<'_, Self>) -> Vec<Arrow> {
         distinct(Event::flatten(step.events).flat_map(|event| arrows(self, event, ArrowKind::Move)))
+    }
+
+    fn beats(&self, step: &Played<'_, Self>) -> Vec<Beat> {
+        super::beats::beats(&Field::new(self, step.before), step.events)
+    }
+
+    fn dangers(&self, position: &Position, hexes: &[Hex]) -> Vec<(Hex, bool)> {
+        let field = Field::new(self, position);
+        let enemies = field.troops(position.side.opponent());
+        let firers: Vec<_> = enemies.flat_map(|unit| fire::firers(&field, unit)).collect();
+        let danger = |hex: &Hex| {
+            let able = firers.iter().filter(|firer| fire::bears_on(&field, **firer, *hex));
+            Some((*hex, able.map(|firer| field.card(firer.unit).arm.is_brigade()).max()?))
+        };
+        hexes.iter().filter_map(danger).collect()
     }
 
     fn plan(&self, position: &Position, orders: &Orders) -> Option<Scene<'_>> {

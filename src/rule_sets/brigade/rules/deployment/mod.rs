@@ -3,7 +3,7 @@
 mod set_up;
 
 pub use set_up::force_of;
-pub(crate) use set_up::misplaced;
+pub(crate) use set_up::{misplaced, places};
 
 use super::turn::{Action, Event, March, Play};
 use super::{Form, Unit, UnitId};

@@ -408,3 +408,33 @@ pub(crate) fn misplaced(field: &Field<'_>, side: Side) -> Vec<(UnitId, Box<Mista
     let own = own.filter(|(_, force)| force.side == side && field.position.resumes.is_none());
     own.filter_map(|(unit, force)| Some((unit, check_place(field, unit, force).err()?))).collect()
 }
+
+/// The hexes that a unit could be set up in, with the others where they are.
+pub(crate) fn places(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
+    let Some(force) = force_of(field, unit) else { return Vec::new() };
+    let board = &field.battle.board;
+    let mut hexes: Vec<Hex> = match &force.start {
+        Start::At(..) | Start::Arrives(_) => return Vec::new(),
+        // Another unit may yet fill the hex that it leaves.
+        Start::Among(hexes) => return hexes.clone(),
+        Start::Inside(area, _) => board.hexes().filter(|hex| area.contains(*hex)).collect(),
+        Start::Within(range, centre) => {
+            board.hexes().filter(|hex| centre.distance(*hex) <= *range).collect()
+        }
+        Start::Near(range, other) => {
+            let is_near =
+                |hex: &Hex| field[*other].hex.is_some_and(|it| it.distance(*hex) <= *range);
+            board.hexes().filter(is_near).collect()
+        }
+        Start::With(..) | Start::Beside(_) | Start::Escorted => {
+            let own = field.present(force.side).flat_map(|other| field[other].hexes());
+            own.flat_map(|hex| hex.within(1)).filter(|hex| board.holds(*hex)).collect()
+        }
+    };
+    let mut trial = field.clone();
+    hexes.retain(|hex| {
+        trial.put(unit, *hex);
+        check_place(&trial, unit, force).is_ok()
+    });
+    hexes
+}

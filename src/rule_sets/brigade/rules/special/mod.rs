@@ -74,6 +74,18 @@ pub struct SpecialRule {
     kind: Kind,
 }
 
+/// Whether an order can make a wing in this game.
+pub(crate) fn has_wings(field: &Field<'_>) -> bool {
+    field.specials.iter().any(|rule| matches!(rule.kind, Kind::Wings(_) | Kind::WingCommander(_)))
+}
+
+/// Whether an order can take troops off the map in this game.
+pub(crate) fn has_exits(field: &Field<'_>) -> bool {
+    let leads_off =
+        |kind: &Kind| matches!(kind, Kind::Detour(_) | Kind::Excursion(_) | Kind::Exits(_));
+    field.specials.iter().any(|rule| leads_off(&rule.kind))
+}
+
 impl SpecialRule {
     /// Whether the variants chosen put it in force, if it needs any.
     pub(super) fn is_chosen(&self, position: &Position) -> bool {
