@@ -248,11 +248,13 @@ test('the guide leads through a first turn against the built-in player', async t
   await ann.press('Show me Slack');
   await ann.touch('[data-id="2-12-13"]');
   await ann.sees('.guide', '3 of 6');
-  await ann.press("Hovey's division");
+  await ann.touch('[data-id="2-12-13"]');
+  await ann.sees('.card h2', "Hovey's division");
   await ann.pick('22.16');
   await ann.press('Show me Logan');
   await ann.touch('[data-id="3-17/leader"]');
-  await ann.press("Logan's division");
+  await ann.touch('[data-id="3-17/leader"]');
+  await ann.sees('.card h2', "Logan's division");
   await ann.pick('22.12');
   await ann.sees('.guide', '5 of 6');
   await sign();

@@ -1,9 +1,10 @@
 // A battle on the table: the field as it stands or as the draft would leave it, and past steps.
 
-import { Board } from './board.js';
+import { Board, LEGIBLE_SCALE } from './board.js';
 import { button, fill, h, hint, onKeys, primary, row, sectionParts } from './dom.js';
 import { Guide } from './guide.js';
 import { Inspector } from './inspector.js';
+import { isFreeSetUp, offeredLines, subjectOf } from './lines.js';
 import { lossChart } from './losses.js';
 import { Orders } from './orders.js';
 import { Frame } from './recording.js';
@@ -23,7 +24,7 @@ export class Battle {
   #losses = h('div');
   #survey = h('div');
   #stepCount = h('output');
-  #arrivals = h('div');
+  #pending = h('div');
   #leave = primary('Back to the game', () => this.#leavePast());
 
   /** @param {import('./table.js').Table} table @param {import('./recording.js').Ground} ground @param {boolean} isGuided */
@@ -48,7 +49,7 @@ export class Battle {
     const steps = h('div', { className: 'row transport' }, button('‹', () => this.#stepBy(-1), { ariaLabel: 'Previous step' }), this.#stepCount,
       button('›', () => this.#stepBy(1), { ariaLabel: 'Next step' }), story.controls.pace);
     screen.setTabs({
-      Orders: h('div', {}, this.#arrivals, table.sheet.node), Command: this.#command, Report: h('div', {}, steps, this.story.node), Armies: inspector.armies,
+      Orders: h('div', {}, this.#pending, table.sheet.node), Command: this.#command, Report: h('div', {}, steps, this.story.node), Armies: inspector.armies,
       Losses: this.#losses, Score: h('div', {}, this.#survey, h('h3', {}, 'Legend'), board.legend()),
     });
     screen.onTab = name => this.#openTab(name);
@@ -107,9 +108,17 @@ export class Battle {
     const plan = draft?.checked?.field;
     // A draft with a mistake has no picture, so the last one stays.
     if (plan || !draft?.checked) this.inspector.show(plan ? new Frame(plan) : this.now);
-    const waiting = draft ? this.#waiting.map(unit => unit.chain.at(-3) ?? unit.chain[0]) : [];
-    fill(this.#arrivals, ...waiting.length ? [h('h3', {}, 'Arriving now'), this.#formationButtons(waiting)] : []);
+    this.#listPending(draft?.text);
     this.orders.refresh();
+  }
+
+  /** Lists those who arrive, and those whose set-up is free. @param {string} [text] The draft, if there is one. */
+  #listPending(text) {
+    const arriving = text === undefined ? [] : this.#waiting.map(unit => unit.chain.at(-3) ?? unit.chain[0]);
+    const ids = new Set(offeredLines(text ?? '').filter(isFreeSetUp).map(line => this.now?.identify(subjectOf(line.order)[0], this.table.game.side)));
+    const free = this.board.frame?.units.filter(unit => ids.has(unit.id.toLowerCase())) ?? [];
+    fill(this.#pending, arriving.length > 0 && h('h3', {}, 'Arriving now'), this.#formationButtons(arriving),
+      free.length > 0 && h('h3', {}, 'May set up elsewhere'), h('div', { className: 'row free' }, ...free.map(unit => this.inspector.chip(unit))));
   }
 
   /** The player's troops that can come onto the map in this turn. */
@@ -135,7 +144,7 @@ export class Battle {
 
   get advice() {
     const { advice, isSetUp } = this.orders;
-    if (advice || isSetUp) return advice || 'Set up: keep the army as it stands, or select troops to change that.';
+    if (advice || isSetUp) return advice || 'Set up: select troops to change how they stand, or sign to keep them so.';
     return `Your move: select troops to order them.${this.#waiting.length ? ' Reinforcements are listed under Orders.' : ''} The turn is legal as it stands.`;
   }
 
@@ -222,7 +231,7 @@ export class Battle {
   /** @param {string} name */
   #pointAt(name) {
     const hexes = this.board.frame?.units.find(unit => unit.name === name)?.hexes ?? [];
-    this.board.reveal(hexes, 5);
+    this.board.reveal(hexes, 5, LEGIBLE_SCALE);
     this.board.mark('path', hexes.map(hex => this.board.outline(hex, 'told')));
   }
 }

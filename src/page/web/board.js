@@ -11,7 +11,7 @@ import { MOVES } from './recording.js';
 const HEX_OUTLINE = 'M0-36 31-18V18L0 36-31 18V-18Z';
 const HEX_RADIUS = 38;
 const [HEX_WIDTH, ROW_HEIGHT] = [66, 57];
-const LEGIBLE_SCALE = 0.6;
+export const LEGIBLE_SCALE = 0.6;
 const CROWD_RADIUS = 9 * HEX_WIDTH;
 const SLIDE_MILLISECONDS = 350;
 

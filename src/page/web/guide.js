@@ -13,16 +13,16 @@ const LESSONS = [
     isDone: now => now.step >= 2,
   },
   {
-    words: 'Drag the map to pan, and use the wheel or a pinch to zoom. Now click Slack’s brigade. The shaded hexes are where it could go.',
+    words: 'Drag the map to pan, and use the wheel or a pinch to zoom. Now click Slack’s brigade. The shaded hexes are where it could go, and hatched or dotted ones are under fire.',
     show: 'Slack',
     isDone: now => now.choice?.unit?.name === 'Slack' || now.choice?.formation === '12-13',
   },
   {
-    words: 'A whole division moves as easily. On the card press “Hovey’s division”, and then click Champion Hill. It goes as far as it can.',
+    words: 'A whole division moves as easily. Click Slack once more to select Hovey’s division, and then click Champion Hill. It goes as far as it can.',
     isDone: now => /^12-13 /m.test(now.text),
   },
   {
-    words: 'Do the same for Logan’s division, on Hovey’s right. Each click writes a line of your orders, and Undo takes it back.',
+    words: 'Do the same for Logan’s division, on Hovey’s right: click Logan twice, and then a hex ahead. Each click writes a line of your orders, and Undo takes it back.',
     show: 'Logan',
     isDone: now => /^3-17 /m.test(now.text),
   },

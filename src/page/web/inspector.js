@@ -93,7 +93,7 @@ export class Inspector {
   }
 
   /** @param {Unit} unit */
-  #chip(unit) {
+  chip(unit) {
     const chip = button(unit.name, () => this.visit({ unit }), { className: `chip ${unit.hexes.length ? '' : 'absent'}` });
     chip.prepend(swatch(this.board.liveries.of(unit)));
     return chip;
@@ -107,7 +107,7 @@ export class Inspector {
       const members = units.filter(unit => unit.chain.at(-depth) === formation);
       return h('div', { className: 'branch' },
         button(frame.nameOf(formation), () => this.visit({ formation }), { className: 'link' }),
-        row(...members.filter(unit => unit.chain[0] === formation).map(unit => this.#chip(unit))),
+        row(...members.filter(unit => unit.chain[0] === formation).map(unit => this.chip(unit))),
         ...branches(members, depth + 1));
     });
     fill(this.armies, ...branches(frame.units, 1));
@@ -123,7 +123,7 @@ export class Inspector {
     const { unit, formation, hex = '' } = choice;
     const sum = (/** @type {number} */ index) => units.reduce((all, it) => all + (it.figures?.[index] ?? 0), 0);
     const figures = units.some(it => it.figures) && row(...['strength', 'casualties', 'stragglers'].map(
-      (name, index) => h('span', { className: `figure ${name}` }, h('b', {}, String(sum(index))), ` ${name}`)));
+      (name, index) => h('span', { className: `figure ${name}` }, h('b', {}, String(sum(index))), ` ${sum(index) === 1 ? name.replace(/ies$/, 'y').replace(/s$/, '') : name}`)));
     const chain = units[0]?.chain ?? [];
     const above = chain.slice(chain.indexOf(formation ?? '') + 1);
     const where = unit && (unit.hexes.length ? `at ${unit.hexes.join(', ')}` : 'off the map');
@@ -134,7 +134,7 @@ export class Inspector {
       hex && hint(capital(board.hexes.get(hex)?.ground ?? '')), figures,
       h('div', { className: 'row chain' }, ...above.map(it => button(frame.nameOf(it), () => this.visit({ formation: it }), { className: 'link' }))));
     const others = formation ? units : frame.stack(hexes[0]).filter(it => it !== unit);
-    fill(this.#members, others.length > 0 && h('h3', {}, formation ? 'Units' : 'In this hex'), row(...others.map(it => this.#chip(it))));
+    fill(this.#members, others.length > 0 && h('h3', {}, formation ? 'Units' : 'In this hex'), row(...others.map(it => this.chip(it))));
   }
 
   #match() {

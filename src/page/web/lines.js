@@ -81,3 +81,6 @@ export function toggleLine(text, number) {
   const toggled = (/** @type {string} */ line) => (line.startsWith('#') ? line.slice(1) : `#${line.trimStart()}`);
   return text.split(/\r?\n/).map((line, index) => (index + 1 === number ? toggled(line) : line)).join('\n');
 }
+
+/** Whether a line only shows that a unit may be set up elsewhere. @param {{isOn: boolean, order: string}} line */
+export const isFreeSetUp = ({ isOn, order }) => !isOn && orderWords(order)[1] === 'place';

@@ -10,7 +10,7 @@ import { shape } from './dom.js';
  */
 export const FORMATION_COLOURS = {
   union: [['#ffe119', '#000'], ['#56b4e9', '#000'], ['#d55e00', '#fff'], ['#ffffff', '#000'], ['#009e73', '#000']],
-  confederate: [['#d55e00', '#fff'], ['#56b4e9', '#000'], ['#2f4bdf', '#fff'], ['#ffe119', '#000'], ['#858585', '#fff'], ['#000000', '#fff']],
+  confederate: [['#d55e00', '#fff'], ['#56b4e9', '#000'], ['#117755', '#fff'], ['#ffe119', '#000'], ['#000000', '#fff']],
 };
 const STRIPES = ['', '1.5 4', '6 6', '1.5 12', '16 16', '1.5 2 1.5 9', '7 2 1.5 2 1.5 10'];
 const PIP_GAP = 5.5;
@@ -50,9 +50,10 @@ export function dress(counter, { colour, ink, stripe, pips }) {
   const d = plate?.getAttribute('d') ?? '';
   // An outline begins on its top edge.
   const cy = -Number(d.match(/^M-[\d.]+-([\d.]+)/)?.[1] ?? 0);
+  counter.classList.toggle('slim', cy > -10);
   plate?.style.setProperty('--formation', colour);
   plate?.after(...(stripe ? [shape('path', { class: 'stripe', d, stroke: ink, 'stroke-dasharray': stripe })] : []),
-    ...Array.from({ length: pips }, (_, pip) => shape('circle', { class: 'pip', cx: (pip - (pips - 1) / 2) * PIP_GAP, cy, r: 2 })));
+    ...Array.from({ length: pips }, (_, pip) => shape('circle', { class: 'pip', cx: (pip - (pips - 1) / 2) * PIP_GAP, cy, r: cy > -10 ? 1.6 : 2 })));
 }
 
 /** A sample of a livery, to stand beside a name. @param {Livery} livery */

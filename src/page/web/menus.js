@@ -95,8 +95,8 @@ export class Menus {
   #offered(phrase) {
     const { orders } = this;
     if (phrase.line.includes('{')) return button(phrase.label, () => orders.compose(phrase), { ariaPressed: String(phrase === orders.composer?.phrase) });
-    const isGiven = orders.lines.includes(phrase.line);
-    return button(phrase.label, () => (isGiven ? orders.takeBack(phrase.line) : orders.give(orders.lineOf(phrase, phrase.line))), { ariaPressed: String(isGiven) });
+    const given = orders.table.draft?.text.split(/\r?\n/).find(line => line.split('#')[0].trim() === phrase.line);
+    return button(phrase.label, () => (given ? orders.takeBack(given) : orders.give(orders.lineOf(phrase, phrase.line))), { ariaPressed: String(Boolean(given)) });
   }
 
   /** The form of a phrase that takes more than a click. @param {import('./composer.js').Composer} composer */

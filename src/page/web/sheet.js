@@ -2,7 +2,7 @@
 
 import { ticked } from './dialogs.js';
 import { capital, fill, h, hint, sectionParts } from './dom.js';
-import { offeredLines, toggleLine } from './lines.js';
+import { isFreeSetUp, offeredLines, toggleLine } from './lines.js';
 
 /** @param {import('./draft.js').Mistake} mistake */
 export function mistakeWords({ cause, remedy, rule }) {
@@ -34,7 +34,7 @@ export class Sheet {
     }
     const { mistakes = [], preview = [] } = draft.checked ?? {};
     const focused = [...this.#lines.querySelectorAll('input')].findIndex(box => box === document.activeElement);
-    const lines = offeredLines(draft.text).map(({ number, isOn, order, remark }) => {
+    const lines = offeredLines(draft.text).filter(line => !isFreeSetUp(line)).map(({ number, isOn, order, remark }) => {
       const box = h('input', { type: 'checkbox', checked: isOn, onchange: () => draft.set(toggleLine(draft.text, number)) });
       const label = ticked(this.table.spell(order), box);
       label.classList.toggle('faulty', mistakes.some(it => it.line === number));
