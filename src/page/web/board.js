@@ -184,11 +184,12 @@ export class Board {
   /** Shows the troops where they stand thickest, large enough to read. */
   showThickest() {
     const posts = this.found(this.frame?.units.flatMap(unit => (unit.figures ? unit.hexes.slice(0, 1) : [])) ?? []);
-    const radius = Math.min(CROWD_RADIUS, innerWidth * 0.7);
-    const crowds = posts.map(post => posts.filter(it => Math.hypot(it.x - post.x, it.y - post.y) < radius));
-    const [crowd] = crowds.sort((a, b) => b.length - a.length);
+    /** @param {Hex[]} all @param {number} radius */
+    const thickest = (all, radius) => all.map(post => all.filter(it => Math.hypot(it.x - post.x, it.y - post.y) < radius)).sort((a, b) => b.length - a.length)[0] ?? [];
+    // A phone shows the thick of that.
+    const crowd = thickest(thickest(posts, CROWD_RADIUS), Math.min(CROWD_RADIUS, innerWidth * 0.7));
     this.camera.show(this.ground.inPlay);
-    if (crowd) this.reveal(crowd.map(hex => hex.label), 1, LEGIBLE_SCALE);
+    this.reveal(crowd.map(hex => hex.label), 1, LEGIBLE_SCALE);
   }
 
   /** Where the arrow keys start from. @param {string} label */

@@ -44,6 +44,7 @@ export class DiceTable {
   async show() {
     const { survey = [], secrets = [], step = 0 } = this.table.game;
     this.#asking.hidden = !this.table.draft;
+    this.table.screen.node.classList.toggle('idle', !this.table.draft);
     this.#hands.hidden = survey.length + secrets.length === 0;
     fill(this.#hands, survey.length > 0 && h('h2', {}, 'On the table'), ...sectionParts(survey),
       secrets.length > 0 && h('h2', {}, 'For your eyes only'), ...sectionParts(secrets));

@@ -37,13 +37,15 @@ export class Menus {
     const { orders } = this;
     const [way, attacks, stack] = [orders.ways.get(hex), attacksOf(exact, hex), orders.board.frame?.stack(hex) ?? []];
     const barred = exact?.forbidden.find(it => it.hex === hex);
-    const isFar = !way && !attacks.length;
+    const placing = orders.composer?.words.replace('…', hex);
+    const isFar = !way && !attacks.length && !placing;
     /** @param {string} label @param {string} detail @param {string} line */
     const choice = (label, detail, line) => fill(button('', () => orders.give(line), { className: 'choice' }), h('b', {}, label), h('span', { className: 'detail' }, detail));
     const toward = isFar ? phrases.filter(it => it.menu === 'Move' && it.line.includes('{hex}') && !it.reach.length) : [];
     const aim = (/** @type {string} */ line) => line.replace(/.* fire /, '');
     const named = (/** @type {string} */ line) => (aim(line) === hex && stack[0] ? stack[0].name : orders.table.spell(aim(line)));
     return [
+      placing && choice('Set up here', '', placing),
       way && choice('Move here', `${way.cost} ${exact?.measure}`, way.line),
       ...attacks.map(it => choice(it.hex ? `${capital(attackVerb(it))} from ${it.hex}` : `Fire on ${named(it.line)}`, it.odds?.gist ?? 'Counting the odds…', it.line)),
       isFar && hint(barred ? mistakeWords(barred) : `${hex} is out of reach this turn.${toward.length ? ' To go as far as it can:' : ''}`),

@@ -114,6 +114,7 @@ export class Orders {
     const way = this.ways.get(hex);
     if (this.composer?.active && (this.#isMeant || isDrop || !hasOwn)) await this.#aim(this.composer, hex);
     else if (this.inspector.hexes.includes(hex) && !isDrop) return false;
+    else if (this.isSetUp && this.shaded.includes(hex)) this.#ask(hex);
     else if (way && (isDrop || !stack.length)) await this.give(way.line);
     else if (isDrop && this.#moveLine && !attacksOf(this.offer.exact, hex).length) await this.#moveAgain(this.#moveLine, hex);
     else if (way || attacksOf(this.offer.exact, hex).length || (!stack.length && this.ways.size)) this.#ask(hex);
