@@ -107,13 +107,13 @@ export class Orders {
 
   /** Acts on a hex, and says whether it did. @param {string} hex @param {boolean} isDrop */
   async pick(hex, isDrop = false) {
+    if (this.inspector.hexes.includes(hex) && !isDrop && !this.#isMeant) return false;
     await this.#loading;
     if (!this.offer) return false;
     const stack = this.board.frame?.stack(hex) ?? [];
     const hasOwn = stack.some(unit => unit.side === this.table.game.side);
     const way = this.ways.get(hex);
     if (this.composer?.active && (this.#isMeant || isDrop || !hasOwn)) await this.#aim(this.composer, hex);
-    else if (this.inspector.hexes.includes(hex) && !isDrop) return false;
     else if (this.isSetUp && this.shaded.includes(hex)) this.#ask(hex);
     else if (way && (isDrop || !stack.length)) await this.give(way.line);
     else if (isDrop && this.#moveLine && !attacksOf(this.offer.exact, hex).length) await this.#moveAgain(this.#moveLine, hex);
@@ -157,7 +157,7 @@ export class Orders {
   /** Drops whatever is half done, and says whether anything was. */
   cancel() {
     const wasBusy = Boolean(this.asked || (this.composer && this.#isMeant));
-    [this.composer, this.asked, this.#isMeant] = [null, null, false];
+    [this.composer, this.asked, this.#isMeant] = [this.#moveLine ? null : this.#usual(), null, false];
     this.recompose();
     return wasBusy;
   }
@@ -239,9 +239,7 @@ export class Orders {
     const offer = this.offer ?? await this.table.ask('phrases', { id: unit?.id ?? formation });
     if (request !== this.#request) return;
     this.offer = { ...offer, exact: undefined };
-    // A formation, or a unit that is being set up, needs only a hex.
-    const usual = (formation || this.isSetUp) && offer.phrases.find(it => it.menu === 'Move');
-    if (!this.#isMeant) this.composer = usual && !(formation ? this.#moveLine && !isNew : this.#moveLine) ? this.#composerFor(usual) : null;
+    if (!this.#isMeant) this.composer = this.#moveLine && !(isNew && formation) ? null : this.#usual();
     this.draw();
     if (unit) await this.#settle(false);
     if (request !== this.#request) return;
@@ -260,6 +258,12 @@ export class Orders {
 
   async #scout() {
     if (!this.isSetUp && await this.forecast.scout(this.shaded) && this.offer) this.draw();
+  }
+
+  /** A formation, or a unit that is being set up, needs only a hex. */
+  #usual() {
+    const phrase = (this.inspector.choice?.formation || this.isSetUp) && this.offer?.phrases.find(it => it.menu === 'Move');
+    return phrase ? this.#composerFor(phrase) : null;
   }
 
   /** @param {Phrase} phrase */

@@ -35,13 +35,13 @@ export function watchReplay(recording, address, back) {
   ];
 
   /** @param {number} wanted */
-  function go(wanted) {
+  function go(wanted, isActedOut = false) {
     const index = clamp(wanted, 0, last);
     if (index === shown) return;
     const step = steps[index];
     [shown, fight] = [index, 0];
     const frame = new Frame(recording, index);
-    story.pause();
+    if (!isActedOut) story.pause();
     inspector.show(frame);
     story.tell(frame, new Frame(recording, Math.max(index - 1, 0)));
     chart.markStep(index);
@@ -71,6 +71,11 @@ export function watchReplay(recording, address, back) {
   fill(screen.main, board.node);
   board.tools.append(button('Fight', nextFight, { title: "Each of this step's fights in turn (F)" }));
   screen.setTabs({ Report: h('div', {}, h('div', { className: 'row transport' }, ...Object.values(story.controls)), story.node), Armies: inspector.armies, Score: chart.node, Legend: board.legend() });
+  story.onEnd = async () => {
+    const hasMore = shown < last;
+    go(shown + 1, true);
+    return hasMore;
+  };
   story.onPlay = () => timer && playOrPause();
   screen.onTab = name => name === 'Armies' && inspector.listArmies();
   mount(screen.node, title);
