@@ -17,8 +17,8 @@ const SHARED: &[&str] = modules!(
 );
 const PLAY: &[&str] = modules!(
     "engine" "dialogs" "lines" "draft" "sheet" "losses" "mail" "slips" "offer" "composer"
-    "forecast" "menus" "orders" "guide" "battle" "dice" "table" "places" "key" "judge" "beacon"
-    "scenarios" "home" "play"
+    "forecast" "menus" "shading" "orders" "guide" "battle" "dice" "table" "places" "key" "judge"
+    "beacon" "scenarios" "home" "play"
 );
 const RECORDED: &[&str] = modules!("recorded");
 const SERVED: &[&str] = modules!("served");

@@ -49,7 +49,12 @@ test('the tabs, the tools and the cards say what the commands say', async t => {
     await ann.sees(`.pieces ${zone}`);
   }
 
+  await ann.page.keyboard.press('Escape');
   await ann.press('Orders');
+  await ann.page.getByLabel('comply').uncheck();
+  await ann.sees('.prompt', 'Before you can sign');
+  await ann.press('Add “comply 17 Corps”');
+  await ann.sees('.prompt', 'legal as it stands');
   await ann.press("Carr's division");
   await ann.press('March');
   const hex = await ann.shadedHex();

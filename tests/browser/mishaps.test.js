@@ -28,7 +28,8 @@ test('a draft outlives a reload, and follows a second tab and an editor', async 
   await ann.sees('.faulty', 'Slack flies');
 
   const other = await club.tab();
-  await other.page.getByLabel('Slack flies').uncheck();
+  await other.press('Leave the line out');
+  await other.sees('.prompt', 'Your move');
   await append(other, 'Slack stand');
   await ann.sees('.lines', 'Slack stand');
   club.write('ann/game/orders.txt', `${club.orders}Leggett stand\r\n`);

@@ -135,3 +135,37 @@ test('Shiloh: a charge that breaks through, and a general who joins it', async t
   await ann.sees('.given', 'advance to');
   club.ann('check');
 });
+
+test('Gettysburg from the keyboard: a brigade advances, and tries an order on its own initiative', async t => {
+  const { club, ann } = await atTurn(t, ['hallowed-ground/6.1', 'confederate', 1]);
+  const { keyboard } = ann.page;
+  const keys = async (...all) => {
+    for (const key of all) await keyboard.press(key);
+  };
+  const reach = async control => {
+    await control.waitFor();
+    await keyboard.press('c');
+    for (let tries = 0; !await control.evaluate(it => it === document.activeElement); tries++) {
+      assert.ok(tries < 40, `Tab does not reach ${control}`);
+      await keyboard.press('Tab');
+    }
+  };
+  const press = name => reach(ann.button(name)).then(() => keyboard.press('Enter'));
+  await keyboard.press('/');
+  await keyboard.type("Gordon's brigade");
+  await keyboard.press('Enter');
+  await ann.sees('.reach');
+  await keys('ArrowDown', 'ArrowDown', 'Enter');
+  await ann.sees('.given', "Gordon's brigade advance to");
+
+  await press('Written order');
+  await press('Attack');
+  await keys('ArrowDown', 'Enter');
+  await ann.sees('.told');
+  await reach(ann.page.getByLabel('Given'));
+  await keyboard.press('ArrowDown');
+  await ann.sees('.wording', 'initiative');
+  await keys('Shift+Tab', 'Shift+Tab', 'Enter');
+  await until(() => /^initiative \S+ attack B\d+\.\d+$/m.test(club.orders));
+  club.ann('check');
+});

@@ -8,6 +8,7 @@ import { isFreeSetUp, offeredLines, subjectOf } from './lines.js';
 import { lossChart } from './losses.js';
 import { Orders } from './orders.js';
 import { Frame } from './recording.js';
+import { adviceOn } from './shading.js';
 import { Story } from './story.js';
 
 export class Battle {
@@ -143,7 +144,7 @@ export class Battle {
   }
 
   get advice() {
-    const { advice, isSetUp } = this.orders;
+    const [advice, { isSetUp }] = [adviceOn(this.orders), this.orders];
     if (advice || isSetUp) return advice || 'Set up: select troops to change how they stand, or sign to keep them so.';
     return `Your move: select troops to order them.${this.#waiting.length ? ' Reinforcements are listed under Orders.' : ''} The turn is legal as it stands.`;
   }

@@ -5,7 +5,8 @@ import { Composer } from './composer.js';
 import { Forecast } from './forecast.js';
 import { bareMove, facingLine, lastAssaulted, linesOf, subjectOf, withLine, withoutLine } from './lines.js';
 import { Menus } from './menus.js';
-import { FACINGS, attackVerb, attacksOf, waysOf } from './offer.js';
+import { FACINGS, attacksOf, waysOf } from './offer.js';
+import { shade } from './shading.js';
 
 /** @typedef {import('./offer.js').Phrase} Phrase */
 
@@ -31,31 +32,6 @@ export class Orders {
     this.inspector = inspector;
     this.board = inspector.board;
     this.forecast = new Forecast(table, this.board);
-  }
-
-  /** What to do next with the selection, if it takes orders. */
-  get advice() {
-    const { composer, offer } = this;
-    const { formation, unit } = this.inspector.choice ?? {};
-    const name = unit?.name ?? this.board.frame?.nameOf(formation ?? '');
-    if (!offer) return '';
-    if (this.asked) return `Choose on the card what ${name} is to do at ${this.asked}.`;
-    if (composer) return this.#composingAdvice(composer, name);
-    if (this.#sketch.length) return `Trying the moves of ${name} against its orders…`;
-    const hasTargets = attacksOf(offer.exact).length > 0;
-    if (this.ways.size) return `Click a shaded hex to move ${name}${hasTargets ? ', or a marked enemy to attack' : ''}.`;
-    const able = [hasTargets && 'a marked enemy to attack', this.#turns.size && 'an arrow to turn'].filter(Boolean);
-    if (able.length) return `${name}: click ${able.join(' or ')}, or select other troops.`;
-    return this.lines.length ? `${name} has its orders. Select other troops, or review the turn.` : '';
-  }
-
-  /** @param {Composer} composer @param {string | undefined} name */
-  #composingAdvice({ phrase, active, isOneClick, isComplete }, name) {
-    if (isOneClick && this.isSetUp && phrase.reach.length) return `Click a shaded hex to set ${name} up there.`;
-    if (isOneClick) return `${phrase.label}: click a hex for ${name}.${phrase.reach.length && this.inspector.choice?.formation ? ' Beyond the shading it goes as far as it can.' : ''}`;
-    if (active?.kind === 'route' && !isComplete) return `Click the way that ${name} is to take, and last its objective.`;
-    if (active?.kind === 'wings' && !isComplete) return `Click one or two hexes beside ${name}.`;
-    return isComplete ? `${phrase.label}: look over the order on the card, and confirm it there.` : `${phrase.label}: click a hex on the map.`;
   }
 
   get isSetUp() {
@@ -118,7 +94,7 @@ export class Orders {
     else if (way && (isDrop || !stack.length)) await this.give(way.line);
     else if (isDrop && this.#moveLine && !attacksOf(this.offer.exact, hex).length) await this.#moveAgain(this.#moveLine, hex);
     else if (way || attacksOf(this.offer.exact, hex).length || (!stack.length && this.ways.size)) this.#ask(hex);
-    else if (!stack.length && this.#turns.has(hex)) await this.face(this.#turns.get(hex)?.[0] ?? '');
+    else if (!stack.length && this.turns.has(hex)) await this.face(this.turns.get(hex)?.[0] ?? '');
     else return false;
     return true;
   }
@@ -198,38 +174,9 @@ export class Orders {
   }
 
   draw() {
-    const { board, composer, offer, forecast, inspector } = this;
-    const attacks = composer ? [] : attacksOf(offer?.exact);
-    const verbs = (/** @type {string} */ hex) => [...new Set(attacksOf(offer?.exact, hex).map(attackVerb))].join(', ');
-    const cost = (/** @type {import('./offer.js').Way} */ way) => `${Math.round(way.cost * 10) / 10}${way.risk ? ' !' : ''}`;
-    const isOpen = (/** @type {string} */ hex) => !board.frame?.stack(hex).length;
-    const beside = composer?.active?.kind === 'wings' ? board.neighbours(inspector.hexes[0]).map(hex => hex.label) : [];
-    board.mark('reach', [
-      ...this.#sketch.map(hex => board.outline(hex, 'sketch')),
-      ...[...composer?.phrase.reach ?? [], ...beside].map(hex => board.outline(hex, 'reach')),
-      ...[...this.ways.values()].map(way => board.outline(way.hex, way.risk ? 'reach risky' : 'reach', cost(way))),
-      ...this.shaded.map(hex => forecast.dangers.get(hex) && board.outline(hex, forecast.dangers.get(hex) ?? '')),
-      ...[...this.#turns].filter(([hex]) => isOpen(hex)).map(([hex, [, arrow]]) => board.outline(hex, 'turn', arrow)),
-    ]);
-    const ordered = offer?.inForce[0]?.[1][0][0].split(/[ ,;]+/).filter(word => board.hexes.has(word)) ?? [];
-    board.mark('aims', [...ordered.map(hex => board.outline(hex, 'ordered', 'its order')),
-      ...[...new Set(attacks.map(attack => attack.target))].map(hex => board.outline(hex, 'target', verbs(hex)))]);
-    board.mark('path', this.asked ? [board.outline(this.asked, 'told')] : this.#picks());
+    shade(this);
     this.#menus.draw();
     this.table.showPrompt();
-  }
-
-  /** Marks for the hexes that have been put in blanks. */
-  #picks() {
-    const { board, composer } = this;
-    const { units, hexes: all, choice } = this.inspector;
-    const head = units.find(unit => unit.chain[0] === choice?.formation && /^(leader|headquarters)$/.test(unit.arm));
-    let from = head?.hexes[0] ?? all[0];
-    return (composer?.blanks ?? []).flatMap(({ kind, caption, hexes }) => {
-      const way = kind === 'route' && hexes.length > 0 && board.arrow([from, ...hexes], 'way');
-      from = (way && hexes.at(-1)) || from;
-      return [way, ...hexes.map((hex, at) => board.outline(hex, 'told', way && at + 1 < hexes.length ? 'by way of' : caption.toLowerCase()))];
-    });
   }
 
   async #load() {
@@ -284,7 +231,7 @@ export class Orders {
   }
 
   /** The hexes that it has the points for, shown until the program has tried each of them. */
-  get #sketch() {
+  get sketch() {
     return this.offer && this.offer.exact === undefined && !this.#moveLine && !this.composer ? this.offer.reach : [];
   }
 
@@ -294,7 +241,7 @@ export class Orders {
   }
 
   /** The facing that each hex beside the unit stands for, once no move is on offer. */
-  get #turns() {
+  get turns() {
     const from = this.board.hexes.get(this.inspector.hexes[0]);
     if (!from || !this.offer || !this.inspector.choice?.unit || !this.canTurn || this.ways.size || this.composer) return new Map();
     return new Map(this.board.neighbours(from.label).map(it => [it.label, FACINGS[(Math.round(Math.atan2(it.y - from.y, it.x - from.x) / Math.PI * 3) + 6) % 6]]));
