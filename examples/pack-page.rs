@@ -5,7 +5,7 @@ use std::fs;
 
 use wasm_bindgen_cli_support::Bindgen;
 
-/// Small enough to go with a mail.
+/// It must open quickly on a phone, from a slow host.
 const MOST_BYTES: usize = 8_000_000;
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -149,7 +149,14 @@ fn rebuild(call: &mut Call<'_>, mail: Delivery) -> Result<Value, Error> {
     if mail.lacks_invitation() {
         return Err(other(NO_INVITATION));
     }
-    let invitation = mail.invitation_for(&call.signer()?.key().public())?;
+    let key = call.signer()?.key().public();
+    let invitation = mail.invitation_for(&key)?;
+    if let Some(step) = mail.unanswered_twins(invitation.game(), &key) {
+        return Err(Error::Other(format!(
+            "these files hold two turns of yours for step {step}, so nothing was restored. Leave \
+             out the one that you took back, and delete it: beside the other it proves a fork"
+        )));
+    }
     check_new(call.host, &invitation)?;
     let name = new_name(call.host, "", invitation.scenario())?;
     under_rules!(&invitation.terms.rules, receive(call, &name, mail))

@@ -2,17 +2,29 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Error, post, words};
+use super::{Call, Error, other, post, words};
 use crate::game::{self, Refusal};
 use crate::limits::USUAL_BEACON_MINUTES;
-use crate::player::{self, Evidence, Exhibits, Requests, Settlement, WORDS_UNPROVED, ask_beacon};
+use crate::player::{
+    self, Evidence, Exhibits, Requests, Settlement, WORDS_UNPROVED, ask_beacon, holds_key,
+};
 use crate::rule_sets::{Rules, under_rules};
 use crate::text::plain;
 use crate::view::layout::Format;
 use crate::view::replay::sections;
 use crate::view::standing;
 
+/// Anything larger is a thread, in which a key would be only somebody's junk.
+const KEY_FILE_BYTES: usize = 2_000;
+
+fn is_key_file(bytes: &[u8]) -> bool {
+    bytes.len() <= KEY_FILE_BYTES && holds_key(bytes)
+}
+
 fn read(call: &mut Call<'_>) -> Result<(Option<Evidence>, Option<Settlement>), Error> {
+    if call.request.files("files").flatten().any(|file| is_key_file(&file.bytes)) {
+        return Err(other("that is a key file, which no check needs; to play, open it under Play"));
+    }
     let mut exhibits = Exhibits::with_beacon();
     exhibits.mail.add_named(call.request.files("files"), &mut call.warnings)?;
     Ok(exhibits.sort(call.request.text("id").ok(), &mut call.warnings)?)
@@ -39,6 +51,7 @@ fn game(call: &Call<'_>, evidence: &Evidence) -> Result<Value, Error> {
         "results": sections(&[judged.results()]),
         "rolls": sections(&[judged.every_roll()]),
         "caution": WORDS_UNPROVED,
+        "isOnOffer": findings.state.is_none() && findings.error.is_none(),
         "hasReplay": !judged.is_dice && findings.state.is_some(),
     }))
 }
@@ -74,7 +87,7 @@ pub fn beacon(call: &Call<'_>) -> Result<Value, Error> {
     let (note, now) = (call.request.text("note")?.into(), call.host.moment()?.now);
     let asked = match ask_beacon(call.signer()?, requests, note, now, USUAL_BEACON_MINUTES) {
         Err(player::Error::Mistakes(all)) => {
-            let told = all.iter().map(|it| format!("{}. {}", it.cause, it.remedy));
+            let told = all.iter().map(|it| format!("{}. {}", plain(&it.cause), it.remedy));
             return Err(Error::Other(told.collect::<Vec<_>>().join("\n")));
         }
         asked => asked?,

@@ -67,6 +67,7 @@ pub fn game<R: Rules>(call: &mut Call<'_>, player: &mut Player<'_, R>) -> Result
         all["draft"] = player.open_draft()?.into();
     }
     all["pulse"] = pulse(player.files())?;
+    all["isRebuilt"] = player.is_rebuilt().into();
     all["hasMail"] = (!player.outbox()?.is_empty()).into();
     all["behind"] = json!(player.behind().map(|refusal| words(refusal)));
     let Ok(game) = player.game() else { return Ok(all) };

@@ -13,6 +13,7 @@ mod post;
 mod practice;
 mod request;
 mod turn;
+mod wording;
 
 use serde_json::{Value, json};
 
@@ -20,8 +21,9 @@ use crate::game::{self, Moment, Progress};
 use crate::player::{self, Player, Signer, Warning};
 use crate::rule_sets::{Rules, UnknownRules, under_rules};
 use crate::store::{self, GameFiles};
-use crate::text::{excerpt, plain};
+use crate::text::excerpt;
 use request::Request;
+use wording::words;
 
 pub use browser::{Browser, Row};
 pub use document::{board, is_replay, replay, standalone};
@@ -131,10 +133,6 @@ fn other(why: impl std::fmt::Display) -> Error {
     Error::Other(why.to_string())
 }
 
-fn words(told: &dyn std::fmt::Display) -> String {
-    told.to_string().lines().map(plain).collect::<Vec<_>>().join("\n")
-}
-
 impl<'a> Call<'a> {
     fn carry_out(&mut self) -> Result<Value, Error> {
         match self.request.text("ask")? {
@@ -197,8 +195,8 @@ fn in_game<R: Rules>(call: &mut Call<'_>, files: GameFiles) -> Result<Value, Err
         "sign" => turn::sign(&call.request, player),
         "unsign" => turn::unsign(&call.request, player),
         "rewind" => turn::rewind(&call.request, player),
-        "resign" => turn::notice(player::Notice::Resign, player),
-        "reveal" => turn::notice(player::Notice::Reveal, player),
+        "resign" => turn::notice(player::Notice::Resign, &call.request, player),
+        "reveal" => turn::notice(player::Notice::Reveal, &call.request, player),
         "letter" => post::letter(&call.request, player),
         "picture" => post::picture(player),
         "attachments" => post::attachments(player),

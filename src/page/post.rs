@@ -8,6 +8,7 @@ use crate::game::{self, Answers};
 use crate::player::{self, File, Player, Received, Warning};
 use crate::rule_sets::Rules;
 use crate::side::Side;
+use crate::text::plain;
 use crate::view::layout::Format;
 use crate::view::map;
 
@@ -62,12 +63,14 @@ pub fn copy<R: Rules>(call: &mut Call<'_>, player: &Player<'_, R>) -> Result<Val
 
 pub fn receive<R: Rules>(call: &mut Call<'_>, player: &mut Player<'_, R>) -> Result<Value, Error> {
     let mail = call.request.mail(&mut call.warnings)?;
-    Ok(news(player.receive(mail, Answers::default(), &mut call.warnings)?, player.side()))
+    let disregard_later = call.request.flag("disregardLater");
+    let answers = Answers { disregard_later, ..Answers::default() };
+    Ok(news(player.receive(mail, answers, &mut call.warnings)?, player.side()))
 }
 
 /// Accepts or declines the proposal that the page showed.
 pub fn answer<R: Rules>(call: &mut Call<'_>, player: &mut Player<'_, R>) -> Result<Value, Error> {
-    turn::check_mark(&call.request, player)?;
+    turn::check_signing(&call.request, player)?;
     let accept = call.request.flag("accept");
     let answers = Answers { accept: Some(accept), no_dice: !accept, ..Answers::default() };
     Ok(news(player.answer(answers, &mut call.warnings)?, player.side()))
@@ -76,7 +79,9 @@ pub fn answer<R: Rules>(call: &mut Call<'_>, player: &mut Player<'_, R>) -> Resu
 /// What came of some mail, with the opponent's notes, which must not go unread.
 fn news<R: Rules>(Received { receipt, reports, .. }: Received<R>, reader: Option<Side>) -> Value {
     let his = receipt.steps.iter().zip(&reports).filter(|(step, _)| Some(step.mover()) != reader);
-    let notes = his.filter_map(|(_, report)| Some(words(&report.note.as_ref()?.1)));
+    let notes = his.filter_map(|(_, report)| {
+        Some(report.note.as_ref()?.1.lines().map(plain).collect::<Vec<_>>().join("\n"))
+    });
     json!({
         "isNew": !receipt.keep.is_empty(),
         "resend": receipt.resend,

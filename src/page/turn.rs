@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Error, Request, look};
+use super::{Error, Request, look, other, words};
 use crate::orders::QuotedMistake;
 use crate::orders::options::Odds;
 use crate::orders::phrase::Phrase;
@@ -15,6 +15,17 @@ use crate::view::replay::{Replay, sections};
 /// Checks that the game is as the page last saw it, so that nobody signs what he was not shown.
 pub fn check_mark<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<(), Error> {
     (look::mark(player.files())? == request.text("mark")?).then_some(()).ok_or(Error::Stale)
+}
+
+/// The same before he signs. Only he knows what he has sent since the mail that a game was rebuilt from.
+pub fn check_signing<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<(), Error> {
+    check_mark(request, player)?;
+    match player.is_rebuilt() && !request.flag("neverSent") {
+        true => Err(other(
+            "look through your sent mail first, and tick the box if this step is not there",
+        )),
+        false => Ok(()),
+    }
 }
 
 /// Stores the draft, if it is still the `base` that the page began from.
@@ -38,7 +49,7 @@ pub fn check<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Valu
             "line": it.quote.as_ref().map(|quote| quote.line),
             "rule": it.rule,
             "cause": plain(&it.cause),
-            "remedy": plain(&it.remedy),
+            "remedy": words(&it.remedy),
         })
     };
     let orders = request.orders()?;
@@ -86,7 +97,7 @@ pub fn options<R: Rules>(request: &Request, player: &Player<'_, R>) -> Result<Va
 
 /// Signs the stored draft, if that is the `text` which the player has reviewed.
 pub fn sign<R: Rules>(request: &Request, player: &mut Player<'_, R>) -> Result<Value, Error> {
-    check_mark(request, player)?;
+    check_signing(request, player)?;
     let draft = player.own_draft(None)?;
     if draft.text != request.text("text")? {
         return Err(Error::Stale);
@@ -107,11 +118,17 @@ pub fn rewind<R: Rules>(request: &Request, player: &mut Player<'_, R>) -> Result
     let mending = Mending::Rewind(request.number("step")?);
     let changes = player.preview(&mending)?;
     if request.flag("sign") {
+        check_signing(request, player)?;
         player.propose(&mending, request.text("note")?.into())?;
     }
     Ok(changes.into())
 }
 
-pub fn notice<R: Rules>(notice: Notice, player: &mut Player<'_, R>) -> Result<Value, Error> {
+pub fn notice<R: Rules>(
+    notice: Notice,
+    request: &Request,
+    player: &mut Player<'_, R>,
+) -> Result<Value, Error> {
+    check_mark(request, player)?;
     Ok(player.give_notice::<Error>(notice, || Ok(()))?.into())
 }

@@ -107,6 +107,17 @@ impl Delivery {
         Ok(self.post.invitation_for(player).map_err(|error| self.or_missing_part(error))?)
     }
 
+    /// The step for which a player has two turns here and no state has come, if there is one.
+    pub fn unanswered_twins(&self, game: Digest, player: &PublicKey) -> Option<u64> {
+        let own = self.post.documents().iter().filter(|it| it.game() == game);
+        let resolved = own.clone().filter(|it| it.kind() == "state").map(Document::step).max();
+        let step = resolved? + 1;
+        let mut turns =
+            own.filter(|it| (it.kind(), it.step(), it.signer()) == ("turn", step, *player));
+        let first = turns.next()?.digest();
+        turns.any(|turn| turn.digest() != first).then_some(step)
+    }
+
     /// The one game that can be joined, of those whose ids start so.
     pub fn on_offer(
         &self,

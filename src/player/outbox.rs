@@ -136,8 +136,8 @@ fn how_to_join(invitation: &Invitation) -> [String; 2] {
     };
     [
         format!("You are invited {what} by mail, with the free program adjutant as referee."),
-        "Open adjutant.html in a browser, make a key, press Join a game and paste this whole \
-         message; or save it and run: adjutant join NEW-FOLDER FILE"
+        "Open your own copy of adjutant.html (never an opponent's) and paste this whole message, or \
+         save it and run: adjutant join NEW-FOLDER FILE"
             .into(),
     ]
 }

@@ -5,6 +5,7 @@ use super::{Delivery, Error, Player, Warning};
 use crate::game::{self, Answers, Debt, Override, Receipt};
 use crate::protocol::Document;
 use crate::rule_sets::Rules;
+use crate::store::REBUILT;
 use crate::view::Section;
 use crate::view::report::Report;
 
@@ -59,13 +60,16 @@ impl<R: Rules> Player<'_, R> {
             let reports = reports.collect::<Result<_, _>>()?;
             receipt.steps.last().map(|last| player.file_map(last)).transpose()?;
             player.game.clone_from(&receipt.game);
+            if was_vacant {
+                player.files.changes.put(REBUILT, []);
+            }
             receipt.keep.iter().for_each(|document| player.files.keep(document));
             Ok((receipt, reports))
         });
         let (receipt, reports) = received.map_err(|error| mail.naming(error))?;
 
         warnings.extend(receipt.skipped.iter().cloned().map(Warning::Skipped));
-        if was_vacant && self.behind.is_none() && self.game.is_some() {
+        if self.is_rebuilt() && self.behind.is_none() && self.game.is_some() {
             let owed = self.owed_by_owner()?.filter(|owed| owed.debt == Debt::Turn);
             warnings.extend(owed.map(|owed| Warning::Rebuilt(owed.step)));
         }
@@ -81,6 +85,11 @@ impl<R: Rules> Player<'_, R> {
         let result = receipt.game.as_ref().zip(receipt.verdict.as_ref());
         let overrides = result.map_or(vec![], |(game, it)| told_overrides(game, &it.overrides));
         Ok(Received { receipt, reports, was_unjoined, secrets, overrides })
+    }
+
+    /// Whether he may have signed more elsewhere than this copy and his key's record know of.
+    pub fn is_rebuilt(&self) -> bool {
+        self.files.holds(REBUILT)
     }
 
     /// Accepts or declines the proposal that waits in the journal.

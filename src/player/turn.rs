@@ -8,6 +8,7 @@ use crate::protocol::Proposal;
 use crate::rule_sets::Rules;
 use crate::rule_sets::dice::rules::{AGAIN, Rolls};
 use crate::side::Side;
+use crate::store::REBUILT;
 use crate::text::{self, plain};
 use crate::view::Section;
 
@@ -124,6 +125,9 @@ impl<R: Rules> Player<'_, R> {
         let turn = self.recorded(self.game()?.id(), |player, key, record| {
             let signed = player.game()?.sign(&player.files, key, record, &draft)?;
             player.files.keep(&signed.turn);
+            if player.is_rebuilt() {
+                player.files.changes.remove(REBUILT);
+            }
             Ok(signed)
         })?;
         Ok(Signed { turn, side: self.game()?.side_played_by(key)?, draft, preview })

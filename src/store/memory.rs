@@ -48,6 +48,12 @@ impl Memory {
         self.shared.borrow().files.is_empty()
     }
 
+    /// Counts every file as changed.
+    pub fn touch_all(&self) {
+        let Shared { files, changed, .. } = &mut *self.shared.borrow_mut();
+        changed.extend(files.keys().cloned());
+    }
+
     /// Removes every file.
     pub fn empty(&self) {
         let Shared { files, changed, .. } = &mut *self.shared.borrow_mut();

@@ -42,6 +42,8 @@ const DISPUTES: &str = "disputes";
 pub(crate) const CHECKPOINT: &str = ".previous.toml";
 /// Whose game it is, and what has become of his drafts.
 pub(crate) const NOTES: &str = ".player.json";
+/// There from when a copy is rebuilt from mail until its player signs a turn in it.
+pub(crate) const REBUILT: &str = ".rebuilt";
 
 /// All that a game writes without asking.
 const OWN: [&str; 9] =

@@ -18,6 +18,18 @@ const clearStorage = tab => tab.page.evaluate(async () => {
   for (const { name } of await indexedDB.databases()) await new Promise(resolve => (indexedDB.deleteDatabase(name).onsuccess = resolve));
 });
 
+/** Reviews a turn in a game that was restored, and vouches that none was sent. */
+async function review(tab) {
+  await tab.press('Review and sign');
+  await tab.page.getByLabel('I have looked through my sent mail').check();
+}
+
+async function signRestored(tab) {
+  await review(tab);
+  await tab.press('Sign the turn');
+  return tab.copyMail();
+}
+
 /** Ann has moved her game from the commands to the page, and step 3 is hers. */
 async function atFirstTurn(t, url = FROM_DISK) {
   const club = new Club(t, browser);
@@ -36,14 +48,15 @@ test('a newcomer answers an invitation, loses the storage, rebuilds from key and
   club.run('--key', 'bob.key', 'new', 'bob', '--scenario', 'champion-hill/5.1', '--side', 'confederate');
   const [key, mails] = [club.path('ann.key'), [club.read('bob/outbox.txt')]];
   const ann = await club.tab(FROM_DISK);
+  await ann.page.getByLabel('Paste a mail').fill(mails[0]);
+  await ann.press('Check it');
+  await ann.press('Answer this invitation');
   await ann.page.getByLabel('The name that your opponents see').fill('Ann');
   await ann.press('Make my key');
   await download(ann, 'Save my key', key);
   await ann.page.getByLabel('Now open the file').setInputFiles(club.path('bob/outbox.txt'));
   await ann.sees('dialog .problem', 'not a key file');
   await ann.page.getByLabel('Now open the file').setInputFiles(key);
-  await ann.touch('.way:has-text("Join a game")');
-  await ann.page.getByLabel('Paste the whole message').fill(mails[0]);
   await ann.press('Join');
   await ann.press('Done');
   mails.push(await ann.sign());
@@ -63,10 +76,9 @@ test('a newcomer answers an invitation, loses the storage, rebuilds from key and
   assert.equal(await ann.page.evaluate(() => localStorage.length + sessionStorage.length + document.cookie.length), 0);
   mails.push(await ann.sign());
 
-  await clearStorage(ann);
-  await ann.sees('#toasts', 'storage was cleared');
   await ann.page.goto('about:blank');
   await ann.page.goto(FROM_DISK);
+  await clearStorage(ann);
   await openKey(ann, key);
   await ann.sees('.hint', 'holds no game');
   mails.forEach((mail, at) => club.write(`mail-${at}.txt`, mail));
@@ -75,7 +87,11 @@ test('a newcomer answers an invitation, loses the storage, rebuilds from key and
   await ann.press('To my turn');
   await ann.page.getByRole('button', { name: 'Command', exact: true }).click();
   await ann.sees('.panel', 'sent in writing');
+  // The game was restored a mail ago, and only she knows that she sent nothing more.
   await ann.press('Review and sign');
+  await ann.press('Sign the turn');
+  await ann.sees('dialog > .problem', 'look through your sent mail');
+  await ann.page.getByLabel('step 5 is not there').check();
   await ann.press('Sign the turn');
   assert.match(await download(ann, 'Save as .eml', club.path('turn.eml')), /image\/png/);
   await download(ann, 'Save a copy of the game', club.path('copy.txt'));
@@ -89,7 +105,7 @@ test('a newcomer answers an invitation, loses the storage, rebuilds from key and
   assert.deepEqual([found.ok, found.steps], [true, 6]);
 });
 
-test('from a static host, full storage stops a signature, and room lets it through', async t => {
+test('from a static host, full storage stops a signature, room lets it through, and a game can be removed', async t => {
   const asked = [];
   const server = http.createServer((request, response) => {
     asked.push(request.url);
@@ -99,17 +115,16 @@ test('from a static host, full storage stops a signature, and room lets it throu
   await once(server, 'listening');
   const origin = `http://127.0.0.1:${server.address().port}`;
   const [club, ann] = await atFirstTurn(t, `${origin}/adjutant.html`);
-  await ann.press('Review and sign');
-  await ann.button('Sign the turn').waitFor();
+  await review(ann);
   // A browser gives up the transaction so, once its writes have been asked for.
   await ann.page.evaluate(() => {
     const { put } = IDBObjectStore.prototype;
-    window.makeRoom = () => (IDBObjectStore.prototype.put = put);
+    window.isFull = true;
     IDBObjectStore.prototype.put = function putUntilFull(value, name) {
-      put.call(this, value, name);
-      if (name !== 'version') return;
+      const request = put.call(this, value, name);
+      if (!window.isFull || name !== 'version') return;
       Object.defineProperty(this.transaction, 'error', { value: new DOMException('', 'QuotaExceededError') });
-      this.transaction.abort();
+      request.onsuccess = () => this.transaction.abort();
     };
   });
   await ann.press('Sign the turn');
@@ -118,11 +133,18 @@ test('from a static host, full storage stops a signature, and room lets it throu
   await ann.press('Back');
 
   // Had the engine remembered that signature, it would refuse other orders for the same step.
-  await ann.page.evaluate(() => void window.makeRoom());
+  await ann.page.evaluate(() => (window.isFull = false));
   await editor(ann).fill(`${await editor(ann).inputValue()}Hovey advance to 22.16\n`);
   await ann.sees('.lines', 'Hovey advance');
-  club.answer(await ann.sign());
+  club.answer(await signRestored(ann));
   assert.equal(club.run('verify', 'bob').steps, 3);
+
+  await ann.page.evaluate(() => (window.isFull = true));
+  await ann.touch('a.back');
+  await ann.press('Remove champion-hill-1');
+  await ann.press('Remove it');
+  await ann.sees('.hint', 'holds no game');
+  assert.deepEqual(await turnsStored(ann), []);
   assert.deepEqual(asked, ['/adjutant.html']);
 });
 
@@ -149,7 +171,7 @@ test('of two tabs that sign at once, one lets its turn out', async t => {
   const second = await club.tab(first.page.url());
   await openKey(second, club.path('ann.key'));
   for (const [tab, note] of [[first, 'from the first'], [second, 'from the second']]) {
-    await tab.press('Review and sign');
+    await review(tab);
     await tab.page.getByLabel('A note to your opponent').fill(note);
   }
   // The second has read the storage, and is about to sign, when the first signs.
@@ -170,11 +192,36 @@ test('of two tabs that sign at once, one lets its turn out', async t => {
   await second.press('Send the mail');
   assert.match(mail, /from the first/);
   assert.equal(await second.page.getByLabel('Text of the mail').inputValue(), mail);
+
+  // Nor does a tab go on offering a turn that the other has taken back.
+  await second.press('Done');
+  await second.press('Game');
+  await second.press('Take back the signed turn');
+  await second.press('I have not sent it: take it back');
+  await first.page.getByLabel('Text of the mail').waitFor({ state: 'detached' });
+});
+
+test('storage that is cleared under an open page is filled again, and the next signature is questioned', async t => {
+  const [club, ann] = await atFirstTurn(t);
+  await ann.receive(club.answer(await signRestored(ann)));
+  await ann.press('To my turn');
+  await editor(ann).fill(`${await editor(ann).inputValue()}Hovey stand\n`);
+  await ann.sees('.lines', 'Hovey stand');
+  await ann.press('Review and sign');
+  await ann.button('Sign the turn').waitFor();
+  assert.equal(await ann.page.getByLabel('I have looked').count(), 0);
+  await ann.press('Back');
+  await clearStorage(ann);
+  await ann.sees('#toasts', 'storage was cleared');
+  await review(ann);
+  await ann.page.reload();
+  await openKey(ann, club.path('ann.key'));
+  await ann.sees('.lines', 'Hovey stand');
 });
 
 test('a game is here only once, and one that was removed and restored from an old copy cannot sign again', async t => {
   const [club, ann] = await atFirstTurn(t);
-  await ann.sign();
+  await signRestored(ann);
   await ann.touch('a.back');
   await ann.touch('.way:has-text("Restore a game")');
   await chooseFiles(ann, club.path('export.txt'));

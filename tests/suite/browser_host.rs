@@ -129,3 +129,42 @@ fn a_beacon_roll_is_settled_by_its_round() {
     assert_eq!((&settled["lacking"], &settled["fault"]), (&json!([]), &Value::Null));
     assert_eq!(verify(&[settled["posts"][0].as_str().unwrap()])["lacking"], json!([]));
 }
+
+#[test]
+fn a_message_that_names_a_command_says_how_the_page_does_it() {
+    let verify = |file| {
+        refusal(&InMemory::keyless(), json!({ "ask": "verify", "files": files(&[&frozen(file)]) }))
+    };
+    assert!(verify("dice/next-mail.txt").ends_with("Save a copy of the game, under Game)"));
+    assert!(verify("dice/owner.key").contains("key file"));
+}
+
+#[test]
+fn two_turns_for_one_step_restore_nothing_and_a_stale_page_resigns_nothing() {
+    let (host, game) = (InMemory::with_key(&frozen("dice/owner.key")), "dice-1");
+    let half_played = crate::frozen::copy_of("dice");
+    let mail = [
+        half_played.run("-C stored/half-played export").ok().stdout,
+        half_played.read("stored/half-played/outbox.txt"),
+        frozen("dice/next-mail.txt"),
+    ];
+    host.value(json!({ "ask": "restore", "files": files(&mail.each_ref().map(String::as_str)) }));
+    let look = || host.value(json!({ "ask": "game", "game": game }));
+    let first_mark = look()["pulse"]["mark"].take();
+    let copies = ["first", "second"].map(|note| {
+        let seen = look();
+        let (mark, text) = (&seen["pulse"]["mark"], &seen["draft"]);
+        host.value(json!({ "ask": "sign", "game": game, "mark": mark, "text": text, "note": note, "neverSent": true }));
+        let stale = host.reply(json!({ "ask": "resign", "game": game, "mark": first_mark }));
+        assert_eq!(stale["stale"], true);
+        let copy = host.value(json!({ "ask": "copy", "game": game })).as_str().unwrap().to_owned();
+        host.value(json!({ "ask": "unsign", "game": game, "mark": look()["pulse"]["mark"] }));
+        copy
+    });
+    let later = InMemory::with_key(&frozen("dice/owner.key"));
+    let both = files(&[&copies[0], &copies[1]]);
+    assert!(
+        refusal(&later, json!({ "ask": "restore", "files": both })).contains("two turns of yours")
+    );
+    assert!(later.0.take_changes().unwrap().is_empty());
+}

@@ -12,11 +12,11 @@ use std::collections::BTreeMap;
 
 use chrono::DateTime;
 
-use super::{Error, Host, Keeping, other};
+use super::{Error, Host, Keeping, other, practice};
 use crate::game::{Moment, Progress};
 use crate::player::Signer;
 use crate::protocol::Vault;
-use crate::store::{GameFiles, Memory, Store};
+use crate::store::{GameFiles, Memory, REBUILT, Store};
 
 /// The place of the key's signing records. No game has a name like it.
 const RECORDS: &str = ".signed";
@@ -57,6 +57,17 @@ impl Browser {
         self.stores.take();
         self.records.empty();
         self.records.take_changes();
+    }
+
+    /// Makes every file a change, for storage that has been cleared. Another tab may have gone
+    /// further, so each real game counts as rebuilt.
+    pub fn store_afresh(&self) {
+        let stores = self.stores.borrow();
+        for name in self.games().unwrap_or_default() {
+            let real = stores.get(&name).filter(|_| !practice::is_practice(self, &name));
+            real.inspect(|store| store.restore(REBUILT, Vec::new(), None));
+        }
+        stores.values().chain([&self.records]).for_each(Memory::touch_all);
     }
 
     /// Takes in a stored row, unless somebody without the key has written it.

@@ -55,6 +55,11 @@ impl Engine {
         self.0.forget();
     }
 
+    #[wasm_bindgen(js_name = storeAfresh)]
+    pub fn store_afresh(&self) {
+        self.0.store_afresh();
+    }
+
     pub fn load(&self, name: &str, sealed: &[u8]) -> bool {
         self.0.load(name, sealed).is_some()
     }

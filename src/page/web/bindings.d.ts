@@ -4,6 +4,7 @@ interface Engine {
   answer(request: string): string;
   storageName(): string | undefined;
   forget(): void;
+  storeAfresh(): void;
   load(name: string, sealed: Uint8Array): boolean;
   takeChanges(): { name: string; sealed: Uint8Array | undefined; free(): void }[];
 }
@@ -15,4 +16,4 @@ declare const wasm_bindgen: {
 
 declare var tellProgress: (done: number, total: number) => void;
 
-type EngineTask = { request: string } | { rows: import('./storage.js').Row[] };
+type EngineTask = { request: string; isAfresh: boolean } | { rows: import('./storage.js').Row[] };

@@ -68,14 +68,19 @@ export function ask(what, fields = {}) {
 
 const MOST_FILE_BYTES = 64 << 20;
 
-/** Files as a request carries them. @param {File[]} files */
+/** @typedef {{name: string, base64: string}} Carried A file as a request or a reply carries it. */
+
+/** @param {Carried} file */
+export const decodeFile = ({ base64 }) => Uint8Array.from(atob(base64), letter => letter.charCodeAt(0));
+
+/** @param {File[]} files @returns {Promise<Carried[]>} */
 export async function encodeFiles(files) {
   if (files.reduce((all, file) => all + file.size, 0) > MOST_FILE_BYTES) {
     throw new Refusal(`that is more than ${MOST_FILE_BYTES >> 20} MiB; give fewer or smaller files`, 'refused');
   }
   return Promise.all(files.map(file => new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split(',').at(-1) });
+    reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split(',').at(-1) ?? '' });
     reader.onerror = () => reject(new Refusal(`${file.name} cannot be read; if it is a folder, give the files in it`, 'refused'));
     reader.readAsDataURL(file);
   })));

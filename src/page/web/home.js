@@ -5,7 +5,7 @@ import { dialog, labelled, ticked } from './dialogs.js';
 import { button, capital, fill, h, hint, mount, row } from './dom.js';
 import { ask, host } from './engine.js';
 import { GUIDED_GAME } from './guide.js';
-import { beginCheck, checkBox } from './judge.js';
+import { beginCheck, checkBox, takeInvitation } from './judge.js';
 import { keyBox, showKey } from './key.js';
 import { askForMail, onMailGiven, saveCopy } from './mail.js';
 import { gameAddress, homePage } from './places.js';
@@ -24,8 +24,8 @@ export const newlySeated = new Map();
 /** @param {() => unknown} onKeyOpened */
 export function showWelcome(onKeyOpened) {
   const boxes = [checkBox(), keyBox(onKeyOpened)];
-  // Whoever runs `adjutant play` has come to play, and so has whoever comes back to a game's address.
-  if (!host.isInBrowser || location.hash.startsWith('#game/')) boxes.reverse();
+  // Whoever runs `adjutant play` has come to play, and so has whoever comes for a game's address or an invitation.
+  if (!host.isInBrowser || location.hash.length > 1) boxes.reverse();
   mount(homePage(h('h1', {}, 'adjutant'), h('p', { className: 'summary' }, 'American Civil War battles by mail, with dice that anyone can verify.'),
     h('div', { className: 'pair' }, ...boxes)), 'adjutant');
   if (!host.isInBrowser) document.querySelector('input')?.focus();
@@ -63,10 +63,12 @@ const restoreGame = () => askForMail('Restore a game', 'Restore it', async files
 });
 
 /** @param {Listed} game @param {() => unknown} onRemoved */
-async function removeGame({ name, isPractice, error }, onRemoved) {
+async function removeGame({ name, isPractice, error, waits }, onRemoved) {
   const canBeCopied = !isPractice && !error;
   const isRemoved = await dialog(`Remove ${name}`, [
     h('p', {}, isPractice ? 'This practice game will be gone for good.' : 'It will be gone from this browser. Only a copy, or its mails, can bring it back.'),
+    canBeCopied && waits === 'turn' && h('p', { className: 'problem' }, 'Orders that you have not signed will be lost.'),
+    canBeCopied && waits === 'opponent' && h('p', { className: 'problem' }, 'If you have not sent your last turn, save a copy: the game cannot go on without that turn.'),
     canBeCopied && row(button('Save a copy of the game', () => saveCopy(name))),
   ], { 'Remove it': () => ask('remove', { game: name }) });
   if (isRemoved) await onRemoved();
@@ -102,4 +104,6 @@ export function showHome(games, key, onChanged) {
     !games.length && hint(host.isInBrowser ? 'This browser holds no game of this key. If it did once, press Restore a game.' : 'There is no game in this folder yet.'));
   mount(page, 'adjutant');
   onMailGiven(page, joinGame);
+  const invitation = takeInvitation();
+  if (invitation) joinGame(invitation);
 }

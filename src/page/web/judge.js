@@ -2,16 +2,17 @@
 
 import { labelled } from './dialogs.js';
 import { button, capital, h, hint, primary, row, sectionParts } from './dom.js';
-import { ask } from './engine.js';
+import { ask, decodeFile } from './engine.js';
 import { copyButton, mailFields, onMailGiven } from './mail.js';
 import { backLink, mountBeside } from './places.js';
 import { watchReplay } from './replay.js';
 
 /** @typedef {import('./dom.js').Section} Section */
+/** @typedef {import('./engine.js').Carried} Carried */
 /**
  * @typedef {object} Verdict
  * @property {{title: string, summary: string, fault: string | null, lastState: string | null, result: Section[], details: Section[],
- *   results: Section[], rolls: Section[], caution: string, hasReplay: boolean} | null} game
+ *   results: Section[], rolls: Section[], caution: string, hasReplay: boolean, isOnOffer: boolean} | null} game
  * @property {{summary: string[], fault: string | null, results: Section[], lacking: string[], posts: string[]} | null} beacon
  * @property {string[]} notes
  */
@@ -19,17 +20,32 @@ import { watchReplay } from './replay.js';
 const CHECK_TITLE = 'Check a game or a roll';
 const REPLAY_ADDRESS = '#replay/';
 
-/** @type {{evidence: {files: unknown[], id?: string}, verdict: Verdict, recording?: any} | null} What was last checked. */
+/** @type {{evidence: {files: Carried[], id?: string}, verdict: Verdict, recording?: any} | null} What was last checked. */
 let judged = null;
 
-/** @param {{files: unknown[], id?: string}} evidence */
+/** @type {File[] | undefined} An invitation that waits until its reader has opened a key. */
+let invitation;
+
+function answerInvitation() {
+  invitation = judged?.evidence.files.map(file => new File([decodeFile(file)], file.name));
+  location.hash = '#join';
+}
+
+/** Gives that invitation, once. */
+export function takeInvitation() {
+  const files = invitation;
+  invitation = undefined;
+  return files;
+}
+
+/** @param {{files: Carried[], id?: string}} evidence */
 async function judge(evidence) {
   judged = { evidence, verdict: await ask('verify', evidence) };
   if (location.hash === '#check') showJudge();
   else location.hash = '#check';
 }
 
-/** The form, and the way to hand it dropped files. @param {string} verb @param {unknown[]} [earlier] Files to check them with. */
+/** The form, and the way to hand it dropped files. @param {string} verb @param {Carried[]} [earlier] Files to check them with. */
 function checkForm(verb, earlier = []) {
   const fields = mailFields('Paste a mail, a post or a whole thread', 4);
   const problem = h('p', { className: 'problem', role: 'alert' });
@@ -69,13 +85,14 @@ function folded(title, sections, isOpen = false) {
 const finding = (holds, words) => h('p', { className: `finding ${holds ? 'holds' : 'fails'}` }, words);
 
 /** @param {NonNullable<Verdict['game']>} game */
-function gameVerdict({ title, summary, fault, lastState, result, details, results, rolls, caution, hasReplay }) {
+function gameVerdict({ title, summary, fault, lastState, result, details, results, rolls, caution, hasReplay, isOnOffer }) {
   const watch = primary('Watch the replay', async () => {
     if (judged) judged.recording ??= await ask('watch', judged.evidence);
     location.hash = REPLAY_ADDRESS;
   });
   return h('section', { className: 'box' }, h('h2', {}, title), finding(!fault, summary), fault && h('p', { className: 'problem' }, capital(fault)),
     ...result.flatMap(([, lines]) => lines).map(([line]) => h('p', { className: 'summary' }, line)), hasReplay && row(watch),
+    isOnOffer && row(primary('Answer this invitation', answerInvitation)),
     folded('The true results', hasReplay ? results : []), folded('Every roll', rolls, !hasReplay),
     rolls.length > 0 && hint(caution), ...sectionParts(details), lastState && hint('The digest of the last state that holds is ', h('code', {}, lastState)));
 }
@@ -89,7 +106,7 @@ function beaconVerdict({ summary: [count, ...proved], fault, results, lacking, p
     ...proved.map(words => hint(words)), row(...posts.map((post, index) => copyButton(posts.length > 1 ? `result ${index + 1}` : 'the result', post))));
 }
 
-/** What was passed over. Where that is another game, it can be checked in this one's place. @param {string[]} notes @param {unknown[]} files */
+/** What was passed over. Where that is another game, it can be checked in this one's place. @param {string[]} notes @param {Carried[]} files */
 function passedOver(notes, files) {
   const id = h('input', { size: 10 });
   return h('section', { className: 'box' }, ...notes.map(note => hint(capital(note))), notes.some(note => note.includes('--game'))

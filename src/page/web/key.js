@@ -14,7 +14,7 @@ export function showKey({ name, fingerprint, place }) {
   return dialog('Back up your key', [
     h('p', {}, `The key of “${name}” signs your turns and hides your dice. It is ${place ? 'this file' : 'the file that you opened'}. ${KEY_ADVICE}`),
     place && h('p', {}, h('code', {}, place)), place && row(button('Copy that path', () => navigator.clipboard.writeText(place))),
-    !place && h('p', {}, 'This browser forgets it when you close the page, and without it nobody can read the games that are stored here.'),
+    !place && h('p', {}, 'This browser forgets it when you close the page, and without it nobody can read the games that are stored here. To open another key, load the page again.'),
     hint('Its fingerprint is ', h('code', {}, fingerprint)),
   ], {}, 'Done');
 }
@@ -50,6 +50,8 @@ function saveNewKey(file) {
   ]);
 }
 
+const hasStoredGames = async () => (await indexedDB.databases()).some(it => it.name?.startsWith('adjutant '));
+
 /** The two ways to a key. @param {() => unknown} onOpened */
 export function keyBox(onOpened) {
   const name = h('input', { required: true, maxLength: 100, autocomplete: 'name' });
@@ -60,8 +62,12 @@ export function keyBox(onOpened) {
     if (!file) await showKey((await ask('home')).key);
     await onOpened();
   };
-  return h('section', { className: 'box' }, h('h2', {}, 'Play'),
+  const newcomer = h('div', {}, h('h3', {}, 'New here?'),
     h('p', {}, 'To learn, to practise or to answer an invitation, first make a key. It signs your turns, and serves for all your games.'),
-    h('form', { onsubmit }, row(labelled('The name that your opponents see', name), h('button', { className: 'primary' }, 'Make my key'))),
-    h('h3', {}, host.isInBrowser ? 'Played before?' : 'Played in a browser, or on another machine?'), keyChooser('Open your key file', onOpened));
+    h('form', { onsubmit }, row(labelled('The name that your opponents see', name), h('button', { className: 'primary' }, 'Make my key'))));
+  const veteran = h('div', {}, h('h3', {}, host.isInBrowser ? 'Played before?' : 'Played in a browser, or on another machine?'),
+    keyChooser('Open your key file', onOpened));
+  // A second key would show none of his games, so where games are stored the old one comes first.
+  if (host.isInBrowser) hasStoredGames().then(has => has && veteran.after(newcomer), () => {});
+  return h('section', { className: 'box' }, h('h2', {}, 'Play'), newcomer, veteran);
 }

@@ -1,8 +1,8 @@
 // Signing a turn, sending it, and taking in the answer.
 
-import { dialog, labelled, listing } from './dialogs.js';
+import { dialog, labelled, listing, ticked } from './dialogs.js';
 import { button, fill, h, hint, primary, row, saveFile, sectionParts } from './dom.js';
-import { ask, encodeFiles, host } from './engine.js';
+import { ask, decodeFile, encodeFiles, host } from './engine.js';
 import { mistakeWords } from './sheet.js';
 
 /** @typedef {import('./table.js').Table} Table */
@@ -18,6 +18,20 @@ const LAYOUTS = {
 /** The longer side of a mail's picture. */
 const PICTURE_PIXELS = 1600;
 
+/** How often an open mail is compared with the game. */
+const WATCH_MILLISECONDS = 1000;
+
+/** What is asked before a signature in a game that was restored, and so may not know all that he has sent. @param {Table} table */
+export async function sentQuestion(table) {
+  /** @type {import('./table.js').Game} */
+  const { isRebuilt, step = 0 } = await table.ask('game');
+  const box = h('input', { type: 'checkbox' });
+  const node = isRebuilt && h('div', { className: 'problem' },
+    `This game was restored. If you have sent something for step ${step + 1} already, go back and receive that mail of your own: a second would forfeit the game.`,
+    ticked(`I have looked through my sent mail, and step ${step + 1} is not there`, box));
+  return { node, answer: () => ({ neverSent: box.checked }) };
+}
+
 /** Shows what the draft would do, and signs it if the player says so. @param {Table} table */
 export async function reviewTurn(table) {
   const { draft, game } = table;
@@ -29,13 +43,14 @@ export async function reviewTurn(table) {
   const note = h('textarea', { rows: 2 });
   const bound = h('input', { type: 'file', multiple: true });
   const { mark } = game.pulse;
+  const sent = await sentQuestion(table);
   const isSigned = await dialog('Review and sign', [
-    ...sectionParts(preview, table.tidy), !preview.length && h('p', {}, 'This turn changes nothing.'),
+    sent.node, ...sectionParts(preview, table.tidy), !preview.length && h('p', {}, 'This turn changes nothing.'),
     !game.isPractice && labelled('A note to your opponent', note),
     !game.isPractice && !game.field && labelled('Files that he must hold before any die is rolled', bound),
     hint(game.isPractice ? 'The built-in player answers at once.' : 'Once you have sent it, a signed turn is final.'),
   ], {
-    'Sign the turn': async () => table.ask('sign', { text, mark, note: note.value, attach: await encodeFiles([...bound.files ?? []]) }),
+    'Sign the turn': async () => table.ask('sign', { text, mark, ...sent.answer(), note: note.value, attach: await encodeFiles([...bound.files ?? []]) }),
   }, 'Back');
   if (isSigned) await table.proceed();
 }
@@ -54,7 +69,9 @@ const fileStem = (game, step) => `${game === '.' ? 'game' : game}${step === unde
 
 /** Saves all that, with the key, rebuilds a game. @param {string} game @param {number} [step] */
 export async function saveCopy(game, step) {
-  saveFile(`${fileStem(game, step)}.txt`, await ask('copy', { game }));
+  // Two copies of one step differ if a turn was taken back between them.
+  const time = new Date().toLocaleString('sv').replace(/\D/g, '-');
+  saveFile(`${fileStem(game, step)}-${time}.txt`, await ask('copy', { game }));
 }
 
 /** The last fighting as a PNG, which any mail program shows; nothing where there is no map. @param {Table} table */
@@ -88,17 +105,24 @@ export async function sendMail(table) {
     }));
   }
   await lay();
-  /** @type {{name: string, base64: string}[]} */
+  /** @type {import('./engine.js').Carried[]} */
   const attachments = await table.ask('attachments');
-  const saver = (/** @type {attachments[0]} */ file) => button(`Save ${file.name}`, () => {
-    saveFile(file.name, Uint8Array.from(atob(file.base64), letter => letter.charCodeAt(0)));
-  });
+  const savers = attachments.map(file => button(`Save ${file.name}`, () => saveFile(file.name, decodeFile(file))));
+  // Another tab, or a command, may take this turn back and sign another.
+  const { mark } = table.game.pulse;
+  const withdraw = () => table.ask('pulse').then(pulse => pulse.mark === mark || posts.closest('dialog')?.close(), () => {});
+  const watch = setInterval(withdraw, WATCH_MILLISECONDS);
+  addEventListener('focus', withdraw);
   await dialog('Send this to your opponent', [
+    table.game.isRebuilt && table.game.isSigned && h('p', { className: 'problem' }, 'This turn came with the files that restored the game. If you took it '
+      + 'back and sent another, never send this one: remove the game, and restore it from the mails that you did send.'),
     labelled('Laid out for', layout), posts, hint('It holds nothing secret. If it goes astray, send it again: that is always right.'),
-    ...attachments.length ? [h('h3', {}, 'Send these files with it'), row(...attachments.map(saver))] : [],
+    ...savers.length ? [h('h3', {}, 'Send these files with it'), row(...savers)] : [],
     ...host.isInBrowser ? [h('h3', {}, 'Then keep a copy'), h('p', {}, 'A browser may clear its storage at any time. This file and your key bring the game back.'),
       row(button('Save a copy of the game', () => saveCopy(name, step)))] : [],
   ], {}, 'Done');
+  clearInterval(watch);
+  removeEventListener('focus', withdraw);
 }
 
 /** Where mail is pasted or chosen. @param {string} label @param {number} rows */

@@ -2,6 +2,7 @@
 
 import { dialog, labelled, listing } from './dialogs.js';
 import { fill, h, hint } from './dom.js';
+import { sentQuestion } from './mail.js';
 
 /** @typedef {import('./table.js').Table} Table */
 
@@ -14,8 +15,9 @@ export async function proposeRewind(table) {
   const preview = () => table.ask('rewind', { step: Number(step.value) })
     .then(lines => fill(changes, h('h3', {}, 'If he accepts'), listing(lines)), error => fill(changes, hint(error.message)));
   await preview();
-  const sign = () => table.ask('rewind', { step: Number(step.value), note: note.value, sign: true });
-  const content = [labelled('Go back to the end of step', step), changes, labelled('A note to your opponent', note)];
+  const sent = await sentQuestion(table);
+  const sign = () => table.ask('rewind', { step: Number(step.value), ...sent.answer(), note: note.value, sign: true });
+  const content = [sent.node, labelled('Go back to the end of step', step), changes, labelled('A note to your opponent', note)];
   if (await dialog('Propose a rewind', content, { 'Sign the proposal': sign })) await table.proceed();
 }
 
@@ -23,13 +25,14 @@ export async function proposeRewind(table) {
 export async function answerProposal(table) {
   const { changes = [], note = '' } = table.game.proposal ?? {};
   const { mark } = table.game.pulse;
-  const answer = (/** @type {boolean} */ accept) => () => table.ask('answer', { accept, mark });
-  const content = [h('p', {}, 'If you accept, this changes:'), listing(changes), note && h('blockquote', {}, note)];
+  const sent = await sentQuestion(table);
+  const answer = (/** @type {boolean} */ accept) => () => table.ask('answer', { accept, mark, ...sent.answer() });
+  const content = [sent.node, h('p', {}, 'If you accept, this changes:'), listing(changes), note && h('blockquote', {}, note)];
   if (await dialog("Your opponent's proposal", content, { Accept: answer(true), Decline: answer(false) }, 'Later')) await table.proceed();
 }
 
 const GRAVE_STEPS = {
-  unsign: ['Take back the signed turn', 'Only do this if the turn has not left your machine. If your opponent has it, a second turn for the same step forfeits the game.', 'I have not sent it: take it back'],
+  unsign: ['Take back the signed turn', 'Only do this if the turn has not left your machine. If your opponent has it, a second turn for the same step forfeits the game. Delete every copy and .eml that you have saved of it.', 'I have not sent it: take it back'],
   resign: ['Resign', 'You lose the game, and all that you have sealed is revealed. This cannot be undone.', 'Resign the game'],
   reveal: ['Reveal your secrets', 'Your opponent will see all that you have sealed, with your present orders and your next secret rolls. This cannot be undone.', 'Reveal them'],
 };

@@ -4,7 +4,7 @@
 import { pageData, toast } from './dom.js';
 import { Refusal, showProgress } from './engine.js';
 import { startPage } from './play.js';
-import { readRows, writeRows } from './storage.js';
+import { EMPTY, isFull, readRows, writeRows } from './storage.js';
 
 /** These touch no game, so they work where there is no storage. */
 const KEYLESS_ASKS = ['verify', 'watch'];
@@ -39,30 +39,28 @@ let heldVersion = null;
 
 /** @param {unknown} error @returns {never} */
 function refuseForStorage(error) {
-  const isFull = error instanceof DOMException && error.name === 'QuotaExceededError';
-  throw new Refusal(isFull
+  throw new Refusal(isFull(error)
     ? 'This browser’s storage is full, so nothing was saved or signed. Free some disk space, or save and remove a finished game, and try again.'
     : 'This browser will not store your games, so nothing was saved or signed. Allow site data for this page, or leave private browsing, and try again.',
   'unreachable');
 }
 
-/** Gives the engine what another tab has stored. @param {string} name */
+/** Gives the engine what another tab has stored. Says whether the storage was cleared, so that only the engine has the games. @param {string} name */
 async function catchUp(name) {
   const stored = await readRows(name, heldVersion).catch(refuseForStorage);
-  if (!stored) return;
-  const wasCleared = Boolean(heldVersion) && !stored.version;
-  /** @type {{damaged: number}} */
-  const { damaged } = await inWorker({ rows: stored.rows });
+  if (!stored) return false;
+  const wasCleared = heldVersion !== null && stored.version === EMPTY;
+  if (wasCleared) toast('This browser’s storage was cleared. What this page still holds is stored again: save a copy of each game.');
+  else if ((await inWorker({ rows: stored.rows })).damaged) toast('Some stored files were altered, and are left out. If a game will not open, remove it and restore it.');
   heldVersion = stored.version;
-  if (damaged) toast(`Stored files that were altered, and are left out: ${damaged}. If a game will not open, remove it and restore it.`);
-  if (wasCleared) toast('This browser’s storage was cleared. Go to All games, and restore each from its last copy or its mails.');
+  return wasCleared;
 }
 
 /** @param {{ask: string}} request @returns {Promise<import('./engine.js').Reply>} */
 async function askWorker(request) {
-  if (storageName && !KEYLESS_ASKS.includes(request.ask)) await catchUp(storageName);
+  const isAfresh = storageName !== undefined && !KEYLESS_ASKS.includes(request.ask) && await catchUp(storageName);
   /** @type {{reply: string, changes: import('./storage.js').Row[], storage: string | undefined}} */
-  const { reply, changes, storage } = await inWorker({ request: JSON.stringify(request) });
+  const { reply, changes, storage } = await inWorker({ request: JSON.stringify(request), isAfresh });
   // It asks the browser not to clear the storage when it is short of room.
   if (storage !== storageName) navigator.storage?.persist?.().catch(() => {});
   storageName = storage;

@@ -37,41 +37,69 @@ async function transact(name, mode, work) {
   }
 }
 
+/** The version of storage that holds nothing. */
+export const EMPTY = '0 rows';
+
+/**
+ * Reads the version. Storage that was too full to take one is known by its number of rows.
+ * @param {IDBObjectStore} rows @param {(version: string) => void} then
+ */
+function withVersion(rows, then) {
+  const version = rows.get(VERSION);
+  version.onsuccess = () => {
+    if (version.result) return then(String(version.result));
+    const count = rows.count();
+    count.onsuccess = () => then(`${count.result} rows`);
+  };
+}
+
 /**
  * Every row and their version, unless that is still the one that is `known`.
  * @param {string} name @param {string | null} known
- * @returns {Promise<{version: string, rows: Row[]} | null>} Empty storage has an empty version.
+ * @returns {Promise<{version: string, rows: Row[]} | null>}
  */
 export const readRows = (name, known) => transact(name, 'readonly', rows => {
-  const version = rows.get(VERSION);
-  /** @type {IDBRequest<any[]>[]} */
-  let all = [];
-  version.onsuccess = () => {
-    if ((version.result ?? '') !== known) all = [rows.getAllKeys(), rows.getAll()];
-  };
+  /** @type {{version: string, names: IDBRequest<any[]>, contents: IDBRequest<any[]>} | null} */
+  let read = null;
+  withVersion(rows, version => {
+    if (version !== known) read = { version, names: rows.getAllKeys(), contents: rows.getAll() };
+  });
   return () => {
-    if (!all.length) return null;
-    const pairs = all[0].result.map((row, index) => /** @type {Row} */ ([row, all[1].result[index]]));
-    return { version: String(version.result ?? ''), rows: pairs.filter(([row]) => row !== VERSION) };
+    if (!read) return null;
+    const { version, names, contents } = read;
+    const all = names.result.map((row, index) => /** @type {Row} */ ([row, contents.result[index]]));
+    return { version, rows: all.filter(([row]) => row !== VERSION) };
   };
 });
+
+/** @param {unknown} error */
+export const isFull = error => error instanceof DOMException && error.name === 'QuotaExceededError';
 
 /**
  * Makes every change or none, and only if nobody has written since the version that is `known`.
  * @param {string} name @param {string | null} known @param {Row[]} changes
  * @returns {Promise<string | null>} The new version, if it was done.
  */
-export const writeRows = (name, known, changes) => transact(name, 'readwrite', rows => {
-  const version = rows.get(VERSION);
-  const next = crypto.getRandomValues(new Uint32Array(4)).join('-');
-  const isUnchanged = () => (version.result ?? '') === known;
-  version.onsuccess = () => {
-    if (!isUnchanged()) return;
-    for (const [row, sealed] of changes) {
-      if (sealed) rows.put(sealed, row);
-      else rows.delete(row);
-    }
-    rows.put(next, VERSION);
-  };
-  return () => (isUnchanged() ? next : null);
-});
+export async function writeRows(name, known, changes) {
+  /** @param {string | undefined} next */
+  const write = next => transact(name, 'readwrite', rows => {
+    /** @type {string | null} */
+    let written = null;
+    withVersion(rows, version => {
+      if (version !== known) return;
+      for (const [row, content] of [...changes, /** @type {const} */ ([VERSION, next])]) {
+        if (content) rows.put(content, row);
+        else rows.delete(row);
+      }
+      withVersion(rows, now => (written = now));
+    });
+    return () => written;
+  });
+  try {
+    return await write(crypto.getRandomValues(new Uint32Array(4)).join('-'));
+  } catch (error) {
+    // Full storage takes not even a version, but it lets rows go.
+    if (!isFull(error) || changes.some(([, sealed]) => sealed)) throw error;
+    return write(undefined);
+  }
+}

@@ -1,7 +1,7 @@
 // One game: what it waits for, its draft, and keeping up with commands and other tabs.
 
 import { Battle } from './battle.js';
-import { dialog } from './dialogs.js';
+import { dialog, ticked } from './dialogs.js';
 import { DiceTable } from './dice.js';
 import { button, capital, fill, h, hint, mount, onKeys, primary, saveFile, toast } from './dom.js';
 import { Draft } from './draft.js';
@@ -21,6 +21,7 @@ import { answerProposal, proposeRewind, takeGraveStep } from './slips.js';
  * @property {{side: string, name: string, fingerprint: string}[]} players
  * @property {{mark: string, draft: string}} pulse
  * @property {boolean} hasMail
+ * @property {boolean} isRebuilt
  * @property {string | null} behind
  * @property {number} [step]
  * @property {string} [caption]
@@ -236,10 +237,14 @@ export class Table {
   async #receive(given) {
     let news = { isNew: false, resend: false, proof: '', notes: /** @type {string[]} */ ([]) };
     const wasUnjoined = this.game.waits === 'guest';
+    // Only the game as it is now knows whether the last mail left it behind.
+    const { behind } = /** @type {Game} */ (await this.ask('game'));
+    const disregard = h('input', { type: 'checkbox' });
+    const more = behind?.includes('--disregard-later') && ticked('I am sure that the game never came so far: disregard his later mail', disregard);
     const take = async (/** @type {unknown[]} */ files) => {
-      news = await this.ask('receive', { files });
+      news = await this.ask('receive', { files, disregardLater: disregard.checked });
     };
-    if (!await askForMail('Receive your opponent’s mail', 'Receive it', take, { given })) return;
+    if (!await askForMail('Receive your opponent’s mail', 'Receive it', take, { given, more })) return;
     if (news.proof) await dialog('A proof has failed', [h('p', { className: 'problem' }, capital(news.proof))], {}, 'Close');
     else if (!news.isNew) toast(`This mail was received before.${news.resend ? ' If your answer was lost, send it again.' : ''}`);
     if (news.notes.length) await dialog('Your opponent writes', news.notes.map(note => h('blockquote', {}, note)), {}, 'Go on');

@@ -24,6 +24,7 @@ function carryOut(engine, task) {
     engine.forget();
     return { damaged: task.rows.filter(([name, sealed]) => !(typeof name === 'string' && sealed instanceof Uint8Array && engine.load(name, sealed))).length };
   }
+  if (task.isAfresh) engine.storeAfresh();
   const reply = engine.answer(task.request);
   const changes = engine.takeChanges().map(row => {
     const change = [row.name, row.sealed];
