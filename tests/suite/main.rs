@@ -20,6 +20,7 @@ mod estimates;
 mod findings;
 mod folders;
 mod frozen;
+mod fuzz;
 mod hallowed_ground;
 mod hallowed_ground_map;
 mod hallowed_ground_totals;

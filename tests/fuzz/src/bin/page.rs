@@ -1,0 +1,3 @@
+#![no_main]
+
+adjutant_fuzz::fuzzer!();
