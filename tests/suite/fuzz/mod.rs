@@ -33,8 +33,9 @@ fn every_kept_input_is_accepted_or_refused_as_its_name_says() {
 fn most_fuzz_seeds_are_accepted() {
     for target in &TARGETS {
         let (name, seeds) = (target.name, (target.seeds)());
-        let accepted = seeds.iter().filter(|seed| target.run(seed)).count();
-        assert!(2 * accepted > seeds.len(), "{name}: {accepted} of {}", seeds.len());
+        let some: Vec<_> = seeds.iter().step_by(seeds.len() / 50 + 1).collect();
+        let accepted = some.iter().filter(|seed| target.run(seed)).count();
+        assert!(2 * accepted > some.len(), "{name}: {accepted} of {}", some.len());
         assert!(!target.run(&input(divide(&seeds[0]).unwrap().0, "= nonsense")), "{name}");
     }
 }

@@ -155,18 +155,18 @@ copy
 
 dice 3,dice 5,battle 4,battle 6
 receive "files":[{"name":"post.txt","base64":"#mail"}]
-answer "mark":"#mark","accept":true
+answer "mark":"#mark","neverSent":true,"accept":true
 
 dice 2
 receive "files":[{"name":"post.txt","base64":"#mail"}]
 write "mark":"#mark","base":"#draft","text":"2d6 fire\nseal plan: wait"
-sign "mark":"#mark","text":"#draft","note":"Yours","attach":[{"name":"log.vlog","base64":"bG9n"}]
+sign "mark":"#mark","neverSent":true,"text":"#draft","note":"Yours","attach":[{"name":"log.vlog","base64":"bG9n"}]
 attachments
 unsign "mark":"#mark"
 
 dice 2,battle 3
 receive "files":[{"name":"post.txt","base64":"#mail"}]
-rewind "mark":"#mark","step":2,"sign":true,"note":"A slip"
+rewind "mark":"#mark","neverSent":true,"step":2,"sign":true,"note":"A slip"
 letter "format":"bbcode","limit":2000
 
 battle 3
@@ -186,13 +186,13 @@ picture
 replay
 
 dice 2,battle 3
-reveal
-resign
+reveal "mark":"#mark"
+resign "mark":"#mark"
 pulse
 
 practice
 suggest
-sign "mark":"#mark","text":"#draft","note":""
+sign "mark":"#mark","neverSent":true,"text":"#draft","note":""
 spar
 
 practice
