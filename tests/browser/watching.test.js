@@ -60,9 +60,9 @@ test('a turn is acted out from where the troops stood, forwards and back, and wi
   await ann.press('Next event');
   await ann.sees('.event[aria-current]', "Logan's division");
   assert.ok((await ann.page.evaluate(() => window.walks)).includes(leggett));
-  await ann.page.getByLabel('Pace').selectOption('Very fast');
   await ann.press('Act it out');
   await ann.button('Pause').waitFor();
+  await ann.page.getByLabel('Pace').selectOption('Very fast');
   await ann.sees('.prompt', 'Step 4');
   await ann.button('Act it out').waitFor();
   await ann.page.emulateMedia({ reducedMotion: 'reduce' });
