@@ -51,6 +51,8 @@ pub mod orders;
 #[doc(hidden)]
 pub mod page;
 #[doc(hidden)]
+pub mod parallel;
+#[doc(hidden)]
 pub mod player;
 #[doc(hidden)]
 pub mod protocol;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use adjutant::game::Answers;
+use adjutant::parallel;
 use adjutant::player::{self, Delivery};
 use adjutant::protocol::StateFile;
 use adjutant::rule_sets::{Rules, under_rules};
@@ -94,8 +95,10 @@ fn resolve<R: Rules>(
     let signer = cx.signer()?;
     let step =
         cx.console.heed(|warnings| player::resolve::<R>(file, signer, mail, answers, warnings))?;
-    let report = Report::of(&step, None).map_err(|why| anyhow!(why))?;
-    let state = step.after.state_file(Some(signer.key()))?;
+    let (after, key) = (&step.after, signer.key());
+    let (report, state) =
+        parallel::both(|| Report::of(&step, None), || after.state_file(Some(key)));
+    let (report, state) = (report.map_err(|why| anyhow!(why))?, state?);
     // It holds no secret, and the process is about to end: freeing a large battle only takes time.
     std::mem::forget(step);
     Ok((state, report))

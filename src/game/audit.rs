@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::proof::first_mistake;
-use super::{Disclosure, Error, Game, Journal, Offence, Post, Proof, Step, history, journal};
+use super::{Disclosure, Error, Game, Journal, Offence, Post, Proof, Slot, Step, history, journal};
 use crate::arrange::Gather;
+use crate::parallel;
 use crate::protocol::{Document, Notice, Revealed, SealKey, Signed};
 use crate::rules::{Orders, RuleSet};
 use crate::side::Side;
@@ -106,7 +107,16 @@ impl<R: RuleSet> Game<R> {
     pub(super) fn audit(&self, journal: &dyn Journal) -> Result<Audit<R>, Error> {
         let mut audit = Audit::new(self.revealed(journal)?);
         if self.rules.envelope_bytes().is_some() || self.rules.most_pledges() > 0 {
-            history::<R>(journal)?.try_for_each(|step| audit.take(step?))?;
+            let (mut steps, mut audited) = (history::<R>(journal)?, Ok(()));
+            let played = parallel::relay(
+                |to_audit| steps.try_for_each(|step| step.map(&mut *to_audit)),
+                &mut |step| {
+                    if audited.is_ok() {
+                        audited = audit.take(step);
+                    }
+                },
+            );
+            audited.and(played)?;
         }
         Ok(audit)
     }
@@ -114,8 +124,11 @@ impl<R: RuleSet> Game<R> {
     /// The seal keys and salts that a journal has published.
     pub(super) fn revealed(&self, journal: &dyn Journal) -> Result<Revealed, Error> {
         let has_pledges = self.rules.most_pledges() > 0;
-        let documents = if has_pledges { journal::documents(journal)? } else { Vec::new() };
-        Ok(self.keys_in(&self.notices(journal)?, &documents))
+        let steps = 1..=if has_pledges { journal.latest_step()? } else { 0 };
+        let turn =
+            |step| journal::turn(journal, step)?.ok_or_else(|| journal::lost(Slot::Turn(step)));
+        let turns = steps.map(|step| turn(step).map(Document::Turn));
+        Ok(self.keys_in(&self.notices(journal)?, &turns.collect::<Result<Vec<_>, _>>()?))
     }
 
     /// Those that a post has published. Each proves itself by its hash, whoever sent it.

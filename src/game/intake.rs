@@ -263,7 +263,7 @@ impl<'a, R: RuleSet> Intake<'a, R> {
             self.journal.keep(reveal);
         }
         let added = &self.journal.added;
-        let opens = |step: &Step<R>| !game.rules.openings(&step.turn.orders).is_empty();
+        let opens = |step: &Step<R>| game.rules.exposes_the_past(&step.events);
         let noticed = added.iter().any(|document| matches!(document, Document::Notice(_)));
         if noticed || self.receipt.steps.iter().any(opens) || (over && !added.is_empty()) {
             let audit = game.audit(&self.journal)?;

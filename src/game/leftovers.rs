@@ -96,7 +96,7 @@ impl<R: RuleSet> Intake<'_, R> {
     /// Tells a fork of an old step from a faulty document, which takes the whole history.
     fn judge_rivals(&mut self, game: &Game<R>, rivals: Vec<Document>) -> Result<(), Error> {
         let all: Post = journal::documents(&self.journal)?.into_iter().chain(rivals).collect();
-        let found = examine::<R>(&all, game.id(), &mut |_| Ok(()))?;
+        let found = examine::<R>(&all, game.id(), &mut drop)?;
         self.fail(found.proof);
         for proof in found.replaced {
             let kept = proof.evidence.first().and_then(Slot::of).map(|s| self.journal.document(s));

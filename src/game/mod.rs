@@ -49,6 +49,7 @@ use serde_json::Value;
 use crate::protocol::{Digest, Key, PublicKey, Seat, Signed, State, StateFile, Terms};
 use crate::rules::{Revision, RuleSet};
 use crate::side::Side;
+use crate::{fault, parallel};
 use position::Position;
 
 pub use consent::{Consent, Predecessor};
@@ -105,8 +106,12 @@ impl<R: RuleSet> Game<R> {
     /// The game that a state file claims, to look at or to continue as a new game. Nothing but its
     /// signer's word backs it: [`open`] and [`resolve`] ask for more before they build on one.
     pub fn from_state_file(file: StateFile) -> Result<Game<R>, Error> {
-        let rules = load_rules::<R>(&file.terms, &file.scenario)?;
-        let position = Position::read(&rules, &file.position).map_err(Error::Position)?;
+        let (rules, position) = parallel::both(
+            || load_rules::<R>(&file.terms, &file.scenario),
+            || fault::read::<Position<R::Position>>(&file.position),
+        );
+        let rules = rules?;
+        let position = position.and_then(|it| it.validated(&rules)).map_err(Error::Position)?;
         let seated = rules.sides().iter().all(|side| file.state.seats.contains_key(side));
         if !seated || file.state.seats.len() != 2 {
             return Err(Error::Altered("the state file does not seat this game's sides".into()));

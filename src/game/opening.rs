@@ -15,8 +15,8 @@ use super::{
 };
 use crate::limits;
 use crate::protocol::{
-    Commitment, Continues, Digest, Document, Host, Invitation, Invite, Key, Next, PublicKey, Salt,
-    Seat, Signed, State, StateFile, Terms, canon,
+    Commitment, Continues, Digest, Document, Host, Invitation, Invite, Key, LazyTable, Next,
+    PublicKey, Salt, Seat, Signed, State, StateFile, Terms, canon, lazy_table,
 };
 use crate::rules::RuleSet;
 use crate::rules::migration::migrate;
@@ -208,7 +208,7 @@ pub(super) struct Opening<R: RuleSet> {
     invitation: Invitation,
     rules: Arc<R>,
     position: Arc<Position<R::Position>>,
-    table: Arc<Value>,
+    table: LazyTable,
 }
 
 impl<R: RuleSet> Opening<R> {
@@ -244,7 +244,8 @@ impl<R: RuleSet> Opening<R> {
             }
         };
         let position = Position::new(field);
-        let table = Arc::new(canon::to_value(&position).map_err(Error::Position)?);
+        let table = canon::to_value(&position).map_err(Error::Position)?;
+        let table = lazy_table(|| table);
         let (rules, position) = (Arc::new(rules), Arc::new(position));
         Ok(Opening { invitation: invitation.clone(), rules, position, table })
     }

@@ -63,8 +63,11 @@ impl<F: DeserializeOwned> Position<F> {
 
     /// Reads a table that these rules did not just compute.
     pub fn read(rules: &impl RuleSet<Position = F>, table: &Value) -> Result<Self, Fault> {
-        let position: Self = fault::read(table)?;
-        rules.validate(&position.field).within(FIELD)?;
-        Ok(position)
+        fault::read::<Self>(table)?.validated(rules)
+    }
+
+    pub fn validated(self, rules: &impl RuleSet<Position = F>) -> Result<Self, Fault> {
+        rules.validate(&self.field).within(FIELD)?;
+        Ok(self)
     }
 }

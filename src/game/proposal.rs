@@ -8,7 +8,7 @@ use super::position::{FIELD, Position};
 use super::step::Setting;
 use super::{Error, Game, Journal, Refusal, journal, load_rules, terrain};
 use crate::fault::Fault;
-use crate::protocol::{Patch, Proposal, canon};
+use crate::protocol::{Patch, Proposal, canon, lazy_table};
 use crate::rules::RuleSet;
 use crate::text::{excerpt, plain};
 
@@ -87,10 +87,12 @@ impl<R: RuleSet> Game<R> {
         }
         // The empty patch checks that the table, with its hand-over, nests no deeper than it may.
         let table = canon::to_value(&position).and_then(|table| Patch::default().apply(&table));
+        let table = table.map_err(refuse)?;
         let setting = Setting {
             rules: Arc::new(rules),
             scenario: Arc::new(scenario),
-            table: Arc::new(table.map_err(refuse)?),
+            digest: canon::digest("position", &table),
+            table: lazy_table(|| table),
             position: Arc::new(position),
         };
         Ok(Proposed { setting, changes })

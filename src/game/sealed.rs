@@ -166,7 +166,7 @@ impl<R: RuleSet> Game<R> {
             self.papers_under(side, earlier).ok_or("the envelope before it does not open")?;
         let claimed = contents.ledger.take();
         let orders = contents.with_public(&turn.orders);
-        let ledger = (self.rules.write(&papers.ledger, self.position(), &orders))
+        let ledger = (self.rules.write_checked(&papers.ledger, self.position(), &orders))
             .map_err(|mistakes| first_mistake(&mistakes, &orders))?;
         let due = canon::to_value(&ledger).unwrap_or_default();
         if let Some(edit) = Patch::describe(&due, &claimed).first() {

@@ -199,7 +199,8 @@ impl<R: RuleSet> Game<R> {
         occasion: &Digest,
     ) -> Result<(), Error> {
         let rolled = self.papers(key)?.ledger;
-        let ledger = self.rules.write(&rolled, self.position(), orders).map_err(Error::Illegal)?;
+        let ledger =
+            self.rules.write_checked(&rolled, self.position(), orders).map_err(Error::Illegal)?;
         let salt = Salt(draw(key, "standing", occasion));
         let contents = Contents {
             orders: orders.secret.clone(),

@@ -12,8 +12,8 @@ use super::sign::{lines_within_limits, within_limits};
 use super::{Disclosure, Error, Game, Journal, Offence, Proof, Refusal};
 use crate::dice::{Dice, Roll};
 use crate::protocol::{
-    Commitment, Digest, Document, Key, Next, Patch, Salt, SealKey, Seat, Seed, Signed, Standing,
-    State, StateFile, Turn, canon, dice_key,
+    Commitment, Digest, Document, Key, LazyTable, Next, Patch, Salt, SealKey, Seat, Seed, Signed,
+    Standing, State, StateFile, Turn, canon, dice_key, lazy_table,
 };
 use crate::rules::{Orders, RuleSet};
 use crate::side::Side;
@@ -81,7 +81,9 @@ pub(super) struct Setting<R: RuleSet> {
     pub rules: Arc<R>,
     pub scenario: Arc<Value>,
     pub position: Arc<Position<R::Position>>,
-    pub table: Arc<Value>,
+    pub table: LazyTable,
+    /// That of the table.
+    pub digest: Digest,
 }
 
 impl<R: RuleSet> Clone for Setting<R> {
@@ -91,6 +93,7 @@ impl<R: RuleSet> Clone for Setting<R> {
             scenario: Arc::clone(&self.scenario),
             position: Arc::clone(&self.position),
             table: Arc::clone(&self.table),
+            digest: self.digest,
         }
     }
 }
@@ -274,7 +277,7 @@ impl<R: RuleSet> Game<R> {
                 true => canon::digest("scenario", &setting.scenario),
                 false => self.state().scenario,
             },
-            position: canon::digest("position", &setting.table),
+            position: setting.digest,
             standing: reply.standing,
             accepted: admitted.proposed.as_ref().map(|_| reply.accepted),
         };
@@ -302,8 +305,12 @@ impl<R: RuleSet> Game<R> {
             position.sealed.insert(turn.side, held);
             position.handover = Some(Handover::new(dice_key));
         }
-        let table = Arc::new(canon::to_value(&position).map_err(Error::Position)?);
-        Ok((Setting { position: Arc::new(position), table, ..self.setting() }, events))
+        let digest = canon::digest_typed("position", &position).map_err(Error::Position)?;
+        let position = Arc::new(position);
+        let typed = Arc::clone(&position);
+        // It cannot fail, as the digest did not.
+        let table = lazy_table(move || canon::to_value(&*typed).unwrap_or_default());
+        Ok((Setting { position, table, digest, ..self.setting() }, events))
     }
 
     pub(super) fn setting(&self) -> Setting<R> {
@@ -312,11 +319,12 @@ impl<R: RuleSet> Game<R> {
             scenario: Arc::clone(&self.file.scenario),
             position: Arc::clone(&self.position),
             table: Arc::clone(&self.file.position),
+            digest: self.state().position,
         }
     }
 
     fn close(&self, admitted: Admitted<R>, outcome: Outcome<R>, state: Signed<State>) -> Step<R> {
-        let Setting { rules, scenario, position, table } = outcome.setting;
+        let Setting { rules, scenario, position, table, .. } = outcome.setting;
         let accepted = state.accepted == Some(true);
         let terms = Arc::clone(&self.file.terms);
         let file = StateFile { state, terms, scenario, position: table, checked: None };

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::arrange::Arrange;
 use crate::dice::Roll;
+use crate::parallel;
 use crate::protocol::{Digest, Document, Revealed};
 use crate::rules::RuleSet;
 use crate::side::Side;
@@ -76,17 +77,24 @@ pub fn verify<R: RuleSet>(
 ) -> Result<Verification<R>, Error> {
     let states = post.documents().iter().filter(|doc| doc.game() == id && doc.kind() == "state");
     let total = states.count().saturating_sub(1) as u64;
-    let (mut rolls, mut audit) = (Vec::new(), None);
-    let mut chain = examine::<R>(post, id, &mut |mut step| {
-        watch(&step, Progress { done: step.number(), total: total.max(step.number()) });
-        let (number, mover) = (step.number(), step.mover());
-        rolls.extend(step.dice.rolls.drain(..).map(|roll| PublicRoll {
-            step: number,
-            mover,
-            roll,
-        }));
-        audit.get_or_insert_with(|| Audit::new(step.before.revealed_in(post))).take(step)
-    })?;
+    let (mut rolls, mut audit, mut audited) = (Vec::new(), None, Ok(()));
+    let follow = |to_audit: &mut dyn FnMut(Step<R>)| {
+        examine::<R>(post, id, &mut |mut step| {
+            let (number, mover) = (step.number(), step.mover());
+            watch(&step, Progress { done: number, total: total.max(number) });
+            let public = |roll| PublicRoll { step: number, mover, roll };
+            rolls.extend(step.dice.rolls.drain(..).map(public));
+            to_audit(step);
+        })
+    };
+    // No step waits for the audit of the one before it.
+    let chain = parallel::relay(follow, &mut |step| {
+        if audited.is_ok() {
+            let keys = || Audit::new(step.before.revealed_in(post));
+            audited = audit.get_or_insert_with(keys).take(step);
+        }
+    });
+    let mut chain = audited.and(chain)?;
     let mut audit = audit.unwrap_or_else(|| Audit::new(Revealed::new()));
 
     let mut sorted = chain.sort_post(post, id)?;
@@ -188,7 +196,7 @@ impl<R: RuleSet> Chain<R> {
 pub(super) fn examine<R: RuleSet>(
     post: &Post,
     id: Digest,
-    each: &mut dyn FnMut(Step<R>) -> Result<(), Error>,
+    each: &mut dyn FnMut(Step<R>),
 ) -> Result<Chain<R>, Error> {
     let candidates = Candidates::of(id, post.documents());
     let journal = MemoryJournal::default();
@@ -208,7 +216,7 @@ pub(super) fn examine<R: RuleSet>(
         let Some(step) = chain.take(candidates.step(&game, &mut admitted)?) else { break };
         game = step.after.clone();
         chain.journal.keep(Document::State(game.state().clone()));
-        each(step)?;
+        each(step);
     }
     chain.game = Some(game);
     Ok(chain)

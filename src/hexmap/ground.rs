@@ -221,8 +221,11 @@ impl Cell {
     }
 
     /// All that lies in it besides its terrain.
+    #[inline]
     pub fn features(&self) -> impl Iterator<Item = FeatureKind> + '_ {
-        FeatureKind::ALL.into_iter().filter(|kind| self.has(*kind))
+        // Every step of a search asks, and nearly every hex has none.
+        let kinds = if self.features.contains(&true) { &FeatureKind::ALL[..] } else { &[] };
+        kinds.iter().copied().filter(|kind| self.has(*kind))
     }
 
     /// Whether earthworks face that side. The bank of a sunken road shelters as they do, but is

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::limits;
 
@@ -72,8 +72,8 @@ impl FromStr for Direction {
 
 /// A hex: `24.15` is row 24, column 15. Rows run south, columns east, and even rows sit half a hex
 /// further east. On a map of several sheets these count across all of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Hex {
     /// The row, from 1 in the north.
     pub row: i16,
@@ -180,6 +180,12 @@ impl fmt::Display for Hex {
             }
             _ => write!(f, "{:02}.{:02}", self.row, self.column),
         }
+    }
+}
+
+impl Serialize for Hex {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
     }
 }
 

@@ -89,6 +89,7 @@ impl Board {
     }
 
     /// Whether the hex is open water.
+    #[inline]
     pub fn is_water(&self, hex: Hex) -> bool {
         self.cell(hex).is_some_and(|cell| cell.terrain == Terrain::Water)
     }

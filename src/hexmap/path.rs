@@ -28,10 +28,12 @@ impl Marks {
         Marks(vec![None; hexes.div_ceil(Marks::PAGE)])
     }
 
+    #[inline]
     fn get(&self, index: usize) -> Option<Mark> {
         self.0[index / Marks::PAGE].as_ref()?[index % Marks::PAGE]
     }
 
+    #[inline]
     fn set(&mut self, index: usize, mark: Mark) {
         let page = self.0[index / Marks::PAGE].get_or_insert_with(|| Box::new([None; Marks::PAGE]));
         page[index % Marks::PAGE] = Some(mark);
@@ -43,10 +45,12 @@ impl Marks {
 struct Waiting(Reverse<u64>);
 
 impl Waiting {
+    #[inline]
     fn new(cost: u32, hex: Hex) -> Waiting {
         Waiting(Reverse(u64::from(cost) << 32 | (hex.row as u64) << 16 | hex.column as u64))
     }
 
+    #[inline]
     fn open(self) -> (u32, Hex) {
         let Reverse(bits) = self.0;
         ((bits >> 32) as u32, Hex::new((bits >> 16) as i16, bits as i16))
@@ -129,6 +133,7 @@ impl Board {
 
 impl Reach {
     /// What it costs to get there; none if it was not reached.
+    #[inline]
     pub fn cost(&self, hex: Hex) -> Option<u32> {
         self.entry(hex).map(|(cost, _)| cost)
     }
@@ -163,6 +168,7 @@ impl Reach {
         Some((hex, path))
     }
 
+    #[inline]
     fn entry(&self, hex: Hex) -> Option<Mark> {
         self.best.get(hex.index_within(self.corner)?)
     }

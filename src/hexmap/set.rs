@@ -40,6 +40,30 @@ impl HexSet {
                 == 1
     }
 
+    /// Whether any of the six hexes around a hex is a member.
+    #[inline]
+    pub fn has_neighbour_of(&self, hex: Hex) -> bool {
+        // Even rows sit half a hex further east.
+        let west = hex.column - (hex.row & 1);
+        self.any_of(hex.row - 1, west, 0b11)
+            || self.any_of(hex.row, hex.column - 1, 0b101)
+            || self.any_of(hex.row + 1, west, 0b11)
+    }
+
+    /// Whether a row has a member in those of three columns from `west` that have a bit in `columns`.
+    #[inline]
+    fn any_of(&self, row: i16, west: i16, columns: u64) -> bool {
+        let in_one_word = (0..=self.corner.row).contains(&row)
+            && (0..=self.corner.column).contains(&west)
+            && west % 64 < 62;
+        if !in_one_word {
+            return (0..3)
+                .any(|by| columns >> by & 1 == 1 && self.contains(Hex::new(row, west + by)));
+        }
+        self.bits[row as usize * self.words_in_row + west as usize / 64] >> (west % 64) & columns
+            != 0
+    }
+
     /// The members in a row that lie within a range of a hex, from the west.
     fn in_row(&self, row: i32, centre: Hex, range: u32) -> impl Iterator<Item = Hex> + '_ {
         let reach = range.min(i16::MAX as u32) as i32;
@@ -101,6 +125,8 @@ mod tests {
         for centre in (0..=31).flat_map(|row| (0..=141).map(move |column| Hex::new(row, column))) {
             let ranges = members.map(|hex| (centre.distance(hex), hex));
             assert_eq!(set.nearest(centre), ranges.into_iter().min());
+            let is_beside = ranges.iter().any(|(range, _)| *range == 1);
+            assert_eq!(set.has_neighbour_of(centre), is_beside, "{centre}");
             let near = members.into_iter().filter(|hex| centre.distance(*hex) <= 9);
             assert!(set.within(centre, 9).eq(near), "{centre}");
         }

@@ -46,6 +46,7 @@ impl Exhibits {
     /// Adds a player's copy of a game.
     pub fn add_game(&mut self, files: &GameFiles) -> Result<(), Error> {
         files.state_file().map(|file| game::matches_journal(file, files)).transpose()?;
+        files.read_ahead();
         let (journal, post) = (game::documents(files)?, &mut self.mail.post);
         journal.iter().cloned().chain(files.disputes()?).for_each(|each| post.push(each));
         self.journals.extend(journal);

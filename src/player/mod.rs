@@ -117,7 +117,7 @@ impl<'a, R: Rules> Player<'a, R> {
         };
         let signer = signer.filter(|_| notes.owner == offered);
         let step = game.as_ref().map_or(0, Game::step);
-        let derived = Derived::found_in(&files, step, signer.map(Signer::key))?;
+        let derived = Derived::found_in(&files, step, signer.map(Signer::key));
         Ok(Player { files, notes, game, behind: None, signer, derived })
     }
 

@@ -38,6 +38,7 @@ impl<R: Rules> Player<'_, R> {
     /// Brings the record up to the journal, and rebuilds any file that is missing or stale. A copy
     /// that cannot be written can still be read, so that is only a warning.
     pub fn refresh(&mut self, warnings: &mut Vec<Warning>) -> Result<(), Error> {
+        self.count_reports()?;
         let saved = match (self.id()?, self.key()) {
             (Some(id), Some(_)) => self.recorded(id, |_, _, _| Ok(())),
             (Some(_), None) => self.save(),

@@ -17,7 +17,7 @@ use crate::view::report::Report;
 pub(super) struct Derived {
     /// The step of `state.toml`, if it needs nothing added.
     state_written: Option<u64>,
-    /// Whether some step's report is missing.
+    /// Whether some step's report is known to be missing.
     reports_lost: bool,
     /// Whether the map is left undrawn for now.
     hurried: bool,
@@ -26,18 +26,15 @@ pub(super) struct Derived {
 }
 
 impl Derived {
-    pub fn found_in(files: &GameFiles, step: u64, key: Option<&Key>) -> Result<Derived, Error> {
+    pub fn found_in(files: &GameFiles, step: u64, key: Option<&Key>) -> Derived {
         let sound = files.state_file();
         let sound = sound.filter(|file| key.is_none_or(|key| file.vouched_for_by(&key.public())));
-        let reports = files.list(REPORTS)?;
-        let reported = reports.iter().filter_map(|name| name.strip_suffix(".txt")?.parse().ok());
-        let reported: BTreeSet<u64> = reported.collect();
-        Ok(Derived {
+        Derived {
             state_written: sound.map(|file| file.state().step),
-            reports_lost: (1..=step).any(|step| !reported.contains(&step)),
+            reports_lost: step > 0 && !files.holds(&report_name(step)),
             hurried: false,
             latest: None,
-        })
+        }
     }
 }
 
@@ -53,6 +50,17 @@ impl<R: Rules> Player<'_, R> {
     /// Stops or resumes drawing the map, for a caller who plays many steps at once.
     pub fn hurry(&mut self, hurried: bool) {
         self.derived.hurried = hurried;
+    }
+
+    /// Looks for every step's report. Taking up a game looks only for the latest, so that a turn
+    /// takes no longer late in a long game.
+    pub(super) fn count_reports(&mut self) -> Result<(), Error> {
+        let reports = self.files.list(REPORTS)?;
+        let reported = reports.iter().filter_map(|name| name.strip_suffix(".txt")?.parse().ok());
+        let reported: BTreeSet<u64> = reported.collect();
+        let latest = self.game.as_ref().map_or(0, game::Game::step);
+        self.derived.reports_lost = (1..=latest).any(|step| !reported.contains(&step));
+        Ok(())
     }
 
     /// Commits what is new, with whatever is missing or stale.

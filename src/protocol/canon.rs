@@ -62,8 +62,20 @@ pub(crate) fn sorted(mut value: Value) -> Value {
 
 /// SHA-256 of `adjutant/1/<label>`, a line feed and the value's [`canon`].
 pub fn digest(label: &str, value: &Value) -> Digest {
+    hash(label, canon(value).as_bytes())
+}
+
+/// The [`digest`] of what [`to_value`] would give.
+pub fn digest_typed(label: &str, typed: &impl Serialize) -> Result<Digest, Fault> {
+    match super::canon_writer::write(typed) {
+        Some(text) => Ok(hash(label, &text)),
+        None => Ok(digest(label, &to_value(typed)?)),
+    }
+}
+
+fn hash(label: &str, text: &[u8]) -> Digest {
     let hash = Sha256::new().chain_update(format!("adjutant/1/{label}\n"));
-    Digest(hash.chain_update(canon(value)).finalize().into())
+    Digest(hash.chain_update(text).finalize().into())
 }
 
 /// Reads text that must be its own [`canon`], so that no two readers can see different values.

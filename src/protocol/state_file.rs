@@ -1,6 +1,6 @@
 //! A state with the tables that its digests stand for.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
@@ -9,6 +9,7 @@ use super::{
     Body, Digest, DocumentError, Key, PublicKey, Signature, Signed, State, Terms, canon, toml_text,
 };
 use crate::fault::{Fault, Within};
+use crate::parallel;
 
 /// Why a file is not a sound state file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,13 +37,21 @@ impl From<Fault> for StateFileError {
     }
 }
 
+/// A table that is made when it is first read. Of most steps that are played again, nobody reads the
+/// position's.
+pub(crate) type LazyTable = Arc<LazyLock<Value, Box<dyn FnOnce() -> Value + Send>>>;
+
+pub(crate) fn lazy_table(make: impl FnOnce() -> Value + Send + 'static) -> LazyTable {
+    Arc::new(LazyLock::new(Box::new(make)))
+}
+
 /// A state file whose tables match its signed body.
 #[derive(Clone, Debug)]
 pub struct StateFile {
     pub(crate) state: Signed<State>,
     pub(crate) terms: Arc<Terms>,
     pub(crate) scenario: Arc<Value>,
-    pub(crate) position: Arc<Value>,
+    pub(crate) position: LazyTable,
     pub(crate) checked: Option<Signature>,
 }
 
@@ -60,23 +69,31 @@ impl StateFile {
 
     /// Checks a parsed state file's signatures and digests.
     pub fn from_value(mut value: Value) -> Result<StateFile, StateFileError> {
-        if kind_of(&value)? != State::KIND || value.get("position").is_none() {
-            return Err(Fault::new("a state file is needed, such as a game's state.toml").into());
-        }
-        let state = Signed::<State>::read(&value, &["terms", "scenario", "position", "checked"])?;
-        let mut take = |name, label, signed: Digest, part| {
-            if canon::digest(label, field(&value, name)?) != signed {
+        let digest = |name, label| field(&value, name).map(|table| canon::digest(label, table));
+        let read = || {
+            if kind_of(&value)? != State::KIND || value.get("position").is_none() {
+                let why = "a state file is needed, such as a game's state.toml";
+                return Err(StateFileError::from(Fault::new(why)));
+            }
+            let beside = ["terms", "scenario", "position", "checked"];
+            let state = Signed::<State>::read(&value, &beside)?;
+            Ok((state, digest("terms", "game"), digest("position", "position")))
+        };
+        let (read, scenario) = parallel::both(read, || digest("scenario", "scenario"));
+        let (state, terms, position) = read?;
+        let mut take = |name, found: Result<Digest, Fault>, signed, part| {
+            if found? != signed {
                 return Err(StateFileError::Altered(part));
             }
             Ok(value[name].take())
         };
-        let terms = take("terms", "game", state.game, "table of terms")?;
-        let scenario = take("scenario", "scenario", state.scenario, "scenario")?;
-        let position = take("position", "position", state.position, "position")?;
+        let terms = take("terms", terms, state.game, "table of terms")?;
+        let scenario = take("scenario", scenario, state.scenario, "scenario")?;
+        let position = take("position", position, state.position, "position")?;
         let file = StateFile {
             terms: Arc::new(canon::from_value(&terms).within("terms")?),
             scenario: Arc::new(scenario),
-            position: Arc::new(position),
+            position: lazy_table(|| position),
             checked: value.get("checked").map(|_| typed_field(&value, "checked")).transpose()?,
             state,
         };

@@ -116,19 +116,19 @@ pub(crate) fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<(), 
 pub type Fact = (String, String);
 
 /// A rule set, loaded with one scenario.
-pub trait RuleSet: Sized {
+pub trait RuleSet: Sized + Send + Sync {
     /// The newest revision, which new games pin. Every earlier one is still played.
     const REVISION: Revision;
 
     /// Everything public that changes in play. It serialises to document values: no floats and
     /// no nulls.
-    type Position: Clone + PartialEq + Serialize + DeserializeOwned;
+    type Position: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static;
     /// Something that happened in public, with its reasons.
-    type Event;
+    type Event: Send;
     /// One side's written orders, their delays and its secret choices.
-    type Ledger: Clone + PartialEq + Serialize + DeserializeOwned;
+    type Ledger: Clone + PartialEq + Serialize + DeserializeOwned + Send;
     /// Something that happened in a ledger, for its owner's eyes.
-    type Secret;
+    type Secret: Send;
 
     /// Checks a scenario table and the game's options. Both may be the opponent's. The revision
     /// is the game's own, and no newer than [`RuleSet::REVISION`].
@@ -253,6 +253,16 @@ pub trait RuleSet: Sized {
         orders: &Orders,
     ) -> Result<Self::Ledger, Vec<Mistake>>;
 
+    /// The same for a caller who has made the public check, so that it is not made again.
+    fn write_checked(
+        &self,
+        rolled: &Self::Ledger,
+        position: &Self::Position,
+        orders: &Orders,
+    ) -> Result<Self::Ledger, Vec<Mistake>> {
+        self.write(rolled, position, orders)
+    }
+
     /// How many pledges one turn may make. Rules with no envelope keep their secrets so, one by
     /// one, in the public orders. Those that allow none implement nothing of what follows.
     fn most_pledges(&self) -> usize {
@@ -272,6 +282,11 @@ pub trait RuleSet: Sized {
     /// The salts that a turn's orders publish.
     fn openings(&self, _orders: &[String]) -> Vec<RevealedKey> {
         Vec::new()
+    }
+
+    /// Whether a step has published a salt that could show an earlier step to be a breach.
+    fn exposes_the_past(&self, _events: &[Self::Event]) -> bool {
+        false
     }
 
     /// Holds a step to the pledges that it rests on, and says whether all their salts are known.

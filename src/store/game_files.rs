@@ -11,10 +11,13 @@ use crate::game::{self, Journal, Slot};
 use crate::limits::DOCUMENT_BYTES;
 use crate::protocol::toml_text::within_limits;
 use crate::protocol::{Document, DocumentError, Invitation, PublicKey, Signed, StateFile, Turn};
-use crate::text;
+use crate::{parallel, text};
 
 /// Where the first release kept turns that were taken back, signatures and all.
 const WITHDRAWN: &str = "withdrawn";
+
+/// How many files [`GameFiles::read_ahead`] holds at a time.
+const READ_TOGETHER: usize = 64;
 
 /// The part that a document plays in a game.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -132,6 +135,22 @@ impl GameFiles {
     /// The documents of every fork that was met.
     pub fn disputes(&self) -> Result<Vec<Document>, game::Error> {
         self.all(Shelf::Disputes)
+    }
+
+    /// Reads every document on all processors, for a caller who will ask for them all. It stops at
+    /// a faulty one, which says what is wrong when it is asked for.
+    pub(crate) fn read_ahead(&self) {
+        let unread: Vec<_> = self.documents.iter().filter(|(_, it)| it.get().is_none()).collect();
+        for batch in unread.chunks(READ_TOGETHER) {
+            let read = |(place, _): &(&Place, _)| self.read(&place.path, DOCUMENT_BYTES).ok()?;
+            let files: Vec<_> = batch.iter().map_while(read).collect();
+            let parse = |file: &Vec<u8>| Document::from_toml(&text::decode(file).ok()?).ok();
+            let mut documents = parallel::map(&files, parse).into_iter();
+            for (_, cell) in batch {
+                let Some(document) = documents.next().flatten() else { return };
+                cell.get_or_init(|| document);
+            }
+        }
     }
 
     pub(crate) fn keep(&mut self, document: &Document) {

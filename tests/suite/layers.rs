@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down.
-const PARTS: [&str; 23] = [
+const PARTS: [&str; 24] = [
     "page",
     "referee",
     "player",
@@ -28,6 +28,7 @@ const PARTS: [&str; 23] = [
     "text",
     "limits",
     "arrange",
+    "parallel",
 ];
 const PARTS_OF_A_RULE_SET: [&str; 5] = ["bot", "orders", "report", "scenario", "rules"];
 

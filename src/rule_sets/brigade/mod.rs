@@ -146,6 +146,17 @@ impl RuleSet for Battle {
         position: &Position,
         orders: &Orders,
     ) -> Result<Ledger, Vec<Mistake>> {
-        self.write_ledger(rolled, position, orders).map_err(|all| self.cited(all))
+        let rehearsal = Rehearsal::of(self, position, &orders.public);
+        rehearsal.and_then(|it| self.write_ledger(rolled, &it, orders)).map_err(|it| self.cited(it))
+    }
+
+    fn write_checked(
+        &self,
+        rolled: &Ledger,
+        position: &Position,
+        orders: &Orders,
+    ) -> Result<Ledger, Vec<Mistake>> {
+        let rehearsal = Rehearsal::again(self, position, &orders.public);
+        self.write_ledger(rolled, &rehearsal, orders).map_err(|all| self.cited(all))
     }
 }

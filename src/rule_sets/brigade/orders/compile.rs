@@ -259,18 +259,17 @@ impl<'l> Turn<'l, '_> {
     /// whole, so the sealed orders and the moves are then judged apart.
     fn owner_s_check(&self, orders: &Orders, sound: bool) -> Vec<Mistake> {
         let (field, position) = (self.rehearsal.field(), self.desk.position);
-        let write = |ledger: &Ledger, orders: &Orders| {
-            field.battle.write(ledger, position, orders).err().unwrap_or_default()
-        };
         if let Some(ledger) = self.desk.ledger.filter(|_| sound && self.mistakes.is_empty()) {
-            return write(ledger, orders);
+            return field.battle.write_checked(ledger, position, orders).err().unwrap_or_default();
         }
         let command = self.rehearsal.orders().zip(&orders.public).filter(|((_, order), _)| {
             matches!(order, Order::Claim(_) | Order::Variant(_) | Order::Pause)
         });
         let public = command.map(|(_, line)| line.clone()).collect();
         let apart = Orders { public, secret: orders.secret.clone(), ..Orders::default() };
-        let mut mistakes = write(self.desk.ledger.unwrap_or(&Ledger::default()), &apart);
+        let written =
+            field.battle.write(self.desk.ledger.unwrap_or(&Ledger::default()), position, &apart);
+        let mut mistakes = written.err().unwrap_or_default();
         mistakes.retain(|mistake| matches!(mistake.at, At::Secret(_)));
         let moves = !position.phase.is_deployment() && self.pause().is_none();
         if let Some(ledger) = self.desk.ledger.filter(|_| moves) {

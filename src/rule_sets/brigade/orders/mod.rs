@@ -49,7 +49,7 @@ impl Language for Battle {
     }
 
     fn prospects(&self, position: &Position, orders: &[String]) -> Vec<Section> {
-        Rehearsal::of(self, position, orders).map_or(Vec::new(), |turn| prospects::prospects(&turn))
+        prospects::prospects(&Rehearsal::again(self, position, orders))
     }
 
     fn phrases(&self, desk: &Desk<'_, Self>, id: &str) -> Option<Phrases> {

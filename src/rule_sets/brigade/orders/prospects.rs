@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::stations::{Station, stations};
 use super::warnings::warnings;
+use crate::parallel;
 use crate::rule_sets::brigade::rules::fire::{self, Volley};
 use crate::rule_sets::brigade::rules::turn::{Action, Rehearsal};
 use crate::rules::Doctrine;
@@ -17,10 +18,9 @@ pub fn prospects(rehearsal: &Rehearsal<'_>) -> Vec<Section> {
         return Vec::new();
     }
     let stations = stations(rehearsal);
-    let assaults: Vec<_> = stations.iter().filter_map(assault).collect();
-    let fire = |volleys: &[Volley]| {
-        volleys.iter().map(|volley| Prospect::of_fire(field, volley).entry()).collect()
-    };
+    let assaults: Vec<_> = parallel::map(&stations, assault).into_iter().flatten().collect();
+    let fire =
+        |volleys: &[Volley]| parallel::map(volleys, |it| Prospect::of_fire(field, it).entry());
     let unless = if assaults.is_empty() { "" } else { ", if the assaults fail" };
     let his = fire::likely_volleys(field, side.opponent(), &Doctrine::default(), &BTreeSet::new());
     let own = rehearsal.own_volleys();

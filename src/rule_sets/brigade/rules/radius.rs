@@ -1,5 +1,7 @@
 //! 10.5 and 25.5: whom a unit must keep near, and whether it does.
 
+use std::collections::BTreeMap;
+
 use super::procedures::procedures;
 use super::{Field, FormationId, Level, Status, UnitId, chain, movement, special};
 use crate::fraction::Mp;
@@ -183,12 +185,22 @@ pub fn in_radius(field: &Field<'_>, unit: UnitId) -> bool {
 /// 10.5a: the link that cuts a unit in these hexes off from its command, if any does. Where its
 /// leader is cut off too, that is his link.
 pub(crate) fn broken_link(field: &Field<'_>, unit: UnitId, hexes: &[Hex]) -> Option<Link> {
+    first_break(field, unit, hexes, &mut |link| break_above(field, link))
+}
+
+/// The same, given what cuts off the leader at the upper end of each link.
+fn first_break(
+    field: &Field<'_>,
+    unit: UnitId,
+    hexes: &[Hex],
+    above: &mut dyn FnMut(Link) -> Option<Link>,
+) -> Option<Link> {
     if special::is_outpost(field, unit) || special::roams(field, unit, hexes) {
         return None;
     }
     let mut first = None;
     for link in links(field, unit) {
-        let broken = break_above(field, link)
+        let broken = above(link)
             .or_else(|| Some(link).filter(|link| !within_radius(field, *link, hexes)))?;
         first = first.or(Some(broken));
     }
@@ -205,6 +217,18 @@ fn break_above(field: &Field<'_>, link: Link) -> Option<Link> {
 pub fn stray_from(field: &Field<'_>, unit: UnitId) -> Option<Link> {
     field[unit].hex?;
     broken_link(field, unit, &field[unit].hexes().collect::<Vec<_>>())
+}
+
+/// The same for a whole side. Each leader's links are traced once, and not for each of his units.
+pub(crate) fn strays(field: &Field<'_>, side: Side) -> BTreeMap<UnitId, Link> {
+    let mut known = BTreeMap::new();
+    let mut above =
+        |link: Link| *known.entry((link.to, link.hex)).or_insert_with(|| break_above(field, link));
+    let stray = |unit: UnitId| {
+        let hexes: Vec<_> = field[unit].hexes().collect();
+        Some((unit, first_break(field, unit, &hexes, &mut above)?))
+    };
+    field.present(side).filter_map(stray).collect()
 }
 
 /// The link by which a unit's chain of leaders holds to its command's headquarters.

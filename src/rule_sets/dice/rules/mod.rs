@@ -314,6 +314,14 @@ impl RuleSet for Rolls {
         self.lines(orders, &["open"]).into_iter().filter_map(salt).collect()
     }
 
+    /// The public check has held any other opening to all that its owner ever said of it.
+    fn exposes_the_past(&self, events: &[Event]) -> bool {
+        let opens_deck = |event: &Event| {
+            matches!(event.outcome, Outcome::Opened(_, Shown::Hand(_) | Shown::Breach(_)))
+        };
+        events.iter().any(opens_deck)
+    }
+
     fn audit(
         &self,
         before: &Table,

@@ -143,7 +143,7 @@ impl Compulsion {
     /// The least by which it could fall short.
     fn best(&self, moves: &Moves<'_, '_>, from: Hex, shortfall: &dyn Fn(Hex) -> u32) -> u32 {
         let reach = moves.outset.reach[self.unit.0].get_or_init(|| {
-            let ways = Ways::of(moves.before, self.unit);
+            let ways = Ways::in_one_form(moves.before, self.unit);
             let plain =
                 ways.ends.iter().filter(|end| self.plain_way(moves, &ways, **end).is_some());
             plain.map(|end| end.hex).collect()

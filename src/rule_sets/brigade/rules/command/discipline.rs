@@ -7,6 +7,7 @@ use super::compulsion::{self, Aim, Compulsion};
 use super::moves::{Breach, Moves};
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
+use crate::parallel;
 use crate::rule_sets::brigade::rules::movement::Ways;
 use crate::rule_sets::brigade::rules::radius::{self, Link};
 use crate::rule_sets::brigade::rules::turn::{March, Rehearsal};
@@ -14,6 +15,9 @@ use crate::rule_sets::brigade::rules::{
     Field, FormationId, State, UnitId, chain, leaders, morale, special,
 };
 use crate::rules::{Mistake, refuse};
+
+/// How many units a thread checks at a time. A usual army has fewer, and is not worth a second one.
+const UNITS_IN_A_SHARE: usize = 64;
 
 /// Why a unit must give way or hurry, and may not close.
 #[derive(Clone, Copy)]
@@ -254,14 +258,21 @@ pub(super) fn breaches(moves: &Moves<'_, '_>, steady: bool) -> Vec<Breach> {
     let mut all: Vec<_> = (closings.iter())
         .filter_map(|(line, unit, deed)| check_closing(moves, *unit, *line, deed))
         .collect();
-    for unit in moves.after.present(moves.before.position.side) {
-        all.extend(check_radius(moves, unit));
-        all.extend(steady.then(|| check_overstack(moves, unit)).flatten());
-        all.extend(steady.then(|| check_stray_leader(moves, unit)).flatten());
-        if steady || moves.line(unit).is_some() {
-            all.extend(check_compulsion(moves, unit));
+    let check_all = |units: &&[UnitId]| {
+        let mut found = Vec::new();
+        for &unit in *units {
+            found.extend(check_radius(moves, unit));
+            found.extend(steady.then(|| check_overstack(moves, unit)).flatten());
+            found.extend(steady.then(|| check_stray_leader(moves, unit)).flatten());
+            if steady || moves.line(unit).is_some() {
+                found.extend(check_compulsion(moves, unit));
+            }
         }
-    }
+        found
+    };
+    let army: Vec<_> = moves.after.present(moves.before.position.side).collect();
+    let shares: Vec<_> = army.chunks(UNITS_IN_A_SHARE).collect();
+    all.extend(parallel::map(&shares, check_all).into_iter().flatten());
     all
 }
 

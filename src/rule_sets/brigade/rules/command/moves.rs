@@ -39,9 +39,7 @@ impl<'a> Rehearsal<'a> {
 impl Outset<'_> {
     /// 10.5a: the link that a unit of the mover's has lost, if it is out of radius.
     pub(super) fn stray(&self, unit: UnitId) -> Option<Link> {
-        let field = &self.field;
-        let stray = |unit| Some((unit, radius::stray_from(field, unit)?));
-        let all = || field.present(field.position.side).filter_map(stray).collect();
+        let all = || radius::strays(&self.field, self.field.position.side);
         self.strays.get_or_init(all).get(&unit).copied()
     }
 }

@@ -9,7 +9,7 @@ use crate::fault::{Fault, Within, require};
 use crate::limits;
 use crate::rule_sets::brigade::rules::turn::{Claim, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
-    Battle, Field, FormationId, Level, Optional, Phase, Position, chain, movement, special,
+    Battle, Field, FormationId, Level, Optional, Phase, chain, movement, special,
 };
 use crate::rules::{At, Mistake, Orders, refuse};
 use crate::side::Side;
@@ -73,12 +73,12 @@ impl Battle {
     pub(crate) fn write_ledger(
         &self,
         rolled: &Ledger,
-        position: &Position,
+        rehearsal: &Rehearsal<'_>,
         orders: &Orders,
     ) -> Result<Ledger, Vec<Mistake>> {
-        let rehearsal = Rehearsal::of(self, position, &orders.public)?;
+        let position = rehearsal.before.position();
         let mut rolled = rolled.clone();
-        let mut mistakes = rolled.check_claims(&rehearsal);
+        let mut mistakes = rolled.check_claims(rehearsal);
         let field = rehearsal.commanded();
         let mut writing = Writing {
             field: &field,
@@ -109,16 +109,16 @@ impl Battle {
         }
         let Writing { mut ledger, overridden, .. } = writing;
         if !position.phase.is_deployment() && !rehearsal.is_paused() {
-            mistakes.extend(rolled.breaches(&rehearsal, &overridden));
-            mistakes.extend(rolled.check_silence(&rehearsal, &orders.standing));
-            binding::after_moves(&rehearsal, &mut ledger);
-            ledger.close_marches(&rehearsal);
-            ledger.close_turn(&rehearsal);
+            mistakes.extend(rolled.breaches(rehearsal, &overridden));
+            mistakes.extend(rolled.check_silence(rehearsal, &orders.standing));
+            binding::after_moves(rehearsal, &mut ledger);
+            ledger.close_marches(rehearsal);
+            ledger.close_turn(rehearsal);
         } else {
-            ledger.close_marches(&rehearsal);
+            ledger.close_marches(rehearsal);
         }
         if !position.phase.is_deployment() {
-            phase::close_step(&field, &mut ledger, &rehearsal);
+            phase::close_step(&field, &mut ledger, rehearsal);
         }
         ledger.claims.clear();
         ledger.tidy();

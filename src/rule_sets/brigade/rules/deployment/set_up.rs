@@ -50,8 +50,8 @@ impl Battle {
             trenches: BTreeMap::new(),
             assigned: self.assigned.clone(),
             came: BTreeMap::new(),
-            formations: formations.collect(),
-            units: units.collect(),
+            formations: formations.map(Into::into).collect(),
+            units: units.map(Into::into).collect(),
         };
         for (division, corps) in &self.attached {
             position.formations[division.0].attached_to = Some(roster[*corps].id.clone());

@@ -4,18 +4,21 @@ mod formations;
 mod marks;
 pub(super) mod position;
 pub(crate) mod roster;
+mod shared;
 pub(super) mod unit;
 mod validate;
 
 pub(super) use marks::{Marks, Unfinished};
+pub(super) use shared::Shared;
 
 use std::ops::Index;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::special::{self, SpecialRule};
 use super::tables::FireLevel;
 use super::{Battle, Form, FormationId, Position, Status, Unit, UnitCard, UnitId, fire, lines};
-use crate::arrange::Arrange;
 use crate::fraction::FirePoints;
 use crate::hexmap::{Direction, Hex, HexSet};
 use crate::rules::CounterKind;
@@ -30,7 +33,7 @@ pub struct Field<'a> {
     pub(super) position: Position,
     /// For each hex of the board, its place in `stacks`; the first stack stays empty.
     slots: Vec<u32>,
-    stacks: Vec<Vec<UnitId>>,
+    stacks: Vec<SmallVec<[UnitId; 4]>>,
     /// The hexes that the troops and guns of each of [`Side::ARMIES`] stand in.
     held: [HexSet; 2],
     parents: Vec<Option<FormationId>>,
@@ -42,15 +45,18 @@ pub struct Field<'a> {
     /// The formations that serve directly in each.
     parts: Arc<[Vec<FormationId>]>,
     pub(super) specials: Vec<&'a SpecialRule>,
+    /// Those of them that can keep a unit out of a hex, which a search asks at every step.
+    pub(super) barriers: Vec<&'a SpecialRule>,
     /// What this player-turn has done that the position does not keep.
     pub(super) marks: Marks,
     /// Units as they were before each change since the last [`Field::checkpoint`].
-    undo: Vec<(UnitId, Unit)>,
+    undo: Vec<(UnitId, Shared<Unit>)>,
 }
 
 impl Index<UnitId> for Field<'_> {
     type Output = Unit;
 
+    #[inline]
     fn index(&self, unit: UnitId) -> &Unit {
         &self.position[unit]
     }
@@ -63,7 +69,7 @@ impl<'a> Field<'a> {
             battle,
             position: position.clone(),
             slots: vec![0; battle.board.area()],
-            stacks: vec![Vec::new()],
+            stacks: vec![SmallVec::new()],
             held: Side::ARMIES.map(|_| HexSet::new(&battle.board)),
             parents: Vec::new(),
             independent: Vec::new(),
@@ -71,6 +77,7 @@ impl<'a> Field<'a> {
             members: Arc::default(),
             parts: Arc::default(),
             specials: Vec::new(),
+            barriers: Vec::new(),
             marks: Marks::default(),
             undo: Vec::new(),
         };
@@ -110,6 +117,7 @@ impl<'a> Field<'a> {
             .iter()
             .filter(|rule| rule.is_chosen(position) && !dropped.contains(&&rule.id))
             .collect();
+        self.barriers = self.specials.iter().copied().filter(|rule| rule.is_barrier()).collect();
         if parents != self.parents || postings != self.postings {
             (self.parents, self.postings) = (parents, postings);
             self.list_members();
@@ -143,9 +151,16 @@ impl<'a> Field<'a> {
 
     /// Changes a unit.
     pub(super) fn change(&mut self, unit: UnitId, edit: impl FnOnce(&mut Unit)) {
-        self.undo.push((unit, self[unit].clone()));
+        self.undo.push((unit, self.position.units[unit.0].clone()));
         self.lift(unit);
         edit(&mut self.position.units[unit.0]);
+        self.lay(unit);
+    }
+
+    /// Makes a unit as it is in another copy of the position.
+    pub(super) fn restore(&mut self, unit: UnitId, state: &Shared<Unit>) {
+        self.lift(unit);
+        self.undo.push((unit, std::mem::replace(&mut self.position.units[unit.0], state.clone())));
         self.lay(unit);
     }
 
@@ -194,16 +209,16 @@ impl<'a> Field<'a> {
             }
             if self.slots[index] == 0 {
                 self.slots[index] = self.stacks.len() as u32;
-                self.stacks.push(Vec::new());
+                self.stacks.push(SmallVec::new());
             }
             let stack = &mut self.stacks[self.slots[index] as usize];
-            stack.push(unit);
             // 12.1: guns are under the troops unless put among them, and above all the rest.
-            stack.arrange_by(|unit| {
+            let rank = |unit: &UnitId| {
                 let state = &position[*unit];
                 let kind = Some(roster[*unit].kind).filter(|_| !state.among_troops);
                 (kind.max(Some(CounterKind::Cavalry)), state.wing(hex).depth, *unit)
-            });
+            };
+            stack.insert(stack.partition_point(|other| rank(other) < rank(&unit)), unit);
         }
     }
 
@@ -227,6 +242,7 @@ impl<'a> Field<'a> {
     }
 
     /// What is printed on a unit.
+    #[inline]
     pub fn card(&self, unit: UnitId) -> &'a UnitCard {
         &self.battle.roster[unit]
     }
@@ -263,6 +279,7 @@ impl<'a> Field<'a> {
     }
 
     /// Every counter in a hex, from the top down.
+    #[inline]
     pub fn stack(&self, hex: Hex) -> &[UnitId] {
         &self.stacks[self.battle.board.index(hex).map_or(0, |index| self.slots[index] as usize)]
     }
@@ -280,6 +297,7 @@ impl<'a> Field<'a> {
     }
 
     /// The side whose troops or guns stand in a hex.
+    #[inline]
     pub fn holder(&self, hex: Hex) -> Option<Side> {
         self.fighters(hex).next().map(|unit| self.card(unit).side)
     }
@@ -291,6 +309,7 @@ impl<'a> Field<'a> {
     }
 
     /// The same hexes, to be searched by range.
+    #[inline]
     pub fn held(&self, side: Side) -> &HexSet {
         &self.held[usize::from(side != Side::Union)]
     }
@@ -396,8 +415,7 @@ impl<'a> Field<'a> {
     /// Whether a hex lies in a zone of control of that side's enemy.
     pub fn in_enemy_zone(&self, side: Side, hex: Hex) -> bool {
         // Searches ask this of every hex, and few have any enemy beside them.
-        let enemy = self.held(side.opponent());
-        hex.neighbours().any(|next| enemy.contains(next))
+        self.held(side.opponent()).has_neighbour_of(hex)
             && self.controllers(side, hex).next().is_some()
     }
 

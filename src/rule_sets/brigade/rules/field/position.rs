@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
 
+use super::Shared;
 use super::unit::Unit;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::{Setback, Stance};
@@ -297,9 +298,9 @@ pub struct Position {
     #[serde(default, skip_serializing_if = "is_default")]
     pub trenches: BTreeMap<Hex, Direction>,
     /// The formations, in the roster's order.
-    pub formations: Vec<Formation>,
+    pub formations: Vec<Shared<Formation>>,
     /// The units, in the roster's order.
-    pub units: Vec<Unit>,
+    pub units: Vec<Shared<Unit>>,
 }
 
 impl Index<UnitId> for Position {

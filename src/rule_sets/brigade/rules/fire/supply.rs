@@ -1,10 +1,10 @@
 //! Sections 27 and 28: ammunition for guns and for small arms.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use super::Volley;
-use crate::hexmap::{Direction, Hex, RoadKind};
+use crate::hexmap::{Direction, Hex, HexSet, RoadKind};
 use crate::rule_sets::brigade::rules::battle::{Start, UNLIMITED_ROUNDS};
 use crate::rule_sets::brigade::rules::turn::{Event, Incident, Play};
 use crate::rule_sets::brigade::rules::{Field, Level, Status, UnitId, movement, special};
@@ -74,8 +74,10 @@ pub fn is_supplied(field: &Field<'_>, side: Side, hex: Hex) -> bool {
     };
     let near = field.battle.board.reach(hex, field.battle.tables.supply.off_road.into(), across);
     // The nearest to a train is tried first, so an open road is found without a search of them all.
-    let mut seen: BTreeSet<Hex> = near.hexes().iter().copied().collect();
-    let mut open: BinaryHeap<_> = seen.iter().map(|hex| Reverse((gap(*hex), *hex))).collect();
+    let mut seen = HexSet::new(&field.battle.board);
+    near.hexes().iter().for_each(|hex| seen.set(*hex, true));
+    let mut open: BinaryHeap<_> =
+        near.hexes().iter().map(|hex| Reverse((gap(*hex), *hex))).collect();
     while let Some(Reverse((Some(range), from))) = open.pop() {
         if range == 0 {
             return true;
@@ -83,10 +85,11 @@ pub fn is_supplied(field: &Field<'_>, side: Side, hex: Hex) -> bool {
         for way in Direction::ALL {
             let (to, road) = (from.step(way), movement::hexside(field, from, way).road);
             if matches!(road, Some(RoadKind::Main | RoadKind::Road))
+                && !seen.contains(to)
                 && field.battle.board.in_play(to)
                 && is_clear(to)
-                && seen.insert(to)
             {
+                seen.set(to, true);
                 open.push(Reverse((gap(to), to)));
             }
         }

@@ -30,12 +30,24 @@ struct Search {
 const SEARCHES_KEPT: usize = 48;
 
 /// The cost of [`ground::toll`] alone, in half points.
+#[inline]
 pub(crate) fn step_cost(
     field: &Field<'_>,
     gait: &Gait,
     from: Hex,
     direction: Direction,
 ) -> Option<u32> {
+    let notes = gait.known.0.get().filter(|_| field.position.bridgework.is_empty());
+    let note = notes.zip(field.battle.board.index(from));
+    match note.map(|(notes, index)| notes[6 * index + direction as usize].load(Relaxed)) {
+        None | Some(UNKNOWN) => look_up(field, gait, from, direction),
+        Some(BARRED) => None,
+        Some(noted) => Some(u32::from(noted) - 1),
+    }
+}
+
+/// The same where a crossing may have changed, or the cost has yet to be noted.
+fn look_up(field: &Field<'_>, gait: &Gait, from: Hex, direction: Direction) -> Option<u32> {
     let board = &field.battle.board;
     let work_out = || ground::toll(field, gait, from, direction).ok().map(|toll| toll.cost.0);
     if !field.position.bridgework.is_empty() && board.cell(from)?.side(direction).crossing.is_some()
@@ -60,22 +72,28 @@ pub(crate) fn step_cost(
 }
 
 /// What a step costs a leader, in half points.
+#[inline]
 pub(crate) fn ride_cost(field: &Field<'_>, from: Hex, direction: Direction) -> Option<u32> {
     step_cost(field, &field.battle.tables.movement.leader, from, direction)
 }
 
 /// A leader's rides out from a goal, at least as far as one hex. Every hex that is nearer the goal than that one has its true cost, and no other has a lower cost than it.
 pub(crate) fn rides(field: &Field<'_>, goal: Hex, as_far_as: Hex) -> Arc<Reach> {
-    let mut known = field.battle.known_rides.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = || field.battle.known_rides.0.lock().unwrap_or_else(PoisonError::into_inner);
     let bridgework = &field.position.bridgework;
-    let place = known.iter().position(|old| old.goal == goal && old.bridgework == *bridgework);
-    let old = place.and_then(|place| known.remove(place));
+    // The lock is not held through a search, which would keep other threads waiting.
+    let old = {
+        let mut known = known();
+        let place = known.iter().position(|old| old.goal == goal && old.bridgework == *bridgework);
+        place.and_then(|place| known.remove(place))
+    };
     let search = old.filter(|old| old.reach.has_settled(as_far_as)).unwrap_or_else(|| {
         let step = |from, way| ride_cost(field, from, way);
         let reach = field.battle.board.reach_until(goal, u32::MAX, step, |hex| hex == as_far_as);
         Search { goal, bridgework: bridgework.clone(), reach: Arc::new(reach) }
     });
     let reach = Arc::clone(&search.reach);
+    let mut known = known();
     known.push_front(search);
     known.truncate(SEARCHES_KEPT);
     reach

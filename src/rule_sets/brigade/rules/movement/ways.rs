@@ -134,18 +134,26 @@ impl<'f, 'a> Ways<'f, 'a> {
     /// The usual ways of a unit that is on the map or ready to enter it: with a change of form
     /// before and after where it can afford one, and at no risk.
     pub fn of(field: &'f Field<'a>, unit: UnitId) -> Self {
-        Ways::search(field, unit, None, false)
+        Ways::search(field, unit, None, false, &|_| true)
+    }
+
+    /// Those of them that keep to the form that the unit has, or to that of limbered guns.
+    pub(crate) fn in_one_form(field: &'f Field<'a>, unit: UnitId) -> Self {
+        let kept = |form| form == field[unit].form || form == Some(Form::Limbered);
+        let mut ways = Ways::search(field, unit, None, false, &kept);
+        ways.ends.retain(|end| end.form == ways.legs[end.leg].0.form);
+        ways
     }
 
     /// The actions that take a unit to a hex in a usual way, if any do.
     pub fn to(field: &'f Field<'a>, unit: UnitId, hex: Hex) -> Option<Vec<Action>> {
-        let ways = Ways::search(field, unit, Some(hex), false);
+        let ways = Ways::search(field, unit, Some(hex), false, &|_| true);
         ways.ends.iter().find(|end| end.hex == hex).map(|end| ways.actions(*end))
     }
 
     /// All its ways: also by a forced march, and with changes of form under fire or on the road.
     pub fn all(field: &'f Field<'a>, unit: UnitId) -> Self {
-        let mut ways = Ways::search(field, unit, None, true);
+        let mut ways = Ways::search(field, unit, None, true, &|_| true);
         let mut least = BTreeMap::new();
         // Each leg may be followed by one in the other form, until that makes no hex cheaper.
         let mut next = 0;
@@ -169,10 +177,17 @@ impl<'f, 'a> Ways<'f, 'a> {
         ways
     }
 
-    fn search(field: &'f Field<'a>, unit: UnitId, goal: Option<Hex>, risky: bool) -> Self {
+    fn search(
+        field: &'f Field<'a>,
+        unit: UnitId,
+        goal: Option<Hex>,
+        risky: bool,
+        sets_out_in: &dyn Fn(Option<Form>) -> bool,
+    ) -> Self {
         let state = &field[unit];
         let mut ways = Ways { field, unit, goal, risky, legs: Vec::new(), ends: Vec::new() };
-        for form in [state.form].into_iter().chain(ways.other_form(state.form).map(Some)) {
+        let forms = [state.form].into_iter().chain(ways.other_form(state.form).map(Some));
+        for form in forms.filter(|form| sets_out_in(*form)) {
             let mut set_out = |origin, paid: Mp, exposed| {
                 ways.add_leg(Leg { origin, form, after: None, exposed }, &[(origin, paid.0)]);
             };

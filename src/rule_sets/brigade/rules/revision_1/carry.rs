@@ -10,8 +10,8 @@ impl Battle {
     /// The position for this battle's roster, and what that changes for the players.
     pub(crate) fn carried(&self, old: Position) -> Result<(Position, Vec<String>), String> {
         let roster = &self.roster;
-        let unit = |id: &str| Unit { id: id.into(), ..Unit::default() };
-        let formation = |id: &str| Formation { id: id.into(), ..Formation::default() };
+        let unit = |id: &str| Unit { id: id.into(), ..Unit::default() }.into();
+        let formation = |id: &str| Formation { id: id.into(), ..Formation::default() }.into();
         let position = Position {
             units: by_id(&roster.units, old.units, |state| &state.id, unit)?,
             formations: by_id(&roster.formations, old.formations, |state| &state.id, formation)?,

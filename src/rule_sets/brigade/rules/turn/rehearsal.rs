@@ -93,6 +93,17 @@ impl<'a> Rehearsal<'a> {
         if mistakes.is_empty() { Ok(rehearsal) } else { Err(mistakes) }
     }
 
+    /// The same for a turn that has passed, without judging again what its end must satisfy.
+    pub(crate) fn again(battle: &'a Battle, position: &Position, lines: &[String]) -> Self {
+        let mut rehearsal = Rehearsal::new(battle, position);
+        let orders = lines.iter().filter_map(|line| Order::read(line, battle).ok());
+        orders.for_each(|order| _ = rehearsal.add(order));
+        if !position.phase.is_deployment() {
+            rehearsal.settle();
+        }
+        rehearsal
+    }
+
     /// The field after the lines so far, if every assault fails.
     pub fn field(&self) -> &Field<'a> {
         &self.steady.field

@@ -3,12 +3,13 @@
 
 use super::play::Play;
 use crate::dice::Dice;
+use crate::rule_sets::brigade::rules::field::Shared;
 use crate::rule_sets::brigade::rules::{Field, Formation, Position, Unit, UnitId};
 
 /// How a field differs from the one that a [`Trial`] was made of.
 pub(crate) struct Snapshot {
-    units: Vec<(UnitId, Unit)>,
-    formations: Vec<(usize, Formation)>,
+    units: Vec<(UnitId, Shared<Unit>)>,
+    formations: Vec<(usize, Shared<Formation>)>,
     /// The position without its units and formations.
     rest: Position,
 }
@@ -66,9 +67,12 @@ impl<'m, 'a> Trial<'m, 'a> {
         for (place, formation) in &snapshot.formations {
             formations[*place].clone_from(formation);
         }
-        field.position = Position { units, formations, ..snapshot.rest.clone() };
+        if field.position != snapshot.rest {
+            field.position.clone_from(&snapshot.rest);
+        }
+        (field.position.units, field.position.formations) = (units, formations);
         for (unit, state) in &snapshot.units {
-            field.change(*unit, |unit| unit.clone_from(state));
+            field.restore(*unit, state);
         }
         self.play.dice = dice;
         self.play.events.clear();

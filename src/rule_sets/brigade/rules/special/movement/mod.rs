@@ -21,9 +21,25 @@ use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::Play;
 use crate::rule_sets::brigade::rules::{Field, Form, UnitId};
 
+impl SpecialRule {
+    /// Whether [`bar`] asks it.
+    pub(crate) fn is_barrier(&self) -> bool {
+        use Kind::{Bystander, CautiousRoads, ChangeOfBase, Commitment, Fence, Outpost};
+        matches!(
+            self.kind,
+            Bystander(_)
+                | CautiousRoads(_)
+                | ChangeOfBase(_)
+                | Commitment(_)
+                | Fence(_)
+                | Outpost(_)
+        )
+    }
+}
+
 /// Why a special rule keeps a unit in that form out of a hex.
 pub(crate) fn bar(field: &Field<'_>, unit: UnitId, form: Option<Form>, to: Hex) -> Option<String> {
-    field.specials.iter().find_map(|rule| match &rule.kind {
+    field.barriers.iter().find_map(|rule| match &rule.kind {
         Kind::Bystander(it) => it.bar(rule, field, unit, to),
         Kind::CautiousRoads(it) => it.bar(rule, field, unit, form, to),
         Kind::ChangeOfBase(it) => it.bar(rule, field, unit, to),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Rehearsal;
 use crate::hexmap::Hex;
-use crate::rule_sets::brigade::rules::field::Marks;
+use crate::rule_sets::brigade::rules::field::{Marks, Shared};
 use crate::rule_sets::brigade::rules::turn::play::Play;
 use crate::rule_sets::brigade::rules::{Position, Unit, UnitId};
 
@@ -21,7 +21,7 @@ pub struct Mark {
 
 /// All that moves can change in one run.
 struct Run {
-    units: Vec<Unit>,
+    units: Vec<Shared<Unit>>,
     /// The position without those.
     rest: Position,
     events: usize,
@@ -46,8 +46,8 @@ impl Run {
     fn restore(&self, play: &mut Play<'_>) {
         let field = &mut play.field;
         for (unit, was) in field.battle.roster.units().zip(&self.units) {
-            if field[unit] != *was {
-                field.change(unit, |unit| unit.clone_from(was));
+            if field.position.units[unit.0] != *was {
+                field.restore(unit, was);
             }
         }
         if field.position.without_units(|rest| *rest != self.rest) {
