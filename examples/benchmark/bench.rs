@@ -1,6 +1,5 @@
-//! Games to measure, and the timing of processes.
+//! The programs to measure, and the timing of processes.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,9 +9,17 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Release 0.1.0.
+const FIRST_COMMIT: &str = "e302fc77ac64b46728a4966b6281a46d08fd4945";
+/// Names a binary of that release, which saves building one.
+const FIRST_VARIABLE: &str = "ADJUTANT_FIRST_RELEASE";
+
 /// The release binary, and a scratch folder.
 pub struct Bench {
-    binary: PathBuf,
+    pub binary: PathBuf,
+    cargo: PathBuf,
     scratch: TempDir,
 }
 
@@ -25,30 +32,13 @@ pub struct Run {
     restores: Option<(PathBuf, PathBuf)>,
 }
 
-/// The median of a process's times.
-pub struct Timing(Duration);
-
-/// A game that `adjutant demo` has played.
-pub struct Demo {
-    pub binary: PathBuf,
-    sides: [&'static str; 2],
-    pub dir: PathBuf,
-    pub took: Duration,
-}
-
-/// One player's folder in a demonstration.
-pub struct Folder<'a> {
-    demo: &'a Demo,
-    name: String,
-    pub key: String,
-}
-
 impl Bench {
     pub fn new() -> Result<Bench> {
         let cargo = std::env::var("CARGO").context("run the benchmark with `cargo run`")?;
         // Naming this example too keeps the features, and so the build, that `cargo run` just made.
         let build = "build --release --bin adjutant --example benchmark --message-format=json";
-        let built = Command::new(cargo).args(build.split(' ')).stderr(Stdio::inherit()).output()?;
+        let built =
+            Command::new(&cargo).args(build.split(' ')).stderr(Stdio::inherit()).output()?;
         let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
         let binary = messages
             .flatten()
@@ -56,24 +46,40 @@ impl Bench {
             .find_map(|message| message["executable"].as_str().map(PathBuf::from));
         Ok(Bench {
             binary: binary.context("the binary did not build")?,
+            cargo: cargo.into(),
             scratch: tempfile::tempdir()?,
         })
     }
 
-    pub fn demo(&self, scenario: &str, steps: Option<u64>) -> Result<Demo> {
-        let dir = tempfile::tempdir_in(&self.scratch)?.keep();
-        let mut run =
-            Run::new(self.binary.clone(), &dir).args(&["demo", ".", "--scenario", scenario]);
-        if let Some(steps) = steps {
-            run = run.args(&["--steps", &steps.to_string()]);
+    /// The first release's binary. It is built once, from this repository's history, beside today's.
+    pub fn first_release(&self) -> Result<PathBuf> {
+        if let Some(named) = std::env::var_os(FIRST_VARIABLE) {
+            return fs::canonicalize(named).context(format!("{FIRST_VARIABLE} names no file"));
         }
-        let sides = if scenario == "dice" { ["host", "guest"] } else { ["union", "confederate"] };
-        Ok(Demo { binary: self.binary.clone(), sides, took: run.once()?, dir })
+        let root = self.binary.with_file_name("first-release");
+        let binary = root.join("bin").join(self.binary.file_name().unwrap_or_default());
+        if !binary.exists() {
+            let source = format!("file:///{}", REPOSITORY.trim_start_matches('/'));
+            let mut install = Command::new(&self.cargo);
+            install.args(["install", "--locked", "--git", &source, "--rev", FIRST_COMMIT]);
+            let built = install.arg("--root").arg(&root).arg("adjutant").status()?;
+            ensure!(built.success(), "0.1.0 did not build; name its binary in {FIRST_VARIABLE}");
+        }
+        Ok(binary)
     }
 
-    /// Runs the processes in turn, so that a busy moment falls on all alike. The first round only
-    /// warms the caches.
-    pub fn time<const N: usize>(&self, runs: [&Run; N], rounds: usize) -> Result<[Timing; N]> {
+    pub fn cargo(&self, args: &[&str]) -> Run {
+        Run::new(self.cargo.clone(), Path::new(REPOSITORY)).args(args)
+    }
+
+    /// A new folder, which goes when the benchmark ends.
+    pub fn folder(&self) -> Result<PathBuf> {
+        Ok(tempfile::tempdir_in(&self.scratch)?.keep())
+    }
+
+    /// The median of each process's times, in milliseconds. They run in turn, so that a busy moment
+    /// falls on all alike. The first round only warms the caches.
+    pub fn time<const N: usize>(&self, runs: [&Run; N], rounds: usize) -> Result<[f64; N]> {
         let mut times = [(); N].map(|()| Vec::new());
         for _ in 0..=rounds {
             for (run, times) in runs.iter().zip(&mut times) {
@@ -83,14 +89,8 @@ impl Bench {
         Ok(times.map(|mut times| {
             times.remove(0);
             times.sort_unstable();
-            Timing(times[times.len() / 2])
+            times[times.len() / 2].as_secs_f64() * 1e3
         }))
-    }
-}
-
-impl Timing {
-    pub fn millis(&self) -> f64 {
-        self.0.as_secs_f64() * 1e3
     }
 }
 
@@ -104,6 +104,13 @@ impl Run {
         self
     }
 
+    /// The same, with that folder put back as it now is before each run.
+    pub fn restoring(self, folder: PathBuf) -> Result<Run> {
+        let copy = folder.with_extension("copy");
+        make_alike(&folder, &copy)?;
+        Ok(Run { restores: Some((folder, copy)), ..self })
+    }
+
     /// What it prints, if it succeeds.
     pub fn output(&self) -> Result<Vec<u8>> {
         let output =
@@ -113,135 +120,47 @@ impl Run {
         Ok(output.stdout)
     }
 
-    fn once(&self) -> Result<Duration> {
-        if let Some((folder, copy)) = &self.restores {
-            fs::remove_dir_all(folder)?;
-            copy_folder(copy, folder)?;
-        }
+    pub fn once(&self) -> Result<Duration> {
+        self.restore()?;
         let start = Instant::now();
         self.output().map(|_| start.elapsed())
     }
 
+    fn restore(&self) -> Result<()> {
+        self.restores.iter().try_for_each(|(folder, copy)| make_alike(copy, folder))
+    }
+
     /// Its largest resident size, as GNU time reports it.
     pub fn peak_megabytes(&self) -> Option<f64> {
+        self.restore().ok()?;
         let mut time = Command::new("time");
-        let output =
-            time.args(["-f", "%M"]).arg(&self.program).args(&self.args).current_dir(&self.dir);
-        let report = String::from_utf8(output.output().ok()?.stderr).ok()?;
+        time.args(["-f", "%M"]).arg(&self.program).args(&self.args).current_dir(&self.dir);
+        let output = time.output().ok().filter(|output| output.status.success())?;
+        let report = String::from_utf8(output.stderr).ok()?;
         Some(report.lines().last()?.parse::<f64>().ok()? * 1_024.0 / 1e6)
     }
 }
 
-fn copy_folder(from: &Path, to: &Path) -> Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
+/// It writes only what differs: a long journal written anew would still be on its way to the disk,
+/// and slow the command that follows.
+fn make_alike(model: &Path, copy: &Path) -> Result<()> {
+    fs::create_dir_all(copy)?;
+    for entry in fs::read_dir(copy)? {
         let entry = entry?;
-        let copy = to.join(entry.file_name());
-        match entry.file_type()?.is_dir() {
-            true => copy_folder(&entry.path(), &copy)?,
-            false => drop(fs::copy(entry.path(), copy)?),
+        match (model.join(entry.file_name()).exists(), entry.file_type()?.is_dir()) {
+            (true, _) => {}
+            (false, true) => fs::remove_dir_all(entry.path())?,
+            (false, false) => fs::remove_file(entry.path())?,
+        }
+    }
+    for entry in fs::read_dir(model)? {
+        let entry = entry?;
+        let (own, copied) = (entry.path(), copy.join(entry.file_name()));
+        if entry.file_type()?.is_dir() {
+            make_alike(&own, &copied)?;
+        } else if fs::read(&copied).ok() != Some(fs::read(&own)?) {
+            fs::copy(own, copied)?;
         }
     }
     Ok(())
-}
-
-impl Demo {
-    /// The first player's folder at the end.
-    pub fn last(&self) -> Folder<'_> {
-        Folder { demo: self, name: self.sides[0].into(), key: format!("{}.key", self.sides[0]) }
-    }
-
-    pub fn verify(&self) -> Run {
-        Run::new(self.binary.clone(), &self.dir).args(&["verify", self.sides[0]])
-    }
-
-    /// The step that rolled most dice.
-    pub fn busiest_step(&self) -> Result<u64> {
-        let findings: Value = serde_json::from_slice(&self.verify().args(&["--json"]).output()?)?;
-        let mut dice = BTreeMap::new();
-        for roll in findings["rolls"].as_array().into_iter().flatten() {
-            *dice.entry(roll["step"].as_u64()).or_insert(0) += 1;
-        }
-        dice.into_iter()
-            .max_by_key(|(_, count)| *count)
-            .and_then(|(step, _)| step)
-            .context("no die was rolled")
-    }
-
-    /// The bytes between the marker lines of the mail of median size.
-    pub fn median_armor(&self) -> Result<usize> {
-        let mut sizes = Vec::new();
-        for entry in fs::read_dir(self.dir.join("mail"))? {
-            let mail = fs::read_to_string(entry?.path())?;
-            sizes.extend(mail.find("-----BEGIN ADJUTANT").map(|start| mail.len() - start));
-        }
-        sizes.sort_unstable();
-        sizes.get(sizes.len() / 2).copied().context("there is no mail")
-    }
-
-    fn turn(&self, step: u64) -> String {
-        self.last().file(&format!("journal/{step:04}-turn.toml"))
-    }
-
-    fn mover(&self, step: u64) -> Result<usize> {
-        let turn: toml::Table = fs::read_to_string(self.dir.join(self.turn(step)))?.parse()?;
-        Ok(usize::from(turn["body"]["side"].as_str() != Some(self.sides[0])))
-    }
-
-    /// The resolver's folder as it was before a step.
-    pub fn folder_before(&self, step: u64) -> Result<Folder<'_>> {
-        self.cut(self.sides[1 - self.mover(step)?], step)
-    }
-
-    pub fn movers_folder_before(&self, step: u64) -> Result<Folder<'_>> {
-        self.cut(self.sides[self.mover(step)?], step)
-    }
-
-    fn cut(&self, side: &str, step: u64) -> Result<Folder<'_>> {
-        let folder =
-            Folder { demo: self, name: format!("{side}-{step}"), key: format!("{side}.key") };
-        let journal = self.dir.join(folder.file("journal"));
-        fs::create_dir_all(&journal)?;
-        for entry in fs::read_dir(self.dir.join(side).join("journal"))? {
-            let entry = entry?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if name
-                .split('-')
-                .next()
-                .and_then(|number| number.parse().ok())
-                .is_some_and(|number: u64| number < step)
-            {
-                fs::copy(entry.path(), journal.join(name))?;
-            }
-        }
-        // Any command rebuilds the rest of a folder from its journal.
-        folder.run(&["status"]).output()?;
-        Ok(folder)
-    }
-
-    pub fn resolve(&self, step: u64) -> Result<Run> {
-        let folder = self.folder_before(step)?;
-        let files =
-            ["--state", &folder.file("state.toml"), "--out", "next.toml", "--report", "report.txt"];
-        Ok(folder.run(&["resolve", &self.turn(step)]).args(&files))
-    }
-
-    pub fn receive(&self, step: u64) -> Result<Run> {
-        let folder = self.folder_before(step)?;
-        let (own, copy) =
-            (self.dir.join(&folder.name), self.dir.join(format!("{}-copy", folder.name)));
-        copy_folder(&own, &copy)?;
-        Ok(Run { restores: Some((own, copy)), ..folder.run(&["receive", &self.turn(step)]) })
-    }
-}
-
-impl Folder<'_> {
-    pub fn file(&self, name: &str) -> String {
-        format!("{}/{name}", self.name)
-    }
-
-    pub fn run(&self, args: &[&str]) -> Run {
-        let run = Run::new(self.demo.binary.clone(), &self.demo.dir);
-        run.args(&["-C", &self.name, "--key", &self.key]).args(args)
-    }
 }
