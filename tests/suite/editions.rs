@@ -10,7 +10,7 @@ use adjutant::scenario::{Source, release_of};
 use adjutant::side::Side;
 use serde_json::{Value, json};
 
-use crate::corpus::files;
+use crate::corpus::files::{FIRST, SECOND};
 use crate::frozen::copy_of;
 use crate::players::{Player, forged_value, key};
 use crate::support::{Home, mail};
@@ -18,7 +18,7 @@ use crate::support::{Home, mail};
 const JOIN: &str = "join guest invitation.txt";
 
 fn released() -> Value {
-    files::scenario(&files::record("ch-5.1-bot").scenario)
+    FIRST.scenario(&FIRST.record("ch-5.1-bot").scenario)
 }
 
 fn invitation(scenario: Value, revision: u32) -> Document {
@@ -35,17 +35,19 @@ fn refusal(invitation: Value, parts: &[&str]) -> String {
 
 #[test]
 fn each_released_scenario_is_known_and_none_with_a_change() {
-    let names = files::names().into_iter().filter(|name| name.ends_with("-bot"));
-    let scenarios: BTreeSet<_> = names.map(|name| files::record(&name).scenario).collect();
-    let mut known = BTreeSet::new();
-    for mut scenario in scenarios.iter().map(|name| files::scenario(name)) {
-        if release_of(&scenario) == Some("0.1.0") {
-            known.insert(scenario["id"].to_string());
+    for (corpus, release) in [(FIRST, "0.1.0"), (SECOND, "0.2.0")] {
+        let names = corpus.names().into_iter().filter(|name| name.ends_with("-bot"));
+        let scenarios: BTreeSet<_> = names.map(|name| corpus.record(&name).scenario).collect();
+        let mut known = BTreeSet::new();
+        for mut scenario in scenarios.iter().map(|name| corpus.scenario(name)) {
+            if release_of(&scenario) == Some(release) {
+                known.insert(scenario["id"].to_string());
+            }
+            scenario["armies"]["formations"][0]["name"] = json!("Another");
+            assert_eq!(release_of(&scenario), None);
         }
-        scenario["armies"]["formations"][0]["name"] = json!("Another");
-        assert_eq!(release_of(&scenario), None);
+        assert_eq!(known.len(), 31);
     }
-    assert_eq!(known.len(), 31);
 }
 
 #[test]

@@ -1,16 +1,27 @@
-//! Games, keys and scenario files as format 1, revision 1 stored them. Nothing under tests/frozen
-//! is ever changed: docs/compatibility.md says what to do instead.
+//! Games, keys and scenario files as each release stored them. Nothing under tests/frozen is ever
+//! changed: docs/compatibility.md says what to do instead.
 
 use std::fs;
 
 use adjutant::protocol::{Digest, Document};
 use adjutant::{Answer, Key, Mail};
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use crate::support::{Home, Seat};
 
-/// Each has a whole game, a half-played one, and their scenario's files.
-const HALF_PLAYED: [&str; 4] = ["brigade", "regimental", "fire-and-fury", "dice"];
+/// Each has a whole game, a half-played one, and their scenario's files. A number is the revision
+/// of the rules, where that is not the first.
+const HALF_PLAYED: [&str; 8] = [
+    "brigade",
+    "regimental",
+    "fire-and-fury",
+    "dice",
+    "brigade-2",
+    "regimental-2",
+    "fire-and-fury-2",
+    "dice-2",
+];
 /// These have only a whole game, for the special rules that it uses.
 const FINISHED_ONLY: [&str; 3] = ["antietam", "seven-days", "gettysburg-day-two"];
 
@@ -51,7 +62,7 @@ fn finished() -> impl Iterator<Item = (&'static str, Finished)> {
     all.map(|folder| (folder, expected(folder).finished))
 }
 
-fn half_played() -> [(&'static str, HalfPlayed); 4] {
+fn half_played() -> [(&'static str, HalfPlayed); 8] {
     HALF_PLAYED.map(|folder| (folder, expected(folder).half_played.unwrap()))
 }
 
@@ -131,19 +142,37 @@ fn each_stored_scenario_file_still_means_the_same_but_for_todays_tables() {
     for (folder, kept) in half_played() {
         let home = copy_of(folder);
         home.copy("stored/half-played", "owner");
-        let side = if folder == "dice" { "host" } else { "union" };
+        let is_dice = folder.starts_with("dice");
+        let side = if is_dice { "host" } else { "union" };
         let new = format!("new host --scenario stored/scenario/{} --side {side}", kept.scenario);
         home.player("host").run(&new).ok();
         let [mut then, now] = ["owner", "host"].map(|name| {
             let Document::Invite(invite) = home.seat(name).document("0000-invite") else {
                 panic!()
             };
-            serde_json::Value::clone(invite.scenario())
+            Value::clone(invite.scenario())
         });
-        if folder != "dice" {
+        if !is_dice && then["tables"]["revision"].is_null() {
             then["tables"] = crate::cases::scenario(then["id"].as_str().unwrap())["tables"].take();
         }
         assert!(then == now, "{folder}");
+    }
+}
+
+#[test]
+fn stored_secrets_cards_and_beacon_rolls_give_the_same_results() {
+    let home = copy_of("dice-2");
+    for (files, kept) in [
+        ("stored/finished.txt", "stored/results.json"),
+        ("stored/beacon-request.txt stored/beacon-round.json", "stored/beacon-results.json"),
+        ("stored/beacon-result.txt", "stored/beacon-results.json"),
+    ] {
+        let found = home.run(&format!("verify {files} --json")).ok().json();
+        let results = found["results"].as_array().unwrap().iter().map(|result| {
+            json!({ "step": result["step"], "request": result["request"], "value": result["value"] })
+        });
+        let kept: Vec<Value> = serde_json::from_str(&home.read(kept)).unwrap();
+        assert_eq!(results.collect::<Vec<_>>(), kept, "{files}");
     }
 }
 

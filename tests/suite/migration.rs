@@ -14,7 +14,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
 use crate::cases::{arranged, scenario};
-use crate::corpus::files;
+use crate::corpus::files::{FIRST, Record};
 use crate::frozen::copy_of;
 use crate::players::{assert_says, refusal};
 use crate::support::{Home, Seat};
@@ -31,7 +31,7 @@ fn carried<R: RuleSet>(
     Ok(offer.carried::<R>()?.0)
 }
 
-fn goes_on<R: RuleSet>(old: &Value, record: &files::Record) -> Result<()> {
+fn goes_on<R: RuleSet>(old: &Value, record: &Record) -> Result<()> {
     let opening =
         || Ok(canon::to_value(&R::load(old, &[], Revision::FIRST)?.opening(Side::Union))?);
     let field = record.continues.clone().map_or_else(opening, anyhow::Ok)?;
@@ -50,8 +50,8 @@ fn goes_on<R: RuleSet>(old: &Value, record: &files::Record) -> Result<()> {
 fn scenarios_carried(names: impl Iterator<Item = String>) -> usize {
     let mut ids = BTreeSet::new();
     for name in names {
-        let record = files::record(&name);
-        let old = files::scenario(&record.scenario);
+        let record = FIRST.record(&name);
+        let old = FIRST.scenario(&record.scenario);
         let went: Result<()> = under_rules!(old["rules"].as_str().unwrap(), goes_on(&old, &record));
         went.context(name).unwrap();
         ids.insert(old["id"].to_string());
@@ -61,18 +61,18 @@ fn scenarios_carried(names: impl Iterator<Item = String>) -> usize {
 
 #[test]
 fn all_released_scenarios_load_with_todays_tables_and_their_openings_are_carried() {
-    assert_eq!(scenarios_carried(files::names().into_iter().filter(|it| it.ends_with("-bot"))), 31);
+    assert_eq!(scenarios_carried(FIRST.names().into_iter().filter(|it| it.ends_with("-bot"))), 31);
 }
 
 #[test]
 #[ignore = "slow; .ci/run runs it"]
 fn every_staged_position_and_altered_scenario_of_the_corpus_is_carried() {
-    let battles = files::names().into_iter().filter(|name| !name.starts_with("dice"));
+    let battles = FIRST.names().into_iter().filter(|name| !name.starts_with("dice"));
     assert_eq!(scenarios_carried(battles), 31);
 }
 
 fn released(game: &str) -> Value {
-    files::scenario(&files::record(game).scenario)
+    FIRST.scenario(&FIRST.record(game).scenario)
 }
 
 #[test]

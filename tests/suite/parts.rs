@@ -80,7 +80,7 @@ fn a_battle_s_mail_fits_any_forum_in_every_format_and_loses_nothing() {
     union.run("sign").ok();
     rebel.hear(&union);
     rebel.run("draft").ok();
-    rebel.run(&format!("sign --note \"{}\"", "\u{1f600}*[b]<- ".repeat(560))).ok();
+    rebel.run(&format!("sign --note \"{}\"", "\u{1f600}*[b]<- ".repeat(490))).ok();
     home.copy("game/union", "before");
     union.hear(&rebel);
     let expected = home.files("game/union");

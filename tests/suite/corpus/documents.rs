@@ -36,7 +36,7 @@ pub fn invite(record: &Record, scenario: &Value) -> Document {
     let host = record.host;
     let mut terms = json!({
         "rules": scenario["rules"],
-        "revision": 1,
+        "revision": record.revision,
         "scenario": canon::digest("scenario", scenario),
         "sealed_orders": record.sealed_orders,
         "host": { "side": host, "name": host.id(), "key": key(host).public() },
@@ -76,7 +76,7 @@ pub fn first_state(record: &Record, invite: &Document) -> Document {
     Document::from_value(&signed("state", body, guest)).unwrap()
 }
 
-/// The mover's turn on a state. `envelope` is its size and the ledger to go in it.
+/// The mover's turn on a state. `envelope` is its room and the ledger to go in it.
 pub fn turn(
     record: &Record,
     state: &State,
@@ -97,7 +97,7 @@ pub fn turn(
     });
     if let Some(proposal) = &choice.proposal {
         body["proposal"] = proposal.clone();
-    } else if let Some((size, ledger)) = envelope {
+    } else if let Some((room, ledger)) = envelope {
         let standing = json!({ "salt": salt(record, "standing", step), "orders": choice.standing });
         body["standing"] = json!(canon::digest("standing", &standing));
         let contents =
@@ -105,7 +105,7 @@ pub fn turn(
         let seal = SealKey::derive(&key(side), &game, step, &parent);
         let nonce = Nonce(std::array::from_fn(|at| salt(record, "envelope", step).0[at]));
         let to = Address { game, step, side };
-        let padded = Packing::Plain.pack(&canon::canon(&contents), size).unwrap();
+        let padded = Packing::under(record.revision).pack(&canon::canon(&contents), room).unwrap();
         let sealed = Envelope::seal(&seal, to, nonce, &padded).unwrap();
         let key = (!record.sealed_orders).then(|| seal.reveal());
         body["sealed"] = canon::to_value(&Envelope { key, ..sealed }).unwrap();

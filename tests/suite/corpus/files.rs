@@ -1,4 +1,4 @@
-//! The corpus's files: JSON under zlib, in tests/frozen/revision-1.
+//! A corpus's files: JSON under zlib, in tests/frozen/revision-N.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,10 +9,22 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+/// The games that were recorded under one revision of the rules.
+#[derive(Clone, Copy)]
+pub struct Corpus {
+    pub revision: u32,
+}
+
+pub const FIRST: Corpus = Corpus { revision: 1 };
+pub const SECOND: Corpus = Corpus { revision: 2 };
+
 /// A game: what its players chose, and what the released program made of it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Record {
+    /// That of its corpus.
+    #[serde(skip)]
+    pub revision: u32,
     /// The name of its scenario under `scenarios/`.
     pub scenario: String,
     pub options: Vec<String>,
@@ -42,7 +54,7 @@ pub struct Step {
     pub state: String,
     pub score: String,
     /// Special rules that take effect here: the released program, given the scenario without one,
-    /// came to another position, ledger or refusal.
+    /// came to another position, ledger or refusal. From revision 2 also options, as `option NAME`.
     pub shows: Vec<String>,
 }
 
@@ -67,49 +79,57 @@ pub struct Refused {
     pub sent: bool,
 }
 
-fn path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/revision-1").join(name)
-}
-
-fn read<T: DeserializeOwned>(name: &str) -> T {
-    let packed = fs::read(path(&format!("{name}.json.zlib"))).unwrap();
-    serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec_zlib(&packed).unwrap()).unwrap()
-}
-
-fn listing(folder: &str) -> Vec<String> {
-    let files = fs::read_dir(path(folder)).unwrap().map(|file| file.unwrap().file_name());
-    let mut names: Vec<_> =
-        files.filter_map(|file| Some(file.to_str()?.strip_suffix(".json.zlib")?.into())).collect();
-    names.sort();
-    names
-}
-
-/// The names of all the games, in order.
-pub fn names() -> Vec<String> {
-    listing("games")
-}
-
-/// The SHA-256 of what `sha256sum games/* scenarios/*` prints, with the names in order.
-pub fn digest() -> String {
-    let mut files = Vec::new();
-    for folder in ["games", "scenarios"] {
-        files.extend(listing(folder).iter().map(|name| format!("{folder}/{name}.json.zlib")));
+impl Corpus {
+    fn path(self, name: &str) -> PathBuf {
+        let folder = format!("tests/frozen/revision-{}", self.revision);
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(name)
     }
-    files.sort();
-    let line = |file: &String| format!("{}  {file}\n", Digest::of(fs::read(path(file)).unwrap()));
-    Digest::of(files.iter().map(line).collect::<String>()).to_string()
-}
 
-pub fn record(name: &str) -> Record {
-    read(&format!("games/{name}"))
-}
-
-/// A scenario's whole table. What scenarios share is stored once, and named under `include`.
-pub fn scenario(name: &str) -> Value {
-    let mut table: serde_json::Map<_, _> = read(&format!("scenarios/{name}"));
-    let Some(Value::Object(parts)) = table.remove("include") else { panic!("{name}") };
-    for (key, part) in parts {
-        table.insert(key, read(&format!("scenarios/{}", part.as_str().unwrap())));
+    fn read<T: DeserializeOwned>(self, name: &str) -> T {
+        let packed = fs::read(self.path(&format!("{name}.json.zlib"))).unwrap();
+        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec_zlib(&packed).unwrap())
+            .unwrap()
     }
-    table.into()
+
+    fn listing(self, folder: &str) -> Vec<String> {
+        let files = fs::read_dir(self.path(folder)).unwrap().map(|file| file.unwrap().file_name());
+        let mut names: Vec<_> = files
+            .filter_map(|file| Some(file.to_str()?.strip_suffix(".json.zlib")?.into()))
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// The names of all the games, in order.
+    pub fn names(self) -> Vec<String> {
+        self.listing("games")
+    }
+
+    /// The SHA-256 of what `sha256sum games/* scenarios/*` prints, with the names in order.
+    pub fn digest(self) -> String {
+        let mut files = Vec::new();
+        for folder in ["games", "scenarios"] {
+            files.extend(
+                self.listing(folder).iter().map(|name| format!("{folder}/{name}.json.zlib")),
+            );
+        }
+        files.sort();
+        let line =
+            |file: &String| format!("{}  {file}\n", Digest::of(fs::read(self.path(file)).unwrap()));
+        Digest::of(files.iter().map(line).collect::<String>()).to_string()
+    }
+
+    pub fn record(self, name: &str) -> Record {
+        Record { revision: self.revision, ..self.read(&format!("games/{name}")) }
+    }
+
+    /// A scenario's whole table. What scenarios share is stored once, and named under `include`.
+    pub fn scenario(self, name: &str) -> Value {
+        let mut table: serde_json::Map<_, _> = self.read(&format!("scenarios/{name}"));
+        let Some(Value::Object(parts)) = table.remove("include") else { panic!("{name}") };
+        for (key, part) in parts {
+            table.insert(key, self.read(&format!("scenarios/{}", part.as_str().unwrap())));
+        }
+        table.into()
+    }
 }

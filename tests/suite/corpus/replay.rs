@@ -13,12 +13,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
 use super::documents::{self, key};
-use super::files::{self, Choice, Record, Refused, Step};
+use super::files::{Choice, Corpus, Record, Refused, Step};
 
 /// Fails at the first way in which a game departs from its record.
-pub fn replay(name: &str) -> Result<()> {
-    let record = files::record(name);
-    let scenario = files::scenario(&record.scenario);
+pub fn replay(corpus: Corpus, name: &str) -> Result<()> {
+    let record = corpus.record(name);
+    let scenario = corpus.scenario(&record.scenario);
     under_rules!(scenario["rules"].as_str().unwrap(), replay_under(&record, &scenario))
 }
 
@@ -27,14 +27,12 @@ fn replay_under<R: RuleSet>(record: &Record, scenario: &Value) -> Result<()> {
     for (number, step) in (1..).zip(&record.steps) {
         table.play(step).with_context(|| format!("step {number}"))?;
     }
-    let Table { game, ledgers, verdict, .. } = table;
-    let both: Vec<_> = ledgers.iter().map(|(side, ledger)| (*side, ledger)).collect();
-    let scores = [&[], &both[..]].map(|open| game.rules().final_score(game.position(), open));
-    same("the final score", &scores.map(spell), &record.final_scores)?;
-    // The release called a result final while the loser's sealed orders could still change it.
-    let waits = game.rules().score_waits_for(game.position()).is_some();
+    same("the final score", &table.final_scores(), &record.final_scores)?;
+    // Release 0.1.0 called a result final while the loser's sealed orders could still change it.
+    let waits =
+        record.revision == 1 && table.game.rules().score_waits_for(table.game.position()).is_some();
     let mended = |it: &String| it.replace("provisional false", &format!("provisional {waits}"));
-    same("the verdict", &verdict, &record.verdict.as_ref().map(mended))
+    same("the verdict", &table.verdict, &record.verdict.as_ref().map(mended))
 }
 
 /// A game in play, with both sides' secrets.
@@ -64,9 +62,24 @@ impl<'a, R: RuleSet> Table<'a, R> {
         for (number, refused) in step.refused.iter().enumerate() {
             self.refuse(mover, refused, &rolled).with_context(|| format!("refusal {number}"))?;
         }
-        let written = step.played.proposal.is_none().then(|| self.write(&step.played, &rolled));
+        self.advance(mover, &step.played, &rolled)?;
+        let state = self.game.state();
+        // All else in the turn is the record's own.
+        same("the turn, which seals the ledger,", &state.turn.to_string(), &step.turn)?;
+        same("the state", &state.digest().to_string(), &step.state)?;
+        same("the score", &spell(self.game.rules().score(self.game.position())), &step.score)
+    }
+
+    /// Has the opponent resolve the mover's choice.
+    fn advance(
+        &mut self,
+        mover: Side,
+        played: &Choice,
+        rolled: &R::Ledger,
+    ) -> Result<game::Step<R>> {
+        let written = played.proposal.is_none().then(|| self.write(played, rolled));
         let written = written.transpose().map_err(|found| anyhow!("refused: {found:?}"))?;
-        let receipt = self.send(mover, &step.played, written.as_ref().unwrap_or(&rolled))?;
+        let mut receipt = self.send(mover, played, written.as_ref().unwrap_or(rolled))?;
         ensure!(receipt.proof.is_none(), "the resolver refuses: {:?}", receipt.proof);
 
         self.game = receipt.game.context("no game is left")?;
@@ -78,26 +91,33 @@ impl<'a, R: RuleSet> Table<'a, R> {
             }
             _ => "not played out".into(),
         });
-        let state = self.game.state();
-        // All else in the turn is the record's own.
-        same("the turn, which seals the ledger,", &state.turn.to_string(), &step.turn)?;
-        same("the state", &state.digest().to_string(), &step.state)?;
-        same("the score", &spell(self.game.rules().score(self.game.position())), &step.score)
+        receipt.steps.pop().context("no step is played")
+    }
+
+    /// The final score with no ledger revealed, and with both.
+    fn final_scores(&self) -> [String; 2] {
+        let both: Vec<_> = self.ledgers.iter().map(|(side, ledger)| (*side, ledger)).collect();
+        [&[], &both[..]]
+            .map(|open| spell(self.game.rules().final_score(self.game.position(), open)))
     }
 
     fn refuse(&self, mover: Side, refused: &Refused, rolled: &R::Ledger) -> Result<()> {
         let Refused { tried, mistakes, sent } = refused;
         if tried.proposal.is_none() {
-            let public = self.game.rules().check(self.game.position(), &tried.public);
-            let public = public.err().map(|found| cite("public", &found));
-            let found = public.or_else(|| self.write(tried, rolled).err());
-            same("what is wrong", found.as_ref(), Some(mistakes))?;
+            same("what is wrong", self.mistakes(tried, rolled).as_ref(), Some(mistakes))?;
         }
         if *sent {
             let receipt = self.send(mover, tried, rolled)?;
             ensure!(receipt.proof.is_some() && receipt.steps.is_empty(), "it is let pass");
         }
         Ok(())
+    }
+
+    /// What the public check finds wrong with a turn, or else its owner's.
+    fn mistakes(&self, tried: &Choice, rolled: &R::Ledger) -> Option<Vec<String>> {
+        let public = self.game.rules().check(self.game.position(), &tried.public);
+        let public = public.err().map(|found| cite("public", &found));
+        public.or_else(|| self.write(tried, rolled).err())
     }
 
     /// The ledger that a turn leads to, or what its owner's check finds wrong.
@@ -114,8 +134,8 @@ impl<'a, R: RuleSet> Table<'a, R> {
 
     /// Signs a turn with that ledger in its envelope, and hands it to the resolver.
     fn send(&self, mover: Side, choice: &Choice, ledger: &R::Ledger) -> Result<Receipt<R>> {
-        let (state, size) = (self.game.state(), self.game.rules().envelope_bytes());
-        let envelope = size.map(|size| (size, canon::to_value(ledger).unwrap()));
+        let (state, room) = (self.game.state(), self.game.rules().envelope_bytes());
+        let envelope = room.map(|room| (room, canon::to_value(ledger).unwrap()));
         let turn = documents::turn(self.record, state, state.digest(), choice, envelope);
         receive(Some(self.game.clone()), &self.journal, mover.opponent(), vec![turn], choice.accept)
     }
