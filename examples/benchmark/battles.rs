@@ -4,11 +4,11 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use crate::bench::{Bench, REPOSITORY, Run};
-use crate::demo::{Demo, Folder, GAME, KEY, STATE};
-use crate::floor;
+use crate::bench::{Bench, Run};
+use crate::demo::{Demo, KEY, STATE};
 use crate::table::Target::{AtMost, Times};
 use crate::table::{compare, row};
+use crate::{floor, pages};
 
 pub const SMALL: &str = "champion-hill/5.1";
 pub const LARGE: &str = "hallowed-ground/6.12";
@@ -73,23 +73,8 @@ pub fn large(bench: &Bench) -> Result<()> {
     row("check of the busiest step, the whole army moved", check, "ms", Some(200.0));
     let [verify] = bench.time([&demo.verify()], 3)?;
     row("verify of the whole game, ledgers included", verify / 1e3, "s", Some(8.0));
-    page(bench, &mover)
-}
-
-/// The board in Chromium, on the mover's turn.
-fn page(bench: &Bench, folder: &Folder) -> Result<()> {
-    let script = format!("{REPOSITORY}/tests/browser/benchmark.js");
-    let args = [&script, &*bench.binary.to_string_lossy(), GAME, KEY];
-    match Run::new("node".into(), &folder.dir).args(&args).output() {
-        Ok(printed) => {
-            let [open, select, settle]: [f64; 3] = serde_json::from_slice(&printed)?;
-            row("the page opens", open / 1e3, "s", Some(2.0));
-            row("  from selecting a unit to its shaded hexes", select, "ms", Some(100.0));
-            row("  until each has been tried against its orders", settle, "ms", None);
-        }
-        Err(why) => println!("the page is not measured: it needs `npm ci` and Chromium ({why})"),
-    }
-    Ok(())
+    pages::served(bench, &mover)?;
+    pages::standalone(bench, &demo, step, times[0])
 }
 
 /// The same work by both programs, on a game that the first release has played.

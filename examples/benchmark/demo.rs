@@ -88,7 +88,8 @@ impl Demo {
         paths.iter().map(|path| Ok(fs::read_to_string(path)?)).collect()
     }
 
-    fn turn(&self, step: u64) -> String {
+    /// The file of a step's turn.
+    pub fn turn(&self, step: u64) -> String {
         let file = format!("{}/journal/{step:04}-turn.toml", self.sides[0]);
         self.dir.join(file).to_string_lossy().into_owned()
     }

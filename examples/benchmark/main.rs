@@ -12,6 +12,7 @@ mod demo;
 mod floor;
 mod fronts;
 mod growth;
+mod pages;
 mod table;
 
 use std::process::ExitCode;
