@@ -172,7 +172,29 @@ fn a_lost_folder_is_rebuilt_from_the_key_and_the_mails_or_an_export() {
     home.player("judge").unmoved_by("receive export.txt", 1, &["no game that your key plays in"]);
     host.run("receive export.txt").ok();
     guest.run("receive mail/4.txt mail/0.txt mail/2.txt mail/3.txt mail/1.txt").ok();
-    assert_eq!((home.files("host"), home.files("guest")), (hosts, guests));
+    for (folder, mut files) in [("host", hosts), ("guest", guests)] {
+        files.insert(".rebuilt".into(), Vec::new());
+        assert!(home.files(folder) == files, "{folder}");
+    }
+}
+
+#[test]
+fn a_rebuilt_folder_warns_of_turns_sent_before_until_one_is_signed_in_it() {
+    let home = Home::new();
+    let (host, guest) = home.dice_game();
+    host.run("roll d6").ok();
+    home.write("copy.txt", host.run("export").ok().stdout + &host.read("outbox.txt"));
+    host.lose_folder();
+    host.forget();
+    host.run("receive copy.txt").ok();
+    let answered = || {
+        guest.hear(&host);
+        guest.run("roll d6").ok();
+        host.hear(&guest)
+    };
+    answered().says(&["already sent a turn for step 4"]);
+    host.run("roll d6").ok();
+    assert!(!answered().stderr.contains("already sent"));
 }
 
 #[test]

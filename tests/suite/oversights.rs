@@ -68,7 +68,7 @@ fn drafts_in_parts_leave_no_part_of_a_longer_mail_behind() {
         told.ok().json()["files"].as_array().unwrap().len()
     };
     home.write("sent/t-notes.eml", "mine");
-    let (many, few) = (write(1_500), write(5_000));
+    let (many, few) = (write(1_500), write(3_000));
     assert!(many > few && few > 1, "{many} and {few}");
     assert_eq!(home.files("sent").len(), few + 1);
 }
