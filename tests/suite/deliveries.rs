@@ -182,18 +182,18 @@ fn a_lost_folder_is_rebuilt_from_the_key_and_the_mails_or_an_export() {
 fn a_rebuilt_folder_warns_of_turns_sent_before_until_one_is_signed_in_it() {
     let home = Home::new();
     let (host, guest) = home.dice_game();
-    host.run("roll d6").ok();
+    host.run("roll \"d6 fire\"").ok();
     home.write("copy.txt", host.run("export").ok().stdout + &host.read("outbox.txt"));
     host.lose_folder();
     host.forget();
     host.run("receive copy.txt").ok();
     let answered = || {
         guest.hear(&host);
-        guest.run("roll d6").ok();
+        guest.run("roll \"d6 fire\"").ok();
         host.hear(&guest)
     };
     answered().says(&["already sent a turn for step 4"]);
-    host.run("roll d6").ok();
+    host.run("roll \"d6 fire\"").ok();
     assert!(!answered().stderr.contains("already sent"));
 }
 
