@@ -43,6 +43,7 @@ test('of two edits at once the player chooses, and Undo brings back the other', 
   club.write('ann/game/orders.txt', theirs);
   await append(ann, 'Slack stand');
   await ann.sees('dialog', 'changed elsewhere');
+  assert.deepEqual(await ann.page.locator('dialog li').allTextContents(), ['Slack stand', 'Leggett stand']);
   assert.equal(club.orders, theirs);
   await ann.press('Keep mine');
   await until(() => club.orders.endsWith('Slack stand\n'));

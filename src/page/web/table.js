@@ -1,7 +1,7 @@
 // One game: what it waits for, its draft, and keeping up with commands and other tabs.
 
 import { Battle } from './battle.js';
-import { dialog, ticked } from './dialogs.js';
+import { dialog, listing, ticked } from './dialogs.js';
 import { DiceTable } from './dice.js';
 import { button, capital, fill, h, hint, mount, onKeys, primary, saveFile, toast } from './dom.js';
 import { Draft } from './draft.js';
@@ -35,6 +35,13 @@ import { answerProposal, proposeRewind, takeGraveStep } from './slips.js';
  */
 
 const PULSE_MILLISECONDS = 1500;
+
+/** @param {string} text @param {string} other */
+function linesOnlyIn(text, other) {
+  const known = new Set(other.split('\n'));
+  const own = text.split('\n').filter(line => line.trim() && !known.has(line));
+  return own.length ? listing(own) : hint('No line.');
+}
 
 export class Table {
   screen = new GameScreen();
@@ -105,17 +112,17 @@ export class Table {
   async reconcile(draft) {
     /** @type {Game} */
     const game = await this.ask('game');
-    const mine = h('textarea', { readOnly: true, rows: 8, value: draft.text, ariaLabel: 'Your text' });
     if (game.step !== this.game.step || game.draft === undefined) {
       this.draft = null;
+      const mine = h('textarea', { readOnly: true, rows: 8, value: draft.text, ariaLabel: 'Your text' });
       await dialog('The game has moved on', [h('p', {}, 'A command or another tab ended this turn before your last change was stored. This is what you had here.'), mine],
         { 'Save it as a file': () => saveFile('orders.txt', draft.text) }, 'Close');
       return this.#show(game, this.game.step ?? 0);
     }
     this.game = game;
     if (game.draft === draft.stored) return;
-    const theirs = h('textarea', { readOnly: true, rows: 8, value: game.draft, ariaLabel: "The file's text" });
-    const keepsMine = await dialog('orders.txt was changed elsewhere', [h('h3', {}, 'Here'), mine, h('h3', {}, 'In the file'), theirs,
+    const keepsMine = await dialog('orders.txt was changed elsewhere', [
+      h('h3', {}, 'Only here'), linesOnlyIn(draft.text, game.draft), h('h3', {}, 'Only in the file'), linesOnlyIn(game.draft, draft.text),
       hint('Undo brings back whichever you do not keep.')], { 'Keep mine': () => {} }, "Take the file's");
     draft.past.push(keepsMine ? game.draft : draft.text);
     draft.stored = game.draft;
