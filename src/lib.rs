@@ -30,6 +30,10 @@ pub use referee::{Answer, Die, Error, Key, Mail, Resolution, Verification, resol
 // docs/architecture.md says what each of these does, and which may use which.
 #[doc(hidden)]
 pub mod chance;
+// Here and not in the binary, which would compile the player once more for each rule set.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[doc(hidden)]
 pub mod dice;
 #[doc(hidden)]

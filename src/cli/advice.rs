@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use adjutant::game::{Debt, Owed};
-use adjutant::player::Player;
-use adjutant::rule_sets::Rules;
-use adjutant::side::Side;
-use adjutant::store::{ORDERS, OUTBOX};
+use crate::game::{Debt, Owed};
+use crate::player::Player;
+use crate::rule_sets::Rules;
+use crate::side::Side;
+use crate::store::{ORDERS, OUTBOX};
 use anyhow::Result;
 
 use super::context::Context;

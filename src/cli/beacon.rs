@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use adjutant::player::{Asked, BeaconRoll, Settlement, TIME_UNPROVED};
-use adjutant::store::Access;
-use adjutant::view::layout::{Format, Page};
+use crate::player::{Asked, BeaconRoll, Settlement, TIME_UNPROVED};
+use crate::store::Access;
+use crate::view::layout::{Format, Page};
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use adjutant::player::{Checked, Player, check_against};
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::GameFiles;
+use crate::player::{Checked, Player, check_against};
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
 use anyhow::Result;
 use serde_json::json;
 

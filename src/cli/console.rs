@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use adjutant::game::Progress;
-use adjutant::player::Warning;
-use adjutant::text::plain;
-use adjutant::view::layout::{Format, Page};
-use adjutant::view::{Entry, Section};
+use crate::game::Progress;
+use crate::player::Warning;
+use crate::text::plain;
+use crate::view::layout::{Format, Page};
+use crate::view::{Entry, Section};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::{Value, json};
 
@@ -192,7 +192,7 @@ pub fn sections_json(sections: &[Section]) -> Value {
 fn print_json(json: &Value) -> io::Result<()> {
     let mut text = String::new();
     for c in format!("{json:#}\n").chars() {
-        if adjutant::text::is_invisible(c) || (c.is_whitespace() && !c.is_ascii()) {
+        if crate::text::is_invisible(c) || (c.is_whitespace() && !c.is_ascii()) {
             text.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
         } else {
             text.push(c);

@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use adjutant::game::Moment;
-use adjutant::limits::TYPED_FILE_BYTES;
-use adjutant::player::{Player, Signer};
-use adjutant::rule_sets::Rules;
-use adjutant::store::{self, Folder, GameFiles, SystemDisk};
+use crate::game::Moment;
+use crate::limits::TYPED_FILE_BYTES;
+use crate::player::{Player, Signer};
+use crate::rule_sets::Rules;
+use crate::store::{self, Folder, GameFiles, SystemDisk};
 use anyhow::{Context as _, Result, anyhow, ensure};
 use zeroize::Zeroizing;
 

@@ -1,8 +1,8 @@
 //! `adjutant draft`
 
-use adjutant::player::{Drafted, Drafting, Player};
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::GameFiles;
+use crate::player::{Drafted, Drafting, Player};
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
 use anyhow::Result;
 use serde_json::json;
 

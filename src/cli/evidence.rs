@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use adjutant::limits::DOCUMENT_BYTES;
-use adjutant::player::{Evidence, Exhibits, Warning};
-use adjutant::protocol::{StateFile, StateFileError};
-use adjutant::store::Folder;
+use crate::limits::DOCUMENT_BYTES;
+use crate::player::{Evidence, Exhibits, Warning};
+use crate::protocol::{StateFile, StateFileError};
+use crate::store::Folder;
 use anyhow::{Context as _, Result};
 
 use super::context::Context;

@@ -1,9 +1,9 @@
 //! An error as the player reads it, and its exit code.
 
-use adjutant::orders::{QuotedMistake, quote};
-use adjutant::protocol::StateFileError;
-use adjutant::text::plain;
-use adjutant::{game, player, store};
+use crate::orders::{QuotedMistake, quote};
+use crate::protocol::StateFileError;
+use crate::text::plain;
+use crate::{game, player, store};
 use anyhow::Error;
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use adjutant::player;
+use crate::player;
 use anyhow::Result;
 
 use super::console::Reply;

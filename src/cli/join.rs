@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use adjutant::game::{self, Joined};
-use adjutant::player::{self, Joining, Player};
-use adjutant::protocol::Invitation;
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::view::Section;
+use crate::game::{self, Joined};
+use crate::player::{self, Joining, Player};
+use crate::protocol::Invitation;
+use crate::rule_sets::{Rules, under_rules};
+use crate::view::Section;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use adjutant::protocol::Key;
-use adjutant::store::Folder;
+use crate::protocol::Key;
+use crate::store::Folder;
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 use zeroize::Zeroizing;

@@ -1,9 +1,9 @@
 //! `adjutant los`
 
-use adjutant::hexmap::{Board, Hex, Obstacle};
-use adjutant::player::Error;
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::view::{Scene, Section};
+use crate::hexmap::{Board, Hex, Obstacle};
+use crate::player::Error;
+use crate::rule_sets::{Rules, under_rules};
+use crate::view::{Scene, Section};
 use anyhow::{Context as _, Result};
 use serde_json::json;
 

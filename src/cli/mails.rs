@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use adjutant::limits::MAIL_BYTES;
-use adjutant::player::{Delivery, Warning};
-use adjutant::store::{Folder, JOURNAL};
+use crate::limits::MAIL_BYTES;
+use crate::player::{Delivery, Warning};
+use crate::store::{Folder, JOURNAL};
 use anyhow::{Context as _, Result, ensure};
 
 use super::console::Console;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use adjutant::player::Error;
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::Access;
-use adjutant::view::Scene;
-use adjutant::view::map::{self, Window};
+use crate::player::Error;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::Access;
+use crate::view::Scene;
+use crate::view::map::{self, Window};
 use anyhow::{Result, bail};
 
 use super::console::Reply;

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use adjutant::game::Offer;
-use adjutant::limits::DEADLINE_DAYS;
-use adjutant::player::{self, Player};
-use adjutant::protocol::{Invitation, KeyError, PublicKey};
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::scenario::Source;
-use adjutant::side::Side;
+use crate::game::Offer;
+use crate::limits::DEADLINE_DAYS;
+use crate::player::{self, Player};
+use crate::protocol::{Invitation, KeyError, PublicKey};
+use crate::rule_sets::{Rules, under_rules};
+use crate::scenario::Source;
+use crate::side::Side;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
@@ -63,7 +63,7 @@ impl Args {
                 .with_context(|| files::name(state))?,
             None => Offer::new(named.unwrap_or_default(), Side::Host),
         };
-        let is_dice = rules_of(&offer.scenario) == adjutant::rule_sets::dice::rules::RULES;
+        let is_dice = rules_of(&offer.scenario) == crate::rule_sets::dice::rules::RULES;
         let side = self.side.or(is_dice.then_some(Side::Host));
         let offer = Offer {
             side: side.context("choose your army with --side union or --side confederate")?,

@@ -1,8 +1,8 @@
 //! `adjutant resign` and `adjutant reveal`
 
-use adjutant::player::Notice;
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::{GameFiles, OUTBOX};
+use crate::player::Notice;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::{GameFiles, OUTBOX};
 use anyhow::Result;
 use serde_json::json;
 

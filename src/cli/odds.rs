@@ -1,7 +1,7 @@
 //! `adjutant odds`
 
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::view::{Attack, Question};
+use crate::rule_sets::{Rules, under_rules};
+use crate::view::{Attack, Question};
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::console::Reply;

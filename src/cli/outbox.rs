@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use adjutant::mail::Letter;
-use adjutant::player::Player;
-use adjutant::protocol::Key;
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::{Access, GameFiles};
-use adjutant::view::layout::Format;
-use adjutant::view::map;
+use crate::mail::Letter;
+use crate::player::Player;
+use crate::protocol::Key;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::{Access, GameFiles};
+use crate::view::layout::Format;
+use crate::view::map;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 

@@ -3,12 +3,12 @@
 
 use std::path::Path;
 
-use adjutant::limits::MAIL_BYTES;
-use adjutant::player::{holds_key, is_spare_export};
-use adjutant::protocol::StateFile;
-use adjutant::store::{self, Access, Folder, GameFiles, read_file};
-use adjutant::text;
-use adjutant::view::{map, report};
+use crate::limits::MAIL_BYTES;
+use crate::player::{holds_key, is_spare_export};
+use crate::protocol::StateFile;
+use crate::store::{self, Access, Folder, GameFiles, read_file};
+use crate::text;
+use crate::view::{map, report};
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
@@ -52,7 +52,7 @@ impl Kind<'_> {
         let as_text = |is: fn(&str) -> bool| text::decode(bytes).is_ok_and(|text| is(&text));
         match self {
             Kind::Map => map::is_png(bytes) || as_text(map::is_svg) || as_text(map::is_text),
-            Kind::Replay => as_text(adjutant::page::is_replay),
+            Kind::Replay => as_text(crate::page::is_replay),
             Kind::Report => as_text(report::is_report),
             Kind::Post(text) => bytes == text.as_bytes(),
             Kind::State => as_text(StateFile::is_laid_out_as_one),

@@ -1,10 +1,10 @@
 //! The paragraphs that several commands print.
 
-use adjutant::game::{Override, Waiting};
-use adjutant::protocol::{Digest, State, Terms};
-use adjutant::side::Side;
-use adjutant::view::layout::Page;
-use adjutant::view::{Section, count, standing};
+use crate::game::{Override, Waiting};
+use crate::protocol::{Digest, State, Terms};
+use crate::side::Side;
+use crate::view::layout::Page;
+use crate::view::{Section, count, standing};
 use serde_json::{Value, json};
 
 /// Adds a game's title and id.

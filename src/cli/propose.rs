@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use adjutant::limits::DOCUMENT_BYTES;
-use adjutant::player::Mending;
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::GameFiles;
-use adjutant::view::Section;
+use crate::limits::DOCUMENT_BYTES;
+use crate::player::Mending;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
+use crate::view::Section;
 use anyhow::Result;
 use serde_json::json;
 

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use adjutant::game::{self, Answers, Receipt};
-use adjutant::player::{Delivery, Received};
-use adjutant::protocol::Document;
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::{Folder, GameFiles};
-use adjutant::view::layout::Page;
-use adjutant::view::{count, standing};
+use crate::game::{self, Answers, Receipt};
+use crate::player::{Delivery, Received};
+use crate::protocol::Document;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::{Folder, GameFiles};
+use crate::view::layout::Page;
+use crate::view::{count, standing};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use adjutant::player::Evidence;
-use adjutant::rule_sets::{Rules, under_rules};
+use crate::player::Evidence;
+use crate::rule_sets::{Rules, under_rules};
 use anyhow::{Result, ensure};
 
 use super::console::Reply;
@@ -44,5 +44,5 @@ impl Args {
 fn replay<R: Rules>(cx: &Context, evidence: &Evidence) -> Result<String> {
     let console = &cx.console;
     let draw = |warnings: &mut _| evidence.replay::<R>(&mut console.progress("Drawing"), warnings);
-    Ok(adjutant::page::replay(&console.heed(draw)?))
+    Ok(crate::page::replay(&console.heed(draw)?))
 }

@@ -1,9 +1,9 @@
 //! `adjutant report`
 
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::GameFiles;
-use adjutant::view::layout::Format;
-use adjutant::view::report::Report;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
+use crate::view::layout::Format;
+use crate::view::report::Report;
 use anyhow::Result;
 use serde_json::{Value, json};
 

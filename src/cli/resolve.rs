@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use adjutant::game::Answers;
-use adjutant::parallel;
-use adjutant::player::{self, Delivery};
-use adjutant::protocol::StateFile;
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::Access;
-use adjutant::view::layout::Format;
-use adjutant::view::report::Report;
+use crate::game::Answers;
+use crate::parallel;
+use crate::player::{self, Delivery};
+use crate::protocol::StateFile;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::Access;
+use crate::view::layout::Format;
+use crate::view::report::Report;
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 //! A dice game's requests and results, as `verify` gives them in JSON.
 
-use adjutant::player::RolledTurn;
-use adjutant::rule_sets::dice::report::{Landed, Record, Standing};
+use crate::player::RolledTurn;
+use crate::rule_sets::dice::report::{Landed, Record, Standing};
 use serde_json::{Value, json};
 
 /// A line's part of `results[]`, each with the fields of `common`.

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use adjutant::limits::{BEACON_MINUTES, USUAL_BEACON_MINUTES};
-use adjutant::player::{Error, Requests, ask_beacon};
-use adjutant::rule_sets::dice::rules::{RULES, Rolls};
-use adjutant::store::Folder;
+use crate::limits::{BEACON_MINUTES, USUAL_BEACON_MINUTES};
+use crate::player::{Error, Requests, ask_beacon};
+use crate::rule_sets::dice::rules::{RULES, Rolls};
+use crate::store::Folder;
 use anyhow::{Result, bail, ensure};
 use chrono::Utc;
 

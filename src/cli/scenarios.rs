@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::rules::Fact;
-use adjutant::scenario::{Estimates, Sheet, Source};
-use adjutant::side::Side;
-use adjutant::store::Access;
-use adjutant::text::{excerpt, plain};
-use adjutant::view::report::title;
-use adjutant::view::{Entry, Section};
+use crate::rule_sets::{Rules, under_rules};
+use crate::rules::Fact;
+use crate::scenario::{Estimates, Sheet, Source};
+use crate::side::Side;
+use crate::store::Access;
+use crate::text::{excerpt, plain};
+use crate::view::report::title;
+use crate::view::{Entry, Section};
 use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ use super::console::Reply;
 use super::context::Context;
 use super::subject::{load, rules_of};
 use super::{files, paragraphs};
-use adjutant::view::count;
+use crate::view::count;
 
 /// List the built-in scenarios, or check and describe one
 #[derive(clap::Args)]

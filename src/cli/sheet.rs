@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use adjutant::limits::SCENARIO_FILE_BYTES;
-use adjutant::store::read_file;
+use crate::limits::SCENARIO_FILE_BYTES;
+use crate::store::read_file;
 
 use super::files;
 

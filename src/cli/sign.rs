@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::GameFiles;
-use adjutant::view::Section;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
+use crate::view::Section;
 use anyhow::Result;
 
 use super::console::Reply;

@@ -1,15 +1,15 @@
 //! `adjutant status`
 
-use adjutant::game::{Debt, Game, Owed, Status};
-use adjutant::orders::options::Odds;
-use adjutant::player::{Overview, Player};
-use adjutant::protocol::{Document, Invitation, Next};
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::rules::Counter;
-use adjutant::side::Side;
-use adjutant::store::GameFiles;
-use adjutant::view::layout::Page;
-use adjutant::view::{Section, caption, count, standing};
+use crate::game::{Debt, Game, Owed, Status};
+use crate::orders::options::Odds;
+use crate::player::{Overview, Player};
+use crate::protocol::{Document, Invitation, Next};
+use crate::rule_sets::{Rules, under_rules};
+use crate::rules::Counter;
+use crate::side::Side;
+use crate::store::GameFiles;
+use crate::view::layout::Page;
+use crate::view::{Section, caption, count, standing};
 use anyhow::{Result, anyhow};
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};

@@ -1,9 +1,9 @@
 //! What a question about the field is asked of: the game in the folder, or a scenario's set-up.
 
-use adjutant::rule_sets::Rules;
-use adjutant::rules::RuleSet;
-use adjutant::scenario::Source;
-use adjutant::store::GameFiles;
+use crate::rule_sets::Rules;
+use crate::rules::RuleSet;
+use crate::scenario::Source;
+use crate::store::GameFiles;
 use anyhow::Result;
 use serde_json::Value;
 
@@ -49,7 +49,7 @@ impl Subject {
                     return question(game.rules(), game.position());
                 }
                 let invitation = player.files().invitation()?;
-                adjutant::game::load_rules(&invitation.terms, invitation.scenario())?
+                crate::game::load_rules(&invitation.terms, invitation.scenario())?
             }
         };
         question(&rules, &rules.opening(rules.sides()[1]))

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use adjutant::limits::{ATTACHMENTS, MAIL_BYTES};
-use adjutant::orders::OrderFile;
-use adjutant::player::{Enclosures, Player, Signed};
-use adjutant::rule_sets::Rules;
-use adjutant::store::ORDERS;
-use adjutant::view::Section;
+use crate::limits::{ATTACHMENTS, MAIL_BYTES};
+use crate::orders::OrderFile;
+use crate::player::{Enclosures, Player, Signed};
+use crate::rule_sets::Rules;
+use crate::store::ORDERS;
+use crate::view::Section;
 use anyhow::Result;
 use serde_json::json;
 

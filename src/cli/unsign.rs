@@ -1,7 +1,7 @@
 //! `adjutant unsign`
 
-use adjutant::rule_sets::{Rules, under_rules};
-use adjutant::store::GameFiles;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
 use anyhow::Result;
 use serde_json::json;
 

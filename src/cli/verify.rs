@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use adjutant::game::{self, PublicRoll, Refusal, Tally};
-use adjutant::player::{Evidence, Exhibits, Findings, Judgement, WORDS_UNPROVED};
-use adjutant::protocol::Invitation;
-use adjutant::view::layout::Page;
-use adjutant::view::standing;
+use crate::game::{self, PublicRoll, Refusal, Tally};
+use crate::player::{Evidence, Exhibits, Findings, Judgement, WORDS_UNPROVED};
+use crate::protocol::Invitation;
+use crate::view::layout::Page;
+use crate::view::standing;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 

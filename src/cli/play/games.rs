@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use adjutant::game::Moment;
-use adjutant::page::{Error, Host, Keeping};
-use adjutant::player::Signer;
-use adjutant::store::{Folder, GameFiles};
+use crate::game::Moment;
+use crate::page::{Error, Host, Keeping};
+use crate::player::Signer;
+use crate::store::{Folder, GameFiles};
 
 use crate::cli::context::{self, Context};
 use crate::cli::files;

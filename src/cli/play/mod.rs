@@ -6,7 +6,7 @@ mod server;
 
 use std::io::Write;
 
-use adjutant::store::Folder;
+use crate::store::Folder;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
@@ -54,7 +54,7 @@ impl Args {
         let is_one_game = Folder::is_game(root);
         Err(server.serve(&|request| {
             let cx = Context::new(console, root.to_owned(), key.map(ToOwned::to_owned));
-            adjutant::page::answer(&Games { cx, is_one_game }, request).to_string()
+            crate::page::answer(&Games { cx, is_one_game }, request).to_string()
         }))
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use adjutant::limits::MAIL_BYTES;
-use adjutant::protocol::Digest;
-use adjutant::store::read_at_most;
+use crate::limits::MAIL_BYTES;
+use crate::protocol::Digest;
+use crate::store::read_at_most;
 use anyhow::{Error, Result, anyhow};
 use tiny_http::{Header, Method, Request, Response};
 
@@ -105,7 +105,7 @@ impl Server {
             return plain(403, "Open the whole address that `adjutant play` printed.");
         }
         match request.method() {
-            Method::Get => typed(adjutant::page::board(), "text/html; charset=utf-8"),
+            Method::Get => typed(crate::page::board(), "text/html; charset=utf-8"),
             Method::Post => match read_at_most(request.as_reader(), REQUEST_BYTES) {
                 Ok(body) => {
                     let _turn = self.turn.lock();
