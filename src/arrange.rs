@@ -1,8 +1,7 @@
 //! One sort for the whole crate.
 //!
 //! The standard library compiles its sort anew for every key, which came to a twentieth of the time
-//! that a release takes to build. [`Arrange`] saves that. [`Gather`] avoids the sort in a `collect`
-//! too, but that saves too little to measure.
+//! that a release takes to build.
 
 use std::cmp::Ordering;
 
@@ -16,51 +15,24 @@ impl<T> Arrange<T> for [T] {
     fn arrange_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         if self.len() > 1 {
             let keys: Vec<K> = self.iter().map(key).collect();
-            arrange(keys.len(), &|a, b| keys[a].cmp(&keys[b]), &mut |a, b| self.swap(a, b));
+            follow(order(keys.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| self.swap(a, b));
         }
     }
 }
 
-/// `collect` for a sorted map or set, with no sort.
-pub trait Gather: Iterator + Sized {
-    /// Inserts the items one by one.
-    fn gather<C: Default + Extend<Self::Item>>(self) -> C {
-        let mut all = C::default();
-        all.extend(self);
-        all
-    }
-}
-
-impl<I: Iterator> Gather for I {}
-
-/// A sorted set of a few things, without the code of a tree for each type of them.
-pub trait Distinct: Iterator<Item: Ord> + Sized {
-    /// Each item once, in order.
-    fn distinct(self) -> Vec<Self::Item> {
-        let mut all = Vec::new();
-        for item in self {
-            if let Err(place) = all.binary_search(&item) {
-                all.insert(place, item);
-            }
-        }
-        all
-    }
-}
-
-impl<I: Iterator<Item: Ord>> Distinct for I {}
-
-fn arrange(
-    count: usize,
-    compare: &dyn Fn(usize, usize) -> Ordering,
-    swap: &mut dyn FnMut(usize, usize),
-) {
+/// The place that each item comes from, or nothing if they are in order already.
+pub fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     if (1..count).all(|next| compare(next - 1, next).is_le()) {
-        return;
+        return Vec::new();
     }
-    // The place that each item comes from.
     let mut sources: Vec<usize> = (0..count).collect();
     sources.sort_by(|a, b| compare(*a, *b));
-    for start in 0..count {
+    sources
+}
+
+/// Moves the items into that [`order`].
+pub fn follow(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
+    for start in 0..sources.len() {
         let mut place = start;
         while sources[place] != start && sources[place] != place {
             let source = std::mem::replace(&mut sources[place], place);
@@ -75,12 +47,7 @@ fn arrange(
 mod tests {
     use proptest::prelude::*;
 
-    use super::{Arrange, Distinct};
-
-    #[test]
-    fn distinct_items_come_once_and_in_order() {
-        assert_eq!([3, 1, 3, 2, 1].into_iter().distinct(), [1, 2, 3]);
-    }
+    use super::Arrange;
 
     proptest! {
         #[test]

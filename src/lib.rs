@@ -71,6 +71,8 @@ pub mod scenario;
 #[doc(hidden)]
 pub mod side;
 #[doc(hidden)]
+pub mod sorted;
+#[doc(hidden)]
 pub mod store;
 #[doc(hidden)]
 pub mod text;

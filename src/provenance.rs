@@ -1,9 +1,10 @@
 //! Where a figure comes from.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
+
+use crate::sorted::SortedMap;
 
 /// The standing of a map, a roster or a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -26,8 +27,8 @@ impl fmt::Display for Provenance {
 }
 
 /// Such as `booklet: morale; estimated: ratings`.
-pub fn credit(sources: &BTreeMap<String, Provenance>) -> String {
-    let mut fields: BTreeMap<Provenance, Vec<&str>> = BTreeMap::new();
+pub fn credit(sources: &SortedMap<String, Provenance>) -> String {
+    let mut fields: SortedMap<Provenance, Vec<&str>> = SortedMap::new();
     for (field, source) in sources {
         fields.entry(*source).or_default().push(field);
     }

@@ -55,10 +55,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// The text, if it is ASCII with no zero or carriage return.
+/// The text, if it is UTF-8 with no zero, carriage return or byte-order mark.
 fn as_it_stands(bytes: &[u8]) -> Option<&str> {
-    let is_plain = bytes.is_ascii() && !bytes.contains(&0) && !bytes.contains(&b'\r');
-    if is_plain { str::from_utf8(bytes).ok() } else { None }
+    let text = str::from_utf8(bytes).ok()?;
+    (!['\0', '\r', '\u{feff}'].into_iter().any(|odd| text.contains(odd))).then_some(text)
 }
 
 /// What a file is in, unless it opens with a byte-order mark.
@@ -118,6 +118,11 @@ pub fn plain(untrusted: &str) -> String {
     }
     let visible: String = untrusted.chars().filter(|c| !is_invisible(*c)).collect();
     visible.split_whitespace().collect::<Vec<_>>().join(" ").replace("ADJUTANT", "Adjutant")
+}
+
+/// Each line made [`plain`], with that between them.
+pub fn plain_lines(untrusted: &str, between: &str) -> String {
+    untrusted.lines().map(plain).collect::<Vec<_>>().join(between)
 }
 
 /// The number, from 1, of the line that holds that byte.

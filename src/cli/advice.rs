@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use anyhow::Result;
+
+use super::context::Context;
+use super::files;
 use crate::game::{Debt, Owed};
 use crate::player::Player;
 use crate::rule_sets::Rules;
 use crate::side::Side;
 use crate::store::{ORDERS, OUTBOX};
-use anyhow::Result;
-
-use super::context::Context;
-use super::files;
 
 /// Words the advice for one game folder.
 pub struct Advisor<'a> {

@@ -2,9 +2,6 @@
 
 use std::path::Path;
 
-use crate::player::{Asked, BeaconRoll, Settlement, TIME_UNPROVED};
-use crate::store::Access;
-use crate::view::layout::{Format, Page};
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
@@ -13,6 +10,9 @@ use super::context::Context;
 use super::output::{self, Kind};
 use super::verify::Checked;
 use super::{files, results};
+use crate::player::{Asked, BeaconRoll, Settlement, TIME_UNPROVED};
+use crate::store::Access;
+use crate::view::layout::{Format, Page};
 
 const CUT: &str = "- - - - - - - - - - - - - the result to post - - - - - - - - - - - - - -";
 

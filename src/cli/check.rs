@@ -2,9 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::player::{Checked, Player, check_against};
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::GameFiles;
 use anyhow::Result;
 use serde_json::json;
 
@@ -12,6 +9,9 @@ use super::advice::quoted;
 use super::console::{Reply, sections_json};
 use super::context::Context;
 use super::{files, turn};
+use crate::player::{Checked, Player, check_against};
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
 
 /// Try your orders without dice: every mistake at once, and the odds of each attack
 #[derive(clap::Args)]

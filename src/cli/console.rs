@@ -3,15 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde_json::{Value, json};
+
+use super::exit;
 use crate::game::Progress;
 use crate::player::Warning;
 use crate::text::plain;
 use crate::view::layout::{Format, Page};
 use crate::view::{Entry, Section};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use serde_json::{Value, json};
-
-use super::exit;
 
 /// What a command has to say.
 pub struct Reply {

@@ -4,17 +4,17 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::game::Moment;
-use crate::limits::TYPED_FILE_BYTES;
-use crate::player::{Player, Signer};
-use crate::rule_sets::Rules;
-use crate::store::{self, Folder, GameFiles, SystemDisk};
 use anyhow::{Context as _, Result, anyhow, ensure};
 use zeroize::Zeroizing;
 
 use super::advice::quoted;
 use super::console::Console;
 use super::files;
+use crate::game::Moment;
+use crate::limits::TYPED_FILE_BYTES;
+use crate::player::{Player, Signer};
+use crate::rule_sets::Rules;
+use crate::store::{self, Folder, GameFiles, SystemDisk};
 
 /// The global options, and what they lead to.
 pub struct Context {

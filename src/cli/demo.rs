@@ -4,13 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::game::{self, Answers, Moment, Offer, Progress};
-use crate::player::{Delivery, Exhibits, Joining, Player, Signer, demo_bytes};
-use crate::rule_sets::{Rules, under_rules};
-use crate::scenario::Source;
-use crate::side::Side;
-use crate::store::{Folder, GameFiles, OUTBOX, SystemDisk};
-use crate::view::{caption, count, standing};
 use anyhow::{Context as _, Result, bail, ensure};
 use chrono::DateTime;
 use serde_json::json;
@@ -20,6 +13,13 @@ use super::console::{Console, Reply};
 use super::context::Context;
 use super::subject::{load, rules_of};
 use super::{files, mails};
+use crate::game::{self, Answers, Moment, Offer, Progress};
+use crate::player::{Delivery, Exhibits, Joining, Player, Signer, demo_bytes};
+use crate::rule_sets::{Rules, under_rules};
+use crate::scenario::Source;
+use crate::side::Side;
+use crate::store::{Folder, GameFiles, OUTBOX, SystemDisk};
+use crate::view::{caption, count, standing};
 
 /// How long a game with no end is played.
 const ENDLESS_STEPS: u64 = 10;

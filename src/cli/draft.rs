@@ -1,14 +1,14 @@
 //! `adjutant draft`
 
-use crate::player::{Drafted, Drafting, Player};
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::GameFiles;
 use anyhow::Result;
 use serde_json::json;
 
 use super::advice::quoted;
 use super::console::Reply;
 use super::context::Context;
+use crate::player::{Drafted, Drafting, Player};
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
 
 /// Write orders.txt for you to edit; it never overwrites your edits
 #[derive(clap::Args)]

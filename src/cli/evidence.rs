@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::limits::DOCUMENT_BYTES;
-use crate::player::{Evidence, Exhibits, Warning};
-use crate::protocol::{StateFile, StateFileError};
-use crate::store::Folder;
 use anyhow::{Context as _, Result};
 
 use super::context::Context;
 use super::{files, mails};
+use crate::limits::DOCUMENT_BYTES;
+use crate::player::{Evidence, Exhibits, Warning};
+use crate::protocol::{StateFile, StateFileError};
+use crate::store::Folder;
 
 /// Where a game's documents are.
 #[derive(clap::Args)]

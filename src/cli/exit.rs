@@ -1,11 +1,12 @@
 //! An error as the player reads it, and its exit code.
 
-use crate::orders::{QuotedMistake, quote};
-use crate::protocol::StateFileError;
-use crate::text::plain;
-use crate::{game, player, store};
 use anyhow::Error;
 use serde_json::{Value, json};
+
+use crate::orders::{QuotedMistake, quote};
+use crate::protocol::StateFileError;
+use crate::text::plain_lines;
+use crate::{game, player, store};
 
 /// The code of a refusal.
 pub const REFUSED: u8 = 1;
@@ -65,5 +66,5 @@ pub fn message(error: &Error) -> String {
             parts.push(cause);
         }
     }
-    parts.join(": ").lines().map(plain).collect::<Vec<_>>().join("\n  ")
+    plain_lines(&parts.join(": "), "\n  ")
 }

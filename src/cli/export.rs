@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::player;
 use anyhow::Result;
 
 use super::console::Reply;
 use super::context::Context;
 use super::outbox::{Limit, deliver};
 use super::output::Kind;
+use crate::player;
 
 /// Print the whole game as one mail, for a spectator or to rebuild a lost folder
 #[derive(clap::Args)]

@@ -4,6 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context as _, Result, anyhow, bail};
+use sha2::{Digest as _, Sha256};
+use tempfile::{NamedTempFile, PathPersistError, TempPath};
+
+use super::console::Console;
+use super::sheet;
 use crate::limits::{DOCUMENT_BYTES, SCENARIO_FILE_BYTES, TYPED_FILE_BYTES};
 use crate::orders::OrderFile;
 use crate::player;
@@ -13,12 +19,6 @@ use crate::rules::{RuleSet, migration};
 use crate::scenario::{FileError, Source};
 use crate::store::{self, Access, patiently, read_at_most, read_file};
 use crate::text::{self, excerpt};
-use anyhow::{Context as _, Result, anyhow, bail};
-use sha2::{Digest as _, Sha256};
-use tempfile::{NamedTempFile, PathPersistError, TempPath};
-
-use super::console::Console;
-use super::sheet;
 
 /// A file that is read, as messages name it.
 pub fn name(path: &Path) -> String {

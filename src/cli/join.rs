@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use crate::game::{self, Joined};
-use crate::player::{self, Joining, Player};
-use crate::protocol::Invitation;
-use crate::rule_sets::{Rules, under_rules};
-use crate::view::Section;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::console::Reply;
 use super::context::Context;
 use super::{mails, paragraphs};
+use crate::game::{self, Joined};
+use crate::player::{self, Joining, Player};
+use crate::protocol::Invitation;
+use crate::rule_sets::{Rules, under_rules};
+use crate::view::Section;
 
 /// Take the other seat in the game that an invitation offers
 #[derive(clap::Args)]

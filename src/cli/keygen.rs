@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::protocol::Key;
-use crate::store::Folder;
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 use zeroize::Zeroizing;
@@ -12,6 +10,8 @@ use super::advice::quoted;
 use super::console::Reply;
 use super::context::{self, Context};
 use super::files;
+use crate::protocol::Key;
+use crate::store::Folder;
 
 /// Make your key, once for all your games
 #[derive(clap::Args)]

@@ -1,15 +1,15 @@
 //! `adjutant los`
 
-use crate::hexmap::{Board, Hex, Obstacle};
-use crate::player::Error;
-use crate::rule_sets::{Rules, under_rules};
-use crate::view::{Scene, Section};
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::console::Reply;
 use super::context::Context;
 use super::subject::Subject;
+use crate::hexmap::{Board, Hex, Obstacle};
+use crate::player::Error;
+use crate::rule_sets::{Rules, under_rules};
+use crate::view::{Scene, Section};
 
 /// Say whether one hex can see another, and what blocks the sight
 #[derive(clap::Args)]

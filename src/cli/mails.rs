@@ -4,13 +4,13 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use crate::limits::MAIL_BYTES;
-use crate::player::{Delivery, Warning};
-use crate::store::{Folder, JOURNAL};
 use anyhow::{Context as _, Result, ensure};
 
 use super::console::Console;
 use super::files;
+use crate::limits::MAIL_BYTES;
+use crate::player::{Delivery, Warning};
+use crate::store::{Folder, JOURNAL};
 
 /// How deep to look in a folder of mails; a mail program's own is two or three deep.
 const DEPTH: usize = 3;

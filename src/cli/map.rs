@@ -2,11 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::player::Error;
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::Access;
-use crate::view::Scene;
-use crate::view::map::{self, Window};
 use anyhow::{Result, bail};
 
 use super::console::Reply;
@@ -14,6 +9,11 @@ use super::context::Context;
 use super::files;
 use super::output::{Kind, Product};
 use super::subject::Subject;
+use crate::player::Error;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::Access;
+use crate::view::Scene;
+use crate::view::map::{self, Window};
 
 /// Draw the field as text, SVG or PNG
 #[derive(clap::Args)]

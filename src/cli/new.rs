@@ -2,13 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::game::Offer;
-use crate::limits::DEADLINE_DAYS;
-use crate::player::{self, Player};
-use crate::protocol::{Invitation, KeyError, PublicKey};
-use crate::rule_sets::{Rules, under_rules};
-use crate::scenario::Source;
-use crate::side::Side;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
@@ -16,6 +9,13 @@ use super::console::Reply;
 use super::context::{self, Context};
 use super::subject::{load, rules_of};
 use super::{files, paragraphs};
+use crate::game::Offer;
+use crate::limits::DEADLINE_DAYS;
+use crate::player::{self, Player};
+use crate::protocol::{Invitation, KeyError, PublicKey};
+use crate::rule_sets::{Rules, under_rules};
+use crate::scenario::Source;
+use crate::side::Side;
 
 /// Start a game, and write the invitation to send
 #[derive(clap::Args)]

@@ -1,13 +1,13 @@
 //! `adjutant resign` and `adjutant reveal`
 
-use crate::player::Notice;
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::{GameFiles, OUTBOX};
 use anyhow::Result;
 use serde_json::json;
 
 use super::console::Reply;
 use super::context::Context;
+use crate::player::Notice;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::{GameFiles, OUTBOX};
 
 /// Give up the game, and reveal your sealed orders
 #[derive(clap::Args)]

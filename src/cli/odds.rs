@@ -1,12 +1,12 @@
 //! `adjutant odds`
 
-use crate::rule_sets::{Rules, under_rules};
-use crate::view::{Attack, Question};
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::console::Reply;
 use super::context::Context;
 use super::subject::Subject;
+use crate::rule_sets::{Rules, under_rules};
+use crate::view::{Attack, Question};
 
 const SHAPE: &str = "name the attackers, then `fire`, `assault` or `charge`, then the target, \
                      as in `adjutant odds 1-1 2-1 fire 24.15`";

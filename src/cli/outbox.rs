@@ -1,16 +1,8 @@
 //! `adjutant outbox`
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::mail::Letter;
-use crate::player::Player;
-use crate::protocol::Key;
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::{Access, GameFiles};
-use crate::view::layout::Format;
-use crate::view::map;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
@@ -18,6 +10,14 @@ use super::console::Reply;
 use super::context::Context;
 use super::files;
 use super::output::{self, Kind, Product};
+use crate::mail::Letter;
+use crate::player::Player;
+use crate::protocol::Key;
+use crate::rule_sets::{Rules, under_rules};
+use crate::sorted::SortedSet;
+use crate::store::{Access, GameFiles};
+use crate::view::layout::Format;
+use crate::view::map;
 
 /// What stands between two parts that are printed together.
 const CUT: &str = "\n- - - - - - - - - - - - - - - - - cut here - - - - - - - - - - - - - - -\n\n";
@@ -154,7 +154,7 @@ fn write_drafts(
     });
     let is_left_over =
         |old: &PathBuf| !paths.contains(old) && output::vet(cx, old, kind, &[]).is_ok();
-    for old in earlier.filter(is_left_over).collect::<BTreeSet<_>>() {
+    for old in earlier.filter(is_left_over).collect::<SortedSet<_>>() {
         fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))?;
     }
     let names: Vec<_> = files::names(&paths);

@@ -3,18 +3,18 @@
 
 use std::path::Path;
 
-use crate::limits::MAIL_BYTES;
-use crate::player::{holds_key, is_spare_export};
-use crate::protocol::StateFile;
-use crate::store::{self, Access, Folder, GameFiles, read_file};
-use crate::text;
-use crate::view::{map, report};
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
 
 use super::console::Reply;
 use super::context::Context;
 use super::files;
+use crate::limits::MAIL_BYTES;
+use crate::player::{holds_key, is_spare_export};
+use crate::protocol::StateFile;
+use crate::store::{self, Access, Folder, GameFiles, read_file};
+use crate::text;
+use crate::view::{map, report};
 
 /// What a command writes, and so may write over.
 #[derive(Clone, Copy)]

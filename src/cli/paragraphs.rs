@@ -1,11 +1,12 @@
 //! The paragraphs that several commands print.
 
+use serde_json::{Value, json};
+
 use crate::game::{Override, Waiting};
 use crate::protocol::{Digest, State, Terms};
 use crate::side::Side;
 use crate::view::layout::Page;
 use crate::view::{Section, count, standing};
-use serde_json::{Value, json};
 
 /// Adds a game's title and id.
 pub fn heading(page: &mut Page, scenario: &Value, game: Digest) {

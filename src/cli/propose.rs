@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use crate::limits::DOCUMENT_BYTES;
-use crate::player::Mending;
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::GameFiles;
-use crate::view::Section;
 use anyhow::Result;
 use serde_json::json;
 
 use super::console::Reply;
 use super::context::Context;
 use super::{files, turn};
+use crate::limits::DOCUMENT_BYTES;
+use crate::player::Mending;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
+use crate::view::Section;
 
 /// On your move, ask your opponent to agree to mend a slip
 #[derive(clap::Args)]

@@ -1,21 +1,21 @@
 //! `adjutant receive`
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::game::{self, Answers, Receipt};
-use crate::player::{Delivery, Received};
-use crate::protocol::Document;
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::{Folder, GameFiles};
-use crate::view::layout::Page;
-use crate::view::{count, standing};
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::console::{Reply, sections_json};
 use super::context::{Context, no_game};
 use super::{files, mails, paragraphs, report};
+use crate::game::{self, Answers, Receipt};
+use crate::player::{Delivery, Received};
+use crate::protocol::Document;
+use crate::rule_sets::{Rules, under_rules};
+use crate::sorted::SortedSet;
+use crate::store::{Folder, GameFiles};
+use crate::view::layout::Page;
+use crate::view::{count, standing};
 
 /// A folder that catches up on many steps prints only the latest reports.
 const REPORTS_SHOWN: usize = 4;
@@ -142,7 +142,7 @@ fn tell_the_rest<R: Rules>(page: &mut Page, receipt: &Receipt<R>) {
     let has_pledges = receipt.game.as_ref().is_some_and(|game| game.rules().most_pledges() > 0);
     let (what, how) =
         if has_pledges { ("secrets", "verify --rolls") } else { ("sealed orders", "replay") };
-    for side in revealers.collect::<BTreeSet<_>>() {
+    for side in revealers.collect::<SortedSet<_>>() {
         page.paragraph(&format!(
             "The {side} player's {what} are now revealed, and `adjutant {how}` shows them."
         ));

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::player::Evidence;
-use crate::rule_sets::{Rules, under_rules};
 use anyhow::{Result, ensure};
 
 use super::console::Reply;
@@ -11,6 +9,8 @@ use super::context::Context;
 use super::evidence::Sources;
 use super::files;
 use super::output::{Kind, Product};
+use crate::player::Evidence;
+use crate::rule_sets::{Rules, under_rules};
 
 /// Write the whole game as one web page that needs no network
 #[derive(clap::Args)]

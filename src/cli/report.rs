@@ -1,14 +1,14 @@
 //! `adjutant report`
 
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::GameFiles;
-use crate::view::layout::Format;
-use crate::view::report::Report;
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::console::{Reply, sections_json};
 use super::context::Context;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
+use crate::view::layout::Format;
+use crate::view::report::Report;
 
 /// Print a step's battle report again
 #[derive(clap::Args)]

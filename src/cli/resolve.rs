@@ -2,14 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::game::Answers;
-use crate::parallel;
-use crate::player::{self, Delivery};
-use crate::protocol::StateFile;
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::Access;
-use crate::view::layout::Format;
-use crate::view::report::Report;
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 
@@ -18,6 +10,14 @@ use super::context::Context;
 use super::output::{self, Kind};
 use super::receive::AnswerFlags;
 use super::{files, mails, report};
+use crate::game::Answers;
+use crate::parallel;
+use crate::player::{self, Delivery};
+use crate::protocol::StateFile;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::Access;
+use crate::view::layout::Format;
+use crate::view::report::Report;
 
 /// Resolve a turn on loose files: signed turn + state -> new signed state + battle report
 #[derive(clap::Args)]

@@ -1,8 +1,9 @@
 //! A dice game's requests and results, as `verify` gives them in JSON.
 
+use serde_json::{Value, json};
+
 use crate::player::RolledTurn;
 use crate::rule_sets::dice::report::{Landed, Record, Standing};
-use serde_json::{Value, json};
 
 /// A line's part of `results[]`, each with the fields of `common`.
 pub fn line_json(line: &Record, common: &Value) -> Vec<Value> {

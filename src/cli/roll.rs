@@ -2,10 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::limits::{BEACON_MINUTES, USUAL_BEACON_MINUTES};
-use crate::player::{Error, Requests, ask_beacon};
-use crate::rule_sets::dice::rules::{RULES, Rolls};
-use crate::store::Folder;
 use anyhow::{Result, bail, ensure};
 use chrono::Utc;
 
@@ -15,6 +11,10 @@ use super::console::Reply;
 use super::context::{Context, no_game};
 use super::files;
 use super::turn::{self, EnclosureFlags};
+use crate::limits::{BEACON_MINUTES, USUAL_BEACON_MINUTES};
+use crate::player::{Error, Requests, ask_beacon};
+use crate::rule_sets::dice::rules::{RULES, Rolls};
+use crate::store::Folder;
 
 /// Sign a dice game's turn of requests, or pass the move with none; or roll by the public beacon
 #[derive(clap::Args)]

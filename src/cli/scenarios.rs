@@ -3,14 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::rule_sets::{Rules, under_rules};
-use crate::rules::Fact;
-use crate::scenario::{Estimates, Sheet, Source};
-use crate::side::Side;
-use crate::store::Access;
-use crate::text::{excerpt, plain};
-use crate::view::report::title;
-use crate::view::{Entry, Section};
 use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::{Value, json};
 
@@ -19,7 +11,15 @@ use super::console::Reply;
 use super::context::Context;
 use super::subject::{load, rules_of};
 use super::{files, paragraphs};
+use crate::rule_sets::{Rules, under_rules};
+use crate::rules::Fact;
+use crate::scenario::{Estimates, Sheet, Source};
+use crate::side::Side;
+use crate::store::Access;
+use crate::text::{excerpt, plain};
 use crate::view::count;
+use crate::view::report::title;
+use crate::view::{Entry, Section};
 
 /// List the built-in scenarios, or check and describe one
 #[derive(clap::Args)]

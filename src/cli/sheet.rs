@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
+use super::files;
 use crate::limits::SCENARIO_FILE_BYTES;
 use crate::store::read_file;
-
-use super::files;
 
 /// What else a spreadsheet offers to save it as.
 const OTHER_TYPES: [&str; 8] = ["xlsx", "xlsm", "xls", "ods", "numbers", "gnumeric", "txt", "tsv"];

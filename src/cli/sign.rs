@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::GameFiles;
-use crate::view::Section;
 use anyhow::Result;
 
 use super::console::Reply;
 use super::context::Context;
 use super::turn::{self, EnclosureFlags};
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
+use crate::view::Section;
 
 /// Sign your turn, and write outbox.txt to send
 #[derive(clap::Args)]

@@ -1,5 +1,12 @@
 //! `adjutant status`
 
+use anyhow::{Result, anyhow};
+use chrono::{DateTime, Utc};
+use serde_json::{Value, json};
+
+use super::console::{Reply, sections_json};
+use super::context::Context;
+use super::paragraphs;
 use crate::game::{Debt, Game, Owed, Status};
 use crate::orders::options::Odds;
 use crate::player::{Overview, Player};
@@ -10,13 +17,6 @@ use crate::side::Side;
 use crate::store::GameFiles;
 use crate::view::layout::Page;
 use crate::view::{Section, caption, count, standing};
-use anyhow::{Result, anyhow};
-use chrono::{DateTime, Utc};
-use serde_json::{Value, json};
-
-use super::console::{Reply, sections_json};
-use super::context::Context;
-use super::paragraphs;
 
 /// Show the time, who owes what, the score and your own orders; or one unit, formation or hex
 #[derive(clap::Args)]

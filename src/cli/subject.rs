@@ -1,14 +1,14 @@
 //! What a question about the field is asked of: the game in the folder, or a scenario's set-up.
 
-use crate::rule_sets::Rules;
-use crate::rules::RuleSet;
-use crate::scenario::Source;
-use crate::store::GameFiles;
 use anyhow::Result;
 use serde_json::Value;
 
 use super::context::Context;
 use super::files;
+use crate::rule_sets::Rules;
+use crate::rules::RuleSet;
+use crate::scenario::Source;
+use crate::store::GameFiles;
 
 /// Where a position comes from.
 pub enum Subject {

@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use crate::limits::{ATTACHMENTS, MAIL_BYTES};
-use crate::orders::OrderFile;
-use crate::player::{Enclosures, Player, Signed};
-use crate::rule_sets::Rules;
-use crate::store::ORDERS;
-use crate::view::Section;
 use anyhow::Result;
 use serde_json::json;
 
 use super::console::{Reply, sections_json};
 use super::context::Context;
 use super::files;
+use crate::limits::{ATTACHMENTS, MAIL_BYTES};
+use crate::orders::OrderFile;
+use crate::player::{Enclosures, Player, Signed};
+use crate::rule_sets::Rules;
+use crate::store::ORDERS;
+use crate::view::Section;
 
 /// What may go with a turn beside its orders.
 #[derive(clap::Args)]

@@ -1,12 +1,12 @@
 //! `adjutant unsign`
 
-use crate::rule_sets::{Rules, under_rules};
-use crate::store::GameFiles;
 use anyhow::Result;
 use serde_json::json;
 
 use super::console::Reply;
 use super::context::Context;
+use crate::rule_sets::{Rules, under_rules};
+use crate::store::GameFiles;
 
 /// Take back a signed turn that has not left this machine
 #[derive(clap::Args)]

@@ -2,11 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::game::{self, PublicRoll, Refusal, Tally};
-use crate::player::{Evidence, Exhibits, Findings, Judgement, WORDS_UNPROVED};
-use crate::protocol::Invitation;
-use crate::view::layout::Page;
-use crate::view::standing;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
@@ -15,6 +10,11 @@ use super::console::Reply;
 use super::context::Context;
 use super::evidence::Sources;
 use super::{paragraphs, results};
+use crate::game::{self, PublicRoll, Refusal, Tally};
+use crate::player::{Evidence, Exhibits, Findings, Judgement, WORDS_UNPROVED};
+use crate::protocol::Invitation;
+use crate::view::layout::Page;
+use crate::view::standing;
 
 /// Check a whole game, or beacon rolls, with no key: signatures, dice and every result
 #[derive(clap::Args)]

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::proof::first_mistake;
 use super::{Disclosure, Error, Game, Journal, Offence, Post, Proof, Slot, Step, history, journal};
-use crate::arrange::Gather;
 use crate::parallel;
 use crate::protocol::{Document, Notice, Revealed, SealKey, Signed};
 use crate::rules::{Orders, RuleSet};
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 /// What the revealed keys show, step by step.
 pub(super) struct Audit<R: RuleSet> {
@@ -19,7 +19,7 @@ pub(super) struct Audit<R: RuleSet> {
     /// The envelopes and pledges whose keys are held back.
     pub sealed: Vec<(u64, Side)>,
     /// The sides with an envelope that is not known to be in order.
-    pub unproved: BTreeSet<Side>,
+    pub unproved: SortedSet<Side>,
     /// The first breach.
     pub breach: Option<Proof>,
 }
@@ -31,7 +31,7 @@ impl<R: RuleSet> Audit<R> {
             sound: BTreeSet::new(),
             disclosures: Vec::new(),
             sealed: Vec::new(),
-            unproved: BTreeSet::new(),
+            unproved: SortedSet::new(),
             breach: None,
         }
     }
@@ -142,6 +142,6 @@ impl<R: RuleSet> Game<R> {
             _ => Vec::new(),
         });
         let keys = notices.iter().flat_map(|notice| &notice.reveal).copied().chain(opened);
-        keys.map(|key| (SealKey::from(key).hash(), key)).gather()
+        keys.map(|key| (SealKey::from(key).hash(), key)).collect()
     }
 }

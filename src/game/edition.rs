@@ -1,13 +1,12 @@
 //! Which edition of a built-in scenario a game has, and how it departs from this program's.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
 use super::terrain;
 use crate::rules::RuleSet;
 use crate::rules::migration::released_tables;
 use crate::scenario::{Source, release_of, unlike_armies};
+use crate::sorted::SortedSet;
 use crate::text::excerpt;
 
 /// The keys of a scenario, by what a player would call them. The rest are of the set-up.
@@ -120,8 +119,8 @@ impl Edition {
 /// The parts in which two scenarios differ, tables aside. No text of theirs is quoted.
 fn in_brief(ours: &Value, theirs: &Value) -> Vec<String> {
     let keys = [ours, theirs].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
-    let keys: BTreeSet<_> = keys.filter(|key| ours[key] != theirs[key]).collect();
-    let parts: BTreeSet<_> = (keys.into_iter().filter(|key| *key != "tables"))
+    let keys: SortedSet<_> = keys.filter(|key| ours[key] != theirs[key]).collect();
+    let parts: SortedSet<_> = (keys.into_iter().filter(|key| *key != "tables"))
         .map(|key| match PARTS.iter().find(|(_, keys)| keys.contains(&key.as_str())) {
             Some((part, _)) => (*part).to_owned(),
             None if key == "armies" => match unlike_armies(ours, theirs) {

@@ -1,15 +1,13 @@
 //! What mail that did not join a player's journal means for him: noise, a fork, or a sign that his
 //! journal is behind the game.
 
-use std::collections::BTreeMap;
-
 use super::intake::Intake;
 use super::sorting::{self, Sorted};
 use super::verify::examine;
 use super::{Error, Game, Journal, Post, Refusal, Skip, Skipped, Slot, journal};
-use crate::arrange::Gather;
 use crate::protocol::{Digest, Document, DocumentError, Key};
 use crate::rules::RuleSet;
+use crate::sorted::SortedMap;
 
 /// Whether a state bears the key's commitment for the following step. Nobody else can make that,
 /// so it proves that the key has signed its half of the state's step.
@@ -55,8 +53,8 @@ impl<R: RuleSet> Intake<'_, R> {
         }
         let kept = journal::backwards(&self.journal)?.map_while(Result::ok);
         let seated = sorted.later.iter().chain(&sorted.strays).cloned();
-        let places: BTreeMap<Digest, _> =
-            kept.chain(seated).map(|doc| (doc.digest(), Slot::of(&doc))).gather();
+        let places: SortedMap<Digest, _> =
+            kept.chain(seated).map(|doc| (doc.digest(), Slot::of(&doc))).collect();
         for document in std::mem::take(&mut sorted.later) {
             let follows = document.predecessor().and_then(|digest| places.get(&digest));
             let misnumbered = follows.is_some_and(|place| *place != Some(Slot::before(&document)));

@@ -1,6 +1,5 @@
 //! The invitation and state 0.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -21,6 +20,7 @@ use crate::protocol::{
 use crate::rules::RuleSet;
 use crate::rules::migration::migrate;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// What a host chooses.
 #[derive(Clone, Debug)]
@@ -264,7 +264,7 @@ impl<R: RuleSet> Opening<R> {
             turn: self.invitation.digest(),
             mover: None,
             next: Next(self.rules.to_move(&self.position.field)),
-            seats: BTreeMap::from([(side, host), (self.guest(), guest)]),
+            seats: SortedMap::from([(side, host), (self.guest(), guest)]),
             scenario: terms.scenario,
             position: canon::digest("position", &self.table),
             standing: None,

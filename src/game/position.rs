@@ -1,7 +1,5 @@
 //! The position table: the rules' field, and what the protocol keeps beside it.
 
-use std::collections::BTreeMap;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,6 +8,7 @@ use crate::fault::{self, Fault, Within};
 use crate::protocol::{Digest, Envelope, Patch};
 use crate::rules::RuleSet;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// The key under which the position table holds the rules' part.
 pub(super) const FIELD: &str = "field";
@@ -19,8 +18,8 @@ pub(super) const FIELD: &str = "field";
 pub(super) struct Position<F> {
     pub field: F,
     /// Each side's latest envelope.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub sealed: BTreeMap<Side, Held>,
+    #[serde(default, skip_serializing_if = "SortedMap::is_empty")]
+    pub sealed: SortedMap<Side, Held>,
     /// None where the rules keep no secrets.
     pub handover: Option<Handover>,
 }
@@ -58,7 +57,7 @@ impl Handover {
 
 impl<F: DeserializeOwned> Position<F> {
     pub fn new(field: F) -> Self {
-        Position { field, sealed: BTreeMap::new(), handover: None }
+        Position { field, sealed: SortedMap::new(), handover: None }
     }
 
     /// Reads a table that these rules did not just compute.

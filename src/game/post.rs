@@ -7,12 +7,13 @@ use std::fmt;
 use serde_json::Value;
 
 use super::{Error, Offence, Proof, Refusal};
-use crate::arrange::{Arrange, Gather};
+use crate::arrange::Arrange;
 use crate::fault::Fault;
 use crate::limits;
 use crate::protocol::{
     Digest, Document, DocumentError, Invitation, PublicKey, StateFile, StateFileError,
 };
+use crate::sorted::{SortedMap, SortedSet};
 use crate::text::excerpt;
 
 /// Unreadable documents that are remembered, to be reported.
@@ -212,7 +213,7 @@ impl Post {
 
     /// Whether it has anything of a game beyond the invitation and those documents.
     pub fn adds_to(&self, game: Digest, held: &[Document]) -> bool {
-        let held: BTreeSet<_> = held.iter().map(Document::digest).collect();
+        let held: SortedSet<_> = held.iter().map(Document::digest).collect();
         self.documents.iter().any(|document| {
             document.game() == game
                 && document.kind() != "invite"
@@ -256,7 +257,7 @@ impl Post {
     /// equals one that is under way, and then the earliest. Without any, two documents that fork
     /// are still shown for what they are.
     pub fn invitations(&self) -> Result<Vec<Invitation>, Error> {
-        let mut games: BTreeMap<_, _> = self.games.iter().gather();
+        let mut games: SortedMap<_, _> = self.games.iter().collect();
         let mut invitations: Vec<_> = (self.documents.iter())
             .filter_map(|document| match document {
                 Document::Invite(invitation) => {
@@ -280,7 +281,7 @@ impl Post {
     /// The invitation to a game in which this key has signed something, to rebuild a lost folder.
     pub fn invitation_for(&self, player: &PublicKey) -> Result<Invitation, Error> {
         let signed = self.documents.iter().filter(|document| document.signer() == *player);
-        let games: BTreeSet<_> = signed.map(Document::game).collect();
+        let games: SortedSet<_> = signed.map(Document::game).collect();
         let his = self.invitations()?.into_iter().find(|found| games.contains(&found.game()));
         Ok(his.ok_or(Refusal::NotJoined)?)
     }

@@ -1,15 +1,13 @@
 //! Taking in mail, into a journal or on loose files.
 
-use std::collections::BTreeMap;
-
 use super::intake::Intake;
 use super::{
     Error, Game, Journal, MemoryJournal, Post, Proof, Record, Refusal, Skipped, Step, Verdict,
     journal,
 };
-use crate::arrange::Gather;
 use crate::protocol::{Digest, Document, Key, StateFile};
 use crate::rules::RuleSet;
+use crate::sorted::SortedMap;
 
 /// What the reader brings beside the mail.
 #[derive(Clone, Debug, Default)]
@@ -134,7 +132,7 @@ pub fn resolve<R: RuleSet>(
 /// A state and as much of the chain behind it as the post holds, found by digest.
 fn ancestors<R: RuleSet>(game: &Game<R>, post: &Post) -> MemoryJournal {
     let seated = post.documents().iter().filter(|doc| game.side_of(&doc.signer()).is_some());
-    let by_digest: BTreeMap<_, _> = seated.map(|document| (document.digest(), document)).gather();
+    let by_digest: SortedMap<_, _> = seated.map(|document| (document.digest(), document)).collect();
     let mut journal = MemoryJournal::default();
     let mut next = Some(Document::State(game.state().clone()));
     while let Some(document) = next {

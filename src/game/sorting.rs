@@ -1,11 +1,9 @@
 //! Accounting for every document that did not join the chain.
 
-use std::collections::BTreeSet;
-
 use super::{Error, Game, Journal, Post, Proof, Skip, Skipped, Slot, journal};
-use crate::arrange::Gather;
 use crate::protocol::{Digest, Document, Notice, Signed};
 use crate::rules::RuleSet;
+use crate::sorted::SortedSet;
 
 /// The documents of a post, as a journal that has taken all it can sees them.
 pub(super) struct Sorted {
@@ -65,7 +63,7 @@ impl<R: RuleSet> Game<R> {
         judged: impl IntoIterator<Item = &'p Proof>,
     ) -> Result<Sorted, Error> {
         let evidence = judged.into_iter().flat_map(|proof| &proof.evidence);
-        let judged: BTreeSet<_> = evidence.map(|doc| (doc.digest(), doc.signer())).gather();
+        let judged: SortedSet<_> = evidence.map(|doc| (doc.digest(), doc.signer())).collect();
         let next = journal::last_slot(journal)?.next();
         let mut sorted = Sorted::new(post, next);
         for document in post.documents() {

@@ -1,6 +1,5 @@
 //! One step: checking a turn, and the one function that gives its state to resolver and reader.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -17,6 +16,7 @@ use crate::protocol::{
 };
 use crate::rules::{Orders, RuleSet};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// A step as it was played.
 pub struct Step<R: RuleSet> {
@@ -269,7 +269,7 @@ impl<R: RuleSet> Game<R> {
             turn: turn.digest(),
             mover: Some(turn.side),
             next: Next(setting.rules.to_move(&setting.position.field)),
-            seats: BTreeMap::from([
+            seats: SortedMap::from([
                 seat(turn.side, turn.seed, turn.commitment)?,
                 seat(turn.side.opponent(), reply.seed, reply.commitment)?,
             ]),

@@ -1,10 +1,10 @@
 //! Each side's dice against what chance predicts.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use super::PublicRoll;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// The largest die whose faces are counted one by one.
 const COUNTED_SIDES: u32 = 20;
@@ -26,7 +26,7 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn of(rolls: &[PublicRoll]) -> Vec<Tally> {
-        let mut tallies = BTreeMap::new();
+        let mut tallies = SortedMap::new();
         for PublicRoll { mover, roll, .. } in rolls {
             let (side, sides) = (*mover, roll.sides);
             let tally = tallies.entry((side, sides)).or_insert_with(|| {

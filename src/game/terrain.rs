@@ -1,13 +1,12 @@
 //! Changes to a scenario's map, written and read by the hex instead of by the row of symbols.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::fault::{self, Fault, Within};
 use crate::hexmap::{Board, Hex, MapFile, Terrain};
 use crate::protocol::Patch;
+use crate::sorted::SortedMap;
 
 const LAYERS: [&str; 2] = ["terrain", "height"];
 
@@ -26,7 +25,7 @@ fn board(scenario: &Value) -> Result<Board, Fault> {
 /// Gives each hex of an amendment's `[hexes]` table its new terrain or height.
 pub(super) fn correct(scenario: &mut Value, hexes: &Value) -> Result<(), Fault> {
     let board = board(scenario)?;
-    for (label, correction) in fault::read::<BTreeMap<String, Correction>>(hexes)? {
+    for (label, correction) in fault::read::<SortedMap<String, Correction>>(hexes)? {
         let hex = board.parse(&label).within(&label)?;
         let terrain = correction.terrain.as_deref().map(terrain_symbol);
         let height = correction.height.map(|level| {

@@ -1,9 +1,8 @@
 //! A part of the map, written as hexes and rectangles.
 
-use std::collections::BTreeSet;
-
 use super::{Board, Hex};
 use crate::limits;
+use crate::sorted::SortedSet;
 
 /// Hexes and rectangles of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,15 +45,15 @@ impl Area {
 
 impl Board {
     /// The hexes that can be reached from one without crossing the named creek, or open water.
-    pub fn bank(&self, creek: &str, hex: Hex) -> Result<BTreeSet<Hex>, String> {
+    pub fn bank(&self, creek: &str, hex: Hex) -> Result<SortedSet<Hex>, String> {
         let named =
             self.edges.iter().filter(|edge| edge.name == creek).flat_map(|edge| &edge.sides);
         let pairs = named.flat_map(|(hex, way)| [(*hex, *way), (hex.step(*way), way.opposite())]);
-        let sides: BTreeSet<_> = pairs.collect();
+        let sides: SortedSet<_> = pairs.collect();
         let step = |from: Hex, way| {
             (!self.is_water(from.step(way)) && !sides.contains(&(from, way))).then_some(1)
         };
-        let bank: BTreeSet<_> = self.reach(hex, u32::MAX, step).hexes().iter().copied().collect();
+        let bank: SortedSet<_> = self.reach(hex, u32::MAX, step).hexes().iter().copied().collect();
         match sides.iter().any(|(hex, _)| !bank.contains(hex)) {
             true => Ok(bank),
             false => Err(format!("the map has no creek `{creek}` that divides it")),

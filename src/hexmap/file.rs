@@ -1,7 +1,5 @@
 //! A map as it is written, and its checks.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use super::{Board, Cell, Crossing, CrossingKind, Direction, Edge, EdgeKind, Hex, Hexside};
@@ -9,6 +7,7 @@ use super::{FeatureKind, Place, PlaceKind, Road, RoadKind, Run, Sheet, Terrain};
 use crate::fault::{Fault, Within, each, require};
 use crate::limits;
 use crate::provenance::Provenance;
+use crate::sorted::SortedMap;
 
 /// The `map` table of a scenario.
 #[derive(Deserialize)]
@@ -34,7 +33,7 @@ pub struct MapFile {
     #[serde(default)]
     places: Vec<PlaceFile>,
     #[serde(default)]
-    entries: BTreeMap<String, String>,
+    entries: SortedMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -218,7 +217,7 @@ impl MapFile {
             runs: Vec::new(),
             crossings: Vec::new(),
             places: Vec::new(),
-            entries: BTreeMap::new(),
+            entries: SortedMap::new(),
             fence: None,
             corner,
             cells: vec![None; corner.row as usize * corner.column as usize],

@@ -41,7 +41,7 @@ impl Hex {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
+    use crate::sorted::SortedSet;
 
     use super::*;
 
@@ -66,7 +66,7 @@ mod tests {
                 assert_eq!(there, back);
                 let entered = there.iter().filter(|[one, two]| one == two).map(|[hex, _]| *hex);
                 let cut = from.within(13).filter(|hex| cuts(from, to, *hex));
-                assert_eq!(entered.collect::<BTreeSet<_>>(), cut.collect(), "{from} {to}");
+                assert_eq!(entered.collect::<SortedSet<_>>(), cut.collect(), "{from} {to}");
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Hexes, terrain, paths and line of sight.
 
+use crate::sorted::SortedMap;
+
 mod area;
 mod file;
 mod ground;
@@ -8,8 +10,6 @@ mod line;
 mod path;
 mod set;
 mod sight;
-
-use std::collections::BTreeMap;
 
 pub use area::Area;
 pub use file::MapFile;
@@ -57,7 +57,7 @@ pub struct Board {
     /// Named places.
     pub places: Vec<Place>,
     /// Where reinforcements come on, by letter.
-    pub entries: BTreeMap<String, Hex>,
+    pub entries: SortedMap<String, Hex>,
     /// The part that a scenario is played on, if not all of it.
     pub fence: Option<Area>,
     /// The last row and column of any sheet.

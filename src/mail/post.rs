@@ -1,7 +1,7 @@
 //! Between files and documents: what a block carries, and what saved files hold.
 
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -9,11 +9,12 @@ use super::budget::{Budget, items};
 use super::find::{Found, find_within};
 use super::part::{Part, mark};
 use super::{BeaconFinds, Damage, MailError, Unfinished};
-use crate::arrange::{Arrange, Gather};
+use crate::arrange::Arrange;
 use crate::fault::Fault;
 use crate::game::{self, Post};
 use crate::limits::{BLOCK_BYTES, DOCUMENT_BYTES, POST_MEMORY, UNREADABLE};
 use crate::protocol::{Digest, Document, DocumentError, canon, toml_text};
+use crate::sorted::SortedSet;
 use crate::text;
 
 /// About what a part takes beside its piece.
@@ -121,7 +122,7 @@ impl Reader {
         let mut mails: Vec<_> = self.mails.values().flatten().collect();
         if !mails.is_empty() {
             let digests = post.digests().chain(held.iter().map(Document::digest));
-            let known: BTreeSet<_> = digests.map(mark).gather();
+            let known: SortedSet<_> = digests.map(mark).collect();
             mails.retain(|(_, mail)| mail.head.label.documents.iter().any(|m| !known.contains(m)));
             mails.arrange_by(|(order, _)| *order);
         }

@@ -5,8 +5,7 @@
 //! assaults. `remark` is words in quotes, or nothing. Any other kind names one of
 //! [`Phrases::lists`], whose entries may have blanks of their own.
 
-use std::collections::BTreeMap;
-
+use crate::sorted::SortedMap;
 use crate::view::Entry;
 
 /// Where on a card a phrase is offered.
@@ -83,7 +82,7 @@ pub struct Phrases {
     /// The phrases.
     pub all: Vec<Phrase>,
     /// What a blank of each kind may be: a label and its words, the usual one first.
-    pub lists: BTreeMap<&'static str, Vec<(String, String)>>,
+    pub lists: SortedMap<&'static str, Vec<(String, String)>>,
     /// The hexes that a unit has the points for, where its exact options are slow to find.
     pub reach: Vec<String>,
     /// The written order that it is under, which is secret.
@@ -108,7 +107,7 @@ const ARMS: &[Row] = &[("guns", "guns"), ("infantry", "infantry"), ("cavalry", "
 impl Phrases {
     /// Nothing, as yet.
     pub(crate) fn new(handle: String) -> Phrases {
-        let (all, lists) = (Vec::new(), BTreeMap::new());
+        let (all, lists) = (Vec::new(), SortedMap::new());
         let mut phrases = Phrases { handle, all, lists, reach: Vec::new(), in_force: Vec::new() };
         phrases.list("side", SIDES);
         phrases.list("range", RANGES);

@@ -1,16 +1,15 @@
 //! Several commanders' files as one turn, whatever the rules.
 
-use std::collections::BTreeMap;
-
 use super::QuotedMistake;
 use super::line::Line;
+use crate::sorted::SortedMap;
 
 /// The line that first gave each unit an order.
-pub struct Commanders<'l, U>(BTreeMap<U, &'l Line<'l>>);
+pub struct Commanders<'l, U>(SortedMap<U, &'l Line<'l>>);
 
 impl<U> Default for Commanders<'_, U> {
     fn default() -> Self {
-        Commanders(BTreeMap::new())
+        Commanders(SortedMap::new())
     }
 }
 

@@ -22,11 +22,14 @@ fn is_key_file(bytes: &[u8]) -> bool {
 }
 
 fn read(call: &mut Call<'_>) -> Result<(Option<Evidence>, Option<Settlement>), Error> {
-    if call.request.files("files").flatten().any(|file| is_key_file(&file.bytes)) {
-        return Err(other("that is a key file, which no check needs; to play, open it under Play"));
-    }
+    let files = call.request.files("files").map(|file| match file {
+        Ok(file) if is_key_file(&file.bytes) => {
+            Err(other("that is a key file, which no check needs; to play, open it under Play"))
+        }
+        file => file,
+    });
     let mut exhibits = Exhibits::with_beacon();
-    exhibits.mail.add_named(call.request.files("files"), &mut call.warnings)?;
+    exhibits.mail.add_named(files, &mut call.warnings)?;
     Ok(exhibits.sort(call.request.text("id").ok(), &mut call.warnings)?)
 }
 

@@ -8,7 +8,7 @@ use crate::game::{self, Answers};
 use crate::player::{self, File, Player, Received, Warning};
 use crate::rule_sets::Rules;
 use crate::side::Side;
-use crate::text::plain;
+use crate::text::plain_lines;
 use crate::view::layout::Format;
 use crate::view::map;
 
@@ -79,9 +79,7 @@ pub fn answer<R: Rules>(call: &mut Call<'_>, player: &mut Player<'_, R>) -> Resu
 /// What came of some mail, with the opponent's notes, which must not go unread.
 fn news<R: Rules>(Received { receipt, reports, .. }: Received<R>, reader: Option<Side>) -> Value {
     let his = receipt.steps.iter().zip(&reports).filter(|(step, _)| Some(step.mover()) != reader);
-    let notes = his.filter_map(|(_, report)| {
-        Some(report.note.as_ref()?.1.lines().map(plain).collect::<Vec<_>>().join("\n"))
-    });
+    let notes = his.filter_map(|(_, report)| Some(plain_lines(&report.note.as_ref()?.1, "\n")));
     json!({
         "isNew": !receipt.keep.is_empty(),
         "resend": receipt.resend,

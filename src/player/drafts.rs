@@ -1,6 +1,5 @@
 //! A player's drafts: none is overwritten unsigned, signed for the wrong turn, or overlooked.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::mover::{Mover, are_orders, vet};
@@ -11,6 +10,7 @@ use crate::limits::TYPED_FILE_BYTES;
 use crate::orders::{OrderFile, Stamp};
 use crate::protocol::{Digest, Document};
 use crate::rule_sets::Rules;
+use crate::sorted::SortedSet;
 use crate::store::ORDERS;
 use crate::{mail, text};
 
@@ -39,7 +39,7 @@ pub struct Drafted {
 }
 
 /// The lines of a file that give an order.
-pub(super) fn order_lines(text: &str) -> BTreeSet<&str> {
+pub(super) fn order_lines(text: &str) -> SortedSet<&str> {
     let lines = text::lines(text).map(str::trim);
     lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect()
 }

@@ -1,11 +1,10 @@
 //! What a copy remembers beside its journal: whose it is, and which drafts hold no unsaved work.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use crate::limits::TYPED_FILE_BYTES;
 use crate::protocol::{Digest, PublicKey};
+use crate::sorted::SortedMap;
 use crate::store::{GameFiles, NOTES};
 
 /// Losing this costs only some caution, so a damaged one is started afresh.
@@ -14,7 +13,7 @@ pub(super) struct Notes {
     /// The key that plays from this files.
     pub owner: Option<PublicKey>,
     /// The files whose text was drafted or signed.
-    drafts: BTreeMap<String, Settled>,
+    drafts: SortedMap<String, Settled>,
     /// What `orders.txt` held when this copy learnt of a turn that was signed elsewhere.
     pub outdated: Option<Settled>,
     /// A hash of `outbox.txt` and of the documents that it was made from.

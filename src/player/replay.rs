@@ -1,13 +1,11 @@
 //! All that the evidence proves, as a recording to watch.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 
 use super::{Error, Evidence, Player, Warning};
-use crate::arrange::Gather;
 use crate::game::{self, Game, Progress, Refusal};
 use crate::rule_sets::Rules;
+use crate::sorted::SortedMap;
 use crate::view::replay::{Frame, Replay};
 use crate::view::report::{Report, title};
 use crate::view::{Account, Beat, Scene};
@@ -28,8 +26,8 @@ impl Evidence {
             error => warnings.extend(error.map(Warning::CutShort)),
         }
         let last = verified.game.as_ref().ok_or(Refusal::NobodyJoined)?.step();
-        let opened: BTreeMap<_, _> =
-            verified.disclosures.iter().map(|open| (open.step, &open.orders.secret)).gather();
+        let opened: SortedMap<_, _> =
+            verified.disclosures.iter().map(|open| (open.step, &open.orders.secret)).collect();
         let vp = |game: &Game<R>| game.rules().score(game.position()).map(|score| score.vp);
 
         let steps = game::history::<R>(&verified.journal)?;

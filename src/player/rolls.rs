@@ -1,13 +1,12 @@
 //! Every request of a dice game, with its faces and results, for somebody who has no key.
 
-use std::collections::BTreeSet;
-
 use super::{Error, Evidence};
 use crate::game::{Journal, Slot, Step};
 use crate::protocol::{Document, Revealed};
 use crate::rule_sets::dice::report::Record;
 use crate::rule_sets::dice::rules::{AGAIN, Rolls};
 use crate::side::Side;
+use crate::sorted::SortedSet;
 use crate::view::{Account, Narrator, Played};
 
 /// A turn that asked for something.
@@ -51,7 +50,7 @@ impl Evidence {
             }));
         })?;
         let earlier = |step: &u64| sources.get(*step as usize).copied().filter(|_| *step > 0);
-        let standing: BTreeSet<_> = std::iter::successors(Some(found.steps()), earlier).collect();
+        let standing: SortedSet<_> = std::iter::successors(Some(found.steps()), earlier).collect();
         turns.iter_mut().for_each(|turn| turn.is_undone = !standing.contains(&turn.step));
 
         let waiting = found.journal.document(Slot::Turn(found.steps() + 1))?;

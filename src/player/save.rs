@@ -1,12 +1,11 @@
 //! Saving a game with the files that follow from its journal: state, reports, map and outbox.
 
-use std::collections::BTreeSet;
-
 use super::{Error, Player};
 use crate::game::{self, Step};
 use crate::limits::MAIL_BYTES;
 use crate::protocol::{Digest, Key};
 use crate::rule_sets::Rules;
+use crate::sorted::SortedSet;
 use crate::store::{CHECKPOINT, GameFiles, MAP, OUTBOX, REPORTS, STATE};
 use crate::view::Scene;
 use crate::view::layout::Format;
@@ -57,7 +56,7 @@ impl<R: Rules> Player<'_, R> {
     pub(super) fn count_reports(&mut self) -> Result<(), Error> {
         let reports = self.files.list(REPORTS)?;
         let reported = reports.iter().filter_map(|name| name.strip_suffix(".txt")?.parse().ok());
-        let reported: BTreeSet<u64> = reported.collect();
+        let reported: SortedSet<u64> = reported.collect();
         let latest = self.game.as_ref().map_or(0, game::Game::step);
         self.derived.reports_lost = (1..=latest).any(|step| !reported.contains(&step));
         Ok(())

@@ -1,6 +1,5 @@
 //! What each kind of document says.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -12,6 +11,7 @@ use super::bytes::written_as_text;
 use super::{Commitment, Digest, Envelope, Patch, PublicKey, RevealedKey, Salt, Seed, canon, key};
 use crate::fault::Fault;
 use crate::side::{Side, UnknownSide};
+use crate::sorted::SortedMap;
 
 /// The body of an invitation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -159,7 +159,7 @@ pub struct State {
     /// Who moves now.
     pub next: Next,
     /// Both players.
-    pub seats: BTreeMap<Side, Seat>,
+    pub seats: SortedMap<Side, Seat>,
     /// The digest of the scenario table.
     pub scenario: Digest,
     /// The digest of the position table.

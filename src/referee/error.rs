@@ -3,7 +3,7 @@
 use crate::game;
 use crate::mail::ReadError;
 use crate::rule_sets::UnknownRules;
-use crate::text::plain;
+use crate::text::plain_lines;
 
 /// Why nothing was done. It prints as the cause and the way out, with no control character from
 /// anybody's file; the wording may change between releases.
@@ -22,8 +22,7 @@ impl Error {
     }
 
     pub(super) fn refusal(why: impl ToString) -> Error {
-        let lines: Vec<_> = why.to_string().lines().map(plain).collect();
-        Error { message: lines.join(" "), failed_proof: false }
+        Error { message: plain_lines(&why.to_string(), " "), failed_proof: false }
     }
 
     pub(super) fn of(error: impl Into<game::Error>) -> Error {

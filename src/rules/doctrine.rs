@@ -2,12 +2,11 @@
 //!
 //! The defender's come from his standing orders, and the mover's from his `doctrine` lines.
 
-use std::collections::BTreeMap;
-
 use super::words::{Words, read_strictly};
 use super::{Card, Chain, CounterKind, FormationId, Roster, Setting, UnitId};
 use crate::hexmap::{Direction, Hex};
 use crate::limits;
+use crate::sorted::SortedMap;
 
 /// The arms as the grammar names them.
 const ARMS: [(&str, CounterKind); 3] = [
@@ -264,7 +263,7 @@ impl Instruction {
 /// A side's instructions. The narrowest that speaks of a matter decides it, and of two as narrow
 /// the later.
 #[derive(Clone, Debug, Default)]
-pub struct Doctrine(BTreeMap<Scope, Vec<Precept>>);
+pub struct Doctrine(SortedMap<Scope, Vec<Precept>>);
 
 impl Doctrine {
     /// The valid lines of a side's standing orders.

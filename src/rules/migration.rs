@@ -3,13 +3,12 @@
 //! It is a merge of three: the tables as released, the author's copy of them, and today's. It knows
 //! no figure by name, and it is done before anything is signed, so no stored game depends on it.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Map, Value};
 
 use super::RuleSet;
 use crate::protocol::{Patch, canon, toml_text};
 use crate::scenario::Source;
+use crate::sorted::SortedSet;
 use crate::text::excerpt;
 
 const TABLES: &str = "tables";
@@ -78,7 +77,7 @@ fn updates(old: &Value, new: &Value) -> Vec<String> {
             names.map(String::as_str).collect::<Vec<_>>().join(".")
         });
         let keys: Vec<_> =
-            keys.filter(|key| !key.is_empty()).collect::<BTreeSet<_>>().into_iter().collect();
+            keys.filter(|key| !key.is_empty()).collect::<SortedSet<_>>().into_iter().collect();
         let colon = if keys.is_empty() { "" } else { ": " };
         format!("Brought up to date in [{}]{colon}{}.", paths[0][0], keys.join(", "))
     };
@@ -139,7 +138,7 @@ impl Merge {
         own: &Map<String, Value>,
         today: &Map<String, Value>,
     ) -> Map<String, Value> {
-        let keys: BTreeSet<_> = released.keys().chain(own.keys()).chain(today.keys()).collect();
+        let keys: SortedSet<_> = released.keys().chain(own.keys()).chain(today.keys()).collect();
         let merged = keys.into_iter().filter_map(|key| {
             let value = self.under(key.clone(), released.get(key), own.get(key), today.get(key));
             Some((key.clone(), value?))

@@ -1,12 +1,12 @@
 //! An order of battle: the cards of any rule set, found by place or by id.
 
-use std::collections::BTreeMap;
 use std::ops::Index;
 
 use super::ensure;
 use crate::fault::{Fault, require};
 use crate::hexmap::Hex;
 use crate::limits;
+use crate::sorted::SortedMap;
 
 /// A unit's place in the roster, and in a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,8 +30,8 @@ pub trait Card {
 pub struct Roster<U, F> {
     pub(crate) units: Vec<U>,
     pub(crate) formations: Vec<F>,
-    unit_ids: BTreeMap<String, UnitId>,
-    formation_ids: BTreeMap<String, FormationId>,
+    unit_ids: SortedMap<String, UnitId>,
+    formation_ids: SortedMap<String, FormationId>,
 }
 
 impl<U, F> Index<UnitId> for Roster<U, F> {
@@ -139,7 +139,7 @@ pub(crate) fn by_id<S: PartialEq>(
     blank: impl Fn(&str) -> S,
 ) -> Result<Vec<S>, String> {
     let listed = states.len();
-    let mut states: BTreeMap<_, _> =
+    let mut states: SortedMap<_, _> =
         states.into_iter().map(|state| (id(&state).to_owned(), state)).collect();
     ensure(states.len() == listed, || "it lists an id twice".into())?;
     let ordered = cards.iter().map(|card| states.remove(card.id()).unwrap_or(blank(card.id())));

@@ -1,11 +1,10 @@
 //! The built-in scenarios of earlier releases, known by their digests.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 
 use super::lineup::{ARMIES, Figure, counters};
 use crate::protocol::canon;
+use crate::sorted::SortedMap;
 
 /// A line for each: the release, the digest of all but its tables, and its id.
 const RELEASED: &str = include_str!("released.txt");
@@ -24,7 +23,7 @@ pub fn release_of(scenario: &Value) -> Option<&'static str> {
 /// How many figures of each kind differ between two scenarios, such as `strengths 72`.
 pub fn unlike_armies(ours: &Value, theirs: &Value) -> Vec<String> {
     let (own, others) = (counters(ours), counters(theirs));
-    let others: BTreeMap<_, _> = others.iter().map(|counter| (&counter.id, counter)).collect();
+    let others: SortedMap<_, _> = others.iter().map(|counter| (&counter.id, counter)).collect();
     let both: Vec<_> = own.iter().filter_map(|it| Some((it, *others.get(&it.id)?))).collect();
     let unlike = |figure: &Figure| {
         let differs = both.iter().filter(|(own, other)| {

@@ -1,6 +1,5 @@
 //! A store with no disk behind it, for tests and for a browser.
 
-use crate::arrange::Gather;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -9,6 +8,7 @@ use std::rc::Rc;
 use chrono::{DateTime, Utc};
 
 use super::{Changes, Error, JOURNAL, Store, read_at_most};
+use crate::sorted::SortedSet;
 
 /// A handle on files in memory. Its clones share the files, but not its lock.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl Memory {
     /// Every file by its name.
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
         let files = &self.shared.borrow().files;
-        files.iter().map(|(name, (bytes, _))| (name.clone(), bytes.clone())).gather()
+        files.iter().map(|(name, (bytes, _))| (name.clone(), bytes.clone())).collect()
     }
 
     /// Puts in a file as it was once stored, which is no change.
@@ -96,7 +96,7 @@ impl Store for Memory {
         let inside = if subfolder.is_empty() { String::new() } else { format!("{subfolder}/") };
         let files = &self.shared.borrow().files;
         let names = files.keys().filter_map(|name| name.strip_prefix(&inside)?.split('/').next());
-        Ok(names.gather::<BTreeSet<_>>().into_iter().map(str::to_owned).collect())
+        Ok(names.collect::<SortedSet<_>>().into_iter().map(str::to_owned).collect())
     }
 
     fn stored_at(&self, name: &str) -> Option<DateTime<Utc>> {

@@ -1,12 +1,11 @@
 //! What a picture of a battle shows, whatever the rules, and how a rule set supplies it.
 
-use std::collections::BTreeSet;
-
 use super::Played;
 use crate::hexmap::{Board, Direction, Hex, Obstacle};
 use crate::names::{self, Among, Bearer, Named, Names};
 use crate::rules::{Counter, CounterKind, Orders, RuleSet, Scope};
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 /// One moment of a battle, ready to draw. Every string in it is untrusted text.
 #[derive(Clone, Debug)]
@@ -93,7 +92,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The hexes of troops and objectives, which the map's names keep clear of.
-    pub(super) fn occupied(&self) -> BTreeSet<Hex> {
+    pub(super) fn occupied(&self) -> SortedSet<Hex> {
         let goals = self.objectives.iter().flat_map(|goal| goal.hexes.iter().copied());
         self.counters.iter().flat_map(Counter::covered).chain(goals).collect()
     }
@@ -158,6 +157,13 @@ pub struct Act {
     pub struck: Vec<String>,
     /// What came of it, in a word or two; may be empty.
     pub outcome: String,
+}
+
+impl Act {
+    /// One that is aimed at nobody, and has no outcome.
+    pub fn new(kind: ArrowKind, units: Vec<String>, path: Vec<Hex>) -> Act {
+        Act { kind, units, path, struck: Vec::new(), outcome: String::new() }
+    }
 }
 
 /// What one entry of a step's report tells of.

@@ -14,8 +14,8 @@ use adjutant::rule_sets::dice::rules::Rolls;
 use adjutant::scenario::Source;
 use adjutant::side::Side;
 use adjutant::store::{Folder, GameFiles, SystemDisk};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 use crate::players::{key, moment, post, verify};
 use crate::support::Home;

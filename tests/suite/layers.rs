@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down.
-const PARTS: [&str; 24] = [
+const PARTS: [&str; 26] = [
+    "cli",
     "page",
     "referee",
     "player",
@@ -27,6 +28,7 @@ const PARTS: [&str; 24] = [
     "side",
     "text",
     "limits",
+    "sorted",
     "arrange",
     "parallel",
 ];
@@ -61,7 +63,7 @@ fn no_part_uses_one_above_it() {
     for file in sources(&src) {
         let part = file.strip_prefix(&src).unwrap().iter().next().unwrap();
         let name = part.to_str().unwrap().trim_end_matches(".rs");
-        assert!(["lib", "cli", "main"].contains(&name) || PARTS.contains(&name), "place {name}");
+        assert!(["lib", "main"].contains(&name) || PARTS.contains(&name), "place {name}");
     }
     let mut found = upward(&src, &PARTS, &["crate::"]);
     for rules in ["brigade", "fire_and_fury", "dice"] {

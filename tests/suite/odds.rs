@@ -157,7 +157,8 @@ fn the_odds_of_a_leader_s_fall_follow_the_special_rules() {
         let field = Field::new(&battle, &arranged(&battle, given));
         let volleys = fire::likely_volleys(&field, side, &Doctrine::default(), &Default::default());
         let forecast = forecast::of_fire(&field, &volleys[0]).unwrap();
-        let hit: Chance = forecast.losses.range(1..).map(|(_, chance)| *chance).sum();
+        let hit: Chance =
+            forecast.losses.iter().filter(|(lost, _)| **lost > 0).map(|(_, chance)| *chance).sum();
         assert!(hit > Chance::default(), "{given}");
         assert_eq!(forecast.target.leaders.times(one_in), hit, "{given}");
     }

@@ -332,7 +332,7 @@ fn the_map_has_what_the_booklet_puts_on_it() {
     // The Antietam runs unbroken from the north edge to the Potomac, between the armies.
     let east = board.bank("Antietam Creek", hex("19.33")).unwrap();
     let west = board.bank("Antietam Creek", hex("30.15")).unwrap();
-    assert!(east.is_disjoint(&west) && !west.contains(&hex("51.09")));
+    assert!(east.iter().all(|hex| !west.contains(hex)) && !west.contains(&hex("51.09")));
     assert!(field.held_hexes(Side::Confederate).all(|hex| west.contains(&hex)));
     for (corps, bank) in
         [("1-corps", &west), ("12-corps", &west), ("2-corps", &east), ("9-corps", &east)]

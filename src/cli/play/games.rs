@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::cli::context::{self, Context};
+use crate::cli::files;
 use crate::game::Moment;
 use crate::page::{Error, Host, Keeping};
 use crate::player::Signer;
 use crate::store::{Folder, GameFiles};
-
-use crate::cli::context::{self, Context};
-use crate::cli::files;
 
 /// The name of the game whose own folder is served.
 const ONLY_GAME: &str = ".";

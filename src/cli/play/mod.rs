@@ -6,12 +6,12 @@ mod server;
 
 use std::io::Write;
 
-use crate::store::Folder;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::console::Reply;
 use super::context::Context;
+use crate::store::Folder;
 pub use double_click::{after_double_click, is_double_click};
 use games::Games;
 use server::Server;

@@ -6,13 +6,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use crate::limits::MAIL_BYTES;
-use crate::protocol::Digest;
-use crate::store::read_at_most;
 use anyhow::{Error, Result, anyhow};
 use tiny_http::{Header, Method, Request, Response};
 
 use crate::cli::context::random;
+use crate::limits::MAIL_BYTES;
+use crate::protocol::Digest;
+use crate::store::read_at_most;
 
 /// The largest mail, in base64.
 const REQUEST_BYTES: usize = MAIL_BYTES / 2 * 3;

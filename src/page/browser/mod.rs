@@ -8,7 +8,6 @@
 mod wasm;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
 
 use chrono::DateTime;
 
@@ -16,6 +15,7 @@ use super::{Error, Host, Keeping, other, practice};
 use crate::game::{Moment, Progress};
 use crate::player::Signer;
 use crate::protocol::Vault;
+use crate::sorted::SortedMap;
 use crate::store::{GameFiles, Memory, REBUILT, Store};
 
 /// The place of the key's signing records. No game has a name like it.
@@ -33,7 +33,7 @@ pub struct Row {
 
 /// The games of the one key that is open.
 pub struct Browser {
-    stores: RefCell<BTreeMap<String, Memory>>,
+    stores: RefCell<SortedMap<String, Memory>>,
     records: Memory,
     owner: OnceCell<(Signer, Vault)>,
     moment: fn() -> Moment,

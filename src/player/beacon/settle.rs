@@ -13,6 +13,7 @@ use crate::protocol::{Digest, Revealed, Signed};
 use crate::rule_sets::dice::report::Record;
 use crate::rule_sets::dice::rules::{Event, Rolls, Table};
 use crate::side::Side;
+use crate::sorted::SortedSet;
 use crate::text::plain;
 
 /// The bytes in one of quicknet's signatures.
@@ -117,7 +118,7 @@ fn check_rounds(
     finds: &BeaconFinds,
     posted: &[Posted],
 ) -> Result<(Rounds, Vec<RoundFault>), Error> {
-    let named: BTreeSet<_> = posted.iter().map(|(asked, _)| asked.0.round).collect();
+    let named: SortedSet<_> = posted.iter().map(|(asked, _)| asked.0.round).collect();
     let (mut given, strays): (BTreeSet<_>, BTreeSet<_>) =
         finds.rounds.iter().cloned().partition(|(round, _)| named.contains(round));
     for (asked, signatures) in posted {

@@ -1,9 +1,8 @@
 //! A dice game's requests and results in words.
 
-use std::collections::BTreeSet;
-
 use crate::player::RolledTurn;
 use crate::rule_sets::dice::report::{Landed, Record, Standing, unbracketed};
+use crate::sorted::SortedSet;
 use crate::view::Entry;
 
 fn heading(turn: &RolledTurn) -> String {
@@ -62,7 +61,7 @@ pub fn still_sealed(turns: &[RolledTurn]) -> Vec<String> {
 }
 
 /// The sides of the dice that were rolled as such.
-pub fn sides_rolled(turns: &[RolledTurn]) -> BTreeSet<u32> {
+pub fn sides_rolled(turns: &[RolledTurn]) -> SortedSet<u32> {
     RolledTurn::lines(turns)
         .flat_map(|(_, line)| &line.results)
         .flat_map(|it| it.sides.clone())

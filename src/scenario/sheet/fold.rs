@@ -16,6 +16,7 @@ use crate::scenario::lineup::{ARMIES, Counter, Figure, counters};
 use crate::scenario::source::beside;
 use crate::scenario::standing::{Standings, revised};
 use crate::scenario::{FileError, Source};
+use crate::sorted::SortedMap;
 use crate::text::{self, NotText};
 
 fn not_a_sheet(why: NotText) -> String {
@@ -34,7 +35,7 @@ struct Folding<'a> {
     /// The name of the armies' file.
     toml: String,
     figures: &'static [Figure],
-    counters: BTreeMap<&'a str, &'a Counter>,
+    counters: SortedMap<&'a str, &'a Counter>,
     /// How many cells the row of headings has.
     width: usize,
     /// The row of each id so far, and what it says of its sources.
@@ -132,7 +133,7 @@ impl Source {
     /// Adds a key to the armies' `sources` wherever the sheet says otherwise than they do.
     fn credit(&mut self, counters: &[Counter], credits: &[Credit]) {
         let standings = Standings::of(self, counters);
-        let mut changed = BTreeMap::<_, Vec<&str>>::new();
+        let mut changed = SortedMap::<_, Vec<&str>>::new();
         for (counter, credit) in counters.iter().zip(credits) {
             for (figure, value, was) in standings.figures(counter) {
                 let now = credit.of(figure, value);
@@ -151,7 +152,7 @@ impl Source {
 impl Sheet {
     fn headed(path: &Path, first: &Row, columns: &[Column]) -> Result<Sheet, FileError> {
         let (unread, rows) = (Vec::new(), Vec::new());
-        let mut sheet = Sheet { path: path.to_owned(), unread, columns: BTreeMap::new(), rows };
+        let mut sheet = Sheet { path: path.to_owned(), unread, columns: SortedMap::new(), rows };
         for (index, cell) in first.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             let heading = grid::heading(cell);
             let Some(column) = columns.iter().find(|column| column.heading() == heading) else {

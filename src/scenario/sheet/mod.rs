@@ -9,7 +9,6 @@ mod export;
 mod fold;
 mod grid;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -17,6 +16,7 @@ use serde_json::Value;
 use super::lineup::{ARMIES, Counter, Figure, counters, pointer};
 use super::{FileError, Source};
 use crate::fault::Fault;
+use crate::sorted::SortedMap;
 pub use export::ExportedFile;
 
 /// The key of the armies that names their sheet.
@@ -74,7 +74,7 @@ pub struct Sheet {
     /// The columns that are the owner's own, and were not read.
     pub unread: Vec<String>,
     /// Where each column is, from 0.
-    columns: BTreeMap<Column, usize>,
+    columns: SortedMap<Column, usize>,
     /// Each counter, and the number of its row.
     rows: Vec<(Counter, usize)>,
 }
@@ -146,7 +146,7 @@ impl Sheet {
             return Vec::new();
         };
         let known = counters(&ours);
-        let known: BTreeMap<_, _> = known.iter().map(|counter| (&counter.id, counter)).collect();
+        let known: SortedMap<_, _> = known.iter().map(|counter| (&counter.id, counter)).collect();
         let changes = self.cells().filter_map(|cell| {
             let was = known.get(&cell.counter.id)?.value(&ours[ARMIES], cell.figure);
             (was != cell.counter.value(&scenario[ARMIES], cell.figure))

@@ -4,10 +4,10 @@ use super::canvas::{Canvas, width};
 use super::geometry::{Point, point};
 use super::ground::{self, Relief};
 use super::{Window, lines, names, overlay, troops};
-use crate::arrange::Distinct;
 use crate::hexmap::{Cell, CrossingKind, Direction, EdgeKind, Hexside};
 use crate::rules::{Counter, CounterKind};
 use crate::side::Side;
+use crate::sorted::SortedSet;
 use crate::view::{ArrowKind, Scene, ZoneKind};
 
 const SIZE: f32 = 14.0;
@@ -79,7 +79,7 @@ fn forces(scene: &Scene<'_>, window: Window) -> Vec<Key> {
         .map(|unit| {
             (unit.kind, (unit.kind.fights() && troops::is_marching(unit)).then_some(unit.form))
         })
-        .distinct();
+        .collect::<SortedSet<_>>();
     for (kind, march) in kinds {
         let arm = troops::arm(kind);
         keys.push(match march {
@@ -91,12 +91,14 @@ fn forces(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     if units.iter().any(|unit| !unit.extension.is_empty()) {
         keys.push(key(symbol("wing", 1.8), 10.0, "extended line"));
     }
-    let states =
-        units.iter().flat_map(|unit| unit.covered().map(|hex| unit.bearing_in(hex).1)).distinct();
+    let states = units
+        .iter()
+        .flat_map(|unit| unit.covered().map(|hex| unit.bearing_in(hex).1))
+        .collect::<SortedSet<_>>();
     for state in states.into_iter().filter(|state| !state.is_empty()) {
         keys.push(key(troops::state_badge(state), 7.0, state));
     }
-    let marks = units.iter().flat_map(|unit| unit.marks.iter().copied()).distinct();
+    let marks = units.iter().flat_map(|unit| unit.marks.iter().copied()).collect::<SortedSet<_>>();
     keys.extend(marks.into_iter().map(|mark| key(troops::mark_badge(mark), 6.0, mark)));
     keys
 }
@@ -104,7 +106,7 @@ fn forces(scene: &Scene<'_>, window: Window) -> Vec<Key> {
 fn events(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     let mut keys = Vec::new();
     let arrows = scene.arrows.iter().filter(|it| it.path.iter().any(|hex| window.holds(*hex)));
-    for kind in arrows.map(|arrow| arrow.kind).distinct() {
+    for kind in arrows.map(|arrow| arrow.kind).collect::<SortedSet<_>>() {
         let meaning = match kind {
             ArrowKind::Move => "move",
             ArrowKind::Plan => "ordered move",
@@ -117,7 +119,7 @@ fn events(scene: &Scene<'_>, window: Window) -> Vec<Key> {
         keys.push(key(art, 19.0, meaning));
     }
     let zones = scene.zones.iter().filter(|zone| zone.hexes.iter().any(|hex| window.holds(*hex)));
-    for kind in zones.map(|zone| zone.kind).distinct() {
+    for kind in zones.map(|zone| zone.kind).collect::<SortedSet<_>>() {
         let meaning = match kind {
             ZoneKind::FieldOfFire => "field of fire",
             ZoneKind::CommandRadius => "command radius",
@@ -144,7 +146,7 @@ fn events(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     }
     let barriers =
         scene.barriers.iter().filter(|it| it.sides.iter().any(|side| window.holds(side.0)));
-    for name in barriers.map(|barrier| &barrier.name).distinct() {
+    for name in barriers.map(|barrier| &barrier.name).collect::<SortedSet<_>>() {
         keys.push(key(overlay::barrier([WEST, EAST]), 19.0, name));
     }
     keys
@@ -155,14 +157,15 @@ fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     let cells: Vec<&Cell> = window.hexes().filter_map(|hex| board.cell(hex)).collect();
     let sides = || cells.iter().flat_map(|cell| Direction::ALL.map(|side| cell.side(side)));
     let relief = Relief::of(board);
-    let mut keys = vec![levels(relief, cells.iter().map(|cell| cell.height).distinct())];
+    let mut keys =
+        vec![levels(relief, cells.iter().map(|cell| cell.height).collect::<SortedSet<_>>())];
     let ground = format!(r#"<path fill="{}" d="{SWATCH}"/>"#, relief.tint(relief.usual));
-    for terrain in cells.iter().map(|cell| cell.terrain).distinct() {
+    for terrain in cells.iter().map(|cell| cell.terrain).collect::<SortedSet<_>>() {
         let art = ground.clone() + &drawn(|art| art.paths(ground::paint(terrain), SWATCH));
         keys.push(key(art, 19.0, terrain.name()));
     }
     let line = format!("M{WEST}L{EAST}");
-    for kind in sides().filter_map(|side| side.road).distinct() {
+    for kind in sides().filter_map(|side| side.road).collect::<SortedSet<_>>() {
         keys.push(key(
             drawn(|art| art.paths(&lines::road_strokes(kind), &line)),
             21.0,
@@ -173,7 +176,7 @@ fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
         let works = side.earthworks.then_some(EdgeKind::Earthworks);
         [side.water, side.slope, side.wall.then_some(EdgeKind::Wall), works]
     };
-    for kind in sides().flat_map(along).flatten().distinct() {
+    for kind in sides().flat_map(along).flatten().collect::<SortedSet<_>>() {
         let data = match kind {
             EdgeKind::Slope | EdgeKind::ExtremeSlope => {
                 let down = point(0.0, 1.0);
@@ -193,7 +196,7 @@ fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
             keys.push(key(symbol(name, 1.0), 16.0, name));
         }
     }
-    for kind in cells.iter().flat_map(|cell| cell.features()).distinct() {
+    for kind in cells.iter().flat_map(|cell| cell.features()).collect::<SortedSet<_>>() {
         keys.push(key(symbol(&lines::feature_symbol(kind), 0.5), 16.0, kind.name()));
     }
     if let Some((letter, _)) = board.entries.iter().find(|(_, hex)| window.holds(**hex)) {
@@ -203,7 +206,7 @@ fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
 }
 
 /// A strip of the tints of height, each with its level.
-fn levels(relief: Relief, present: Vec<u8>) -> Key {
+fn levels(relief: Relief, present: SortedSet<u8>) -> Key {
     let step = (360.0 / present.len() as f32).min(20.0).floor();
     let half = step * present.len() as f32 / 2.0;
     let mut art = Canvas::default();

@@ -7,6 +7,7 @@ use super::canvas::{Canvas, width};
 use super::geometry::{Point, centre, point};
 use super::lines::Course;
 use crate::hexmap::{Board, Hex, PlaceKind};
+use crate::sorted::SortedSet;
 
 /// The side of the squares in which the page's free room is counted.
 const SQUARE: f32 = 12.0;
@@ -134,7 +135,7 @@ pub(super) fn draw(
     board: &Board,
     window: Window,
     courses: &[Course<'_>],
-    occupied: &BTreeSet<Hex>,
+    occupied: &SortedSet<Hex>,
 ) {
     let mut page = Page { canvas, bounds: window.bounds(), taken: BTreeSet::new() };
     for hex in occupied.iter().chain(board.entries.values()) {

@@ -1,7 +1,5 @@
 //! What is drawn over the ground besides troops: arrows, zones, objectives and barriers.
 
-use std::collections::BTreeSet;
-
 use super::canvas::Canvas;
 use super::geometry::{
     Network, Point, RADIUS, blobs, centre, curve, ends, outline, point, polygons,
@@ -10,6 +8,7 @@ use super::{Layer, Piece, Window};
 use crate::hexmap::{Direction, Hex};
 use crate::rules::Counter;
 use crate::side::Side;
+use crate::sorted::SortedSet;
 use crate::view::{ArrowKind, Scene, ZoneKind};
 
 /// The pieces for all of these that touch the window.
@@ -19,7 +18,7 @@ pub(super) fn draw(scene: &Scene<'_>, window: Window, pieces: &mut Vec<Piece>) {
     for zone in &scene.zones {
         // What is out of play may be many sheets, so a zone is cut off just out of sight.
         let in_sight = |hex: &Hex| window.widened(2).holds(*hex);
-        let hexes: BTreeSet<Hex> = zone.hexes.iter().copied().filter(in_sight).collect();
+        let hexes: SortedSet<Hex> = zone.hexes.iter().copied().filter(in_sight).collect();
         if hexes.is_empty() {
             continue;
         }
@@ -31,7 +30,7 @@ pub(super) fn draw(scene: &Scene<'_>, window: Window, pieces: &mut Vec<Piece>) {
         };
         put(Layer::Zones, origin, zone_art(zone.kind, &shape));
     }
-    let held: BTreeSet<Hex> = scene.counters.iter().flat_map(Counter::covered).collect();
+    let held: SortedSet<Hex> = scene.counters.iter().flat_map(Counter::covered).collect();
     for objective in &scene.objectives {
         let loops = outline(objective.hexes.iter().copied());
         let mut art = Canvas::default();
@@ -67,7 +66,7 @@ pub(super) fn draw(scene: &Scene<'_>, window: Window, pieces: &mut Vec<Piece>) {
 }
 
 /// The top or bottom corner of one of these hexes at which the fewest counters meet.
-fn clearest_corner(hexes: impl Iterator<Item = Hex>, held: &BTreeSet<Hex>) -> Option<Point> {
+fn clearest_corner(hexes: impl Iterator<Item = Hex>, held: &SortedSet<Hex>) -> Option<Point> {
     let ways =
         [([Direction::Nw, Direction::Ne], -RADIUS), ([Direction::Sw, Direction::Se], RADIUS)];
     let corners = hexes.flat_map(|hex| ways.map(|(sides, down)| (hex, sides, down)));

@@ -1,7 +1,5 @@
 //! The whole picture: heading, field and legend.
 
-use std::collections::BTreeSet;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::canvas::Canvas;
@@ -9,6 +7,7 @@ use super::geometry::{Point, outline, point, polygons};
 use super::{Window, facts, ground, legend, lines, names, overlay, troops};
 use crate::arrange::Arrange;
 use crate::hexmap::{Board, Hex};
+use crate::sorted::SortedSet;
 use crate::text;
 use crate::view::Scene;
 
@@ -65,7 +64,7 @@ pub(crate) fn pieces(scene: &Scene<'_>, window: Window) -> Vec<Piece> {
 pub(crate) fn terrain(
     board: &Board,
     window: Window,
-    occupied: &BTreeSet<Hex>,
+    occupied: &SortedSet<Hex>,
     is_numbered: bool,
 ) -> String {
     let mut canvas = Canvas::default();

@@ -1,11 +1,10 @@
 //! The map in plain characters, 80 columns wide.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::troops::{self, Standing};
 use super::{Window, facts};
 use crate::hexmap::{Board, Cell, Direction, EdgeKind, Hex, RoadKind, Terrain};
 use crate::rules::Counter;
+use crate::sorted::{SortedMap, SortedSet};
 use crate::text::plain;
 use crate::view::Scene;
 
@@ -46,10 +45,10 @@ fn way(road: RoadKind) -> char {
 /// The characters of a map, and the meaning of each that has been used.
 struct Typesetter<'a> {
     scene: &'a Scene<'a>,
-    stacks: BTreeMap<Hex, Vec<Standing<'a>>>,
+    stacks: SortedMap<Hex, Vec<Standing<'a>>>,
     /// Whether each hex has four characters.
     is_close: bool,
-    key: BTreeSet<String>,
+    key: SortedSet<String>,
 }
 
 impl Typesetter<'_> {
@@ -198,7 +197,7 @@ pub fn text(scene: &Scene<'_>, window: Window) -> String {
     let mut stacks = troops::stacks(&scene.counters);
     stacks.retain(|hex, _| window.holds(*hex));
     let is_close = window.columns().len() <= CLOSE;
-    let mut setter = Typesetter { scene, stacks, is_close, key: BTreeSet::new() };
+    let mut setter = Typesetter { scene, stacks, is_close, key: SortedSet::new() };
     let mut lines =
         [hang(String::new(), &scene.title), hang(String::new(), &scene.caption)].concat();
     for west in window.columns().step_by(FAR) {

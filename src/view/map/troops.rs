@@ -1,7 +1,5 @@
 //! Counters and stacks. The units of a stack lie one below another, so that each can be read.
 
-use std::collections::BTreeMap;
-
 use super::canvas::{Canvas, width};
 use super::geometry::{Point, centre, point, polygons, spoke};
 use super::{Layer, Piece};
@@ -9,6 +7,7 @@ use crate::arrange::Arrange;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::{Counter, CounterKind};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// Half the width of a counter.
 const HALF_WIDE: f32 = 27.0;
@@ -34,8 +33,8 @@ pub(super) struct Standing<'a> {
 }
 
 /// Who stands in each hex, from the top down.
-pub(super) fn stacks(counters: &[Counter]) -> BTreeMap<Hex, Vec<Standing<'_>>> {
-    let mut stacks: BTreeMap<Hex, Vec<_>> = BTreeMap::new();
+pub(super) fn stacks(counters: &[Counter]) -> SortedMap<Hex, Vec<Standing<'_>>> {
+    let mut stacks: SortedMap<Hex, Vec<_>> = SortedMap::new();
     for (index, unit) in counters.iter().enumerate() {
         for hex in unit.covered() {
             let is_wing = Some(hex) != unit.hex;
@@ -43,7 +42,7 @@ pub(super) fn stacks(counters: &[Counter]) -> BTreeMap<Hex, Vec<Standing<'_>>> {
             stacks.entry(hex).or_default().push(Standing { index, unit, is_wing, facing, state });
         }
     }
-    for (hex, stack) in &mut stacks {
+    for (hex, stack) in stacks.iter_mut() {
         stack.arrange_by(|standing| !standing.unit.kind.fights());
         // A wing has a place of its own in its stack.
         let own = |it: &Standing<'_>| {

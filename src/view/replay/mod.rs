@@ -5,8 +5,7 @@
 
 mod pool;
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use pool::Pool;
 use serde_json::{Value, json};
 
 use super::map::geometry::Point;
@@ -14,13 +13,12 @@ use super::map::svg::{pieces, terrain};
 use super::map::{Window, facts, legend, troops};
 use super::report::Report;
 use super::{Account, Act, ArrowKind, Beat, Scene, Section, ZoneKind};
-use crate::arrange::Gather;
 use crate::game::Verdict;
 use crate::hexmap::{Board, Hex};
 use crate::rules::Counter;
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 use crate::text::plain;
-use pool::Pool;
 
 const LEGEND_WIDTH: f32 = 420.0;
 
@@ -44,15 +42,15 @@ pub struct Replay<'a> {
     /// One of every kind of thing seen so far, for the legend.
     samples: Scene<'a>,
     /// Where names should not be written: the hexes of the opening's troops and of the objectives.
-    busy: BTreeSet<Hex>,
+    busy: SortedSet<Hex>,
     art: Pool<String>,
     placements: Pool<Placement>,
     /// Each unit's id, name, side and arm.
     units: Pool<[String; 4]>,
     /// The name of each formation, by its id.
-    formations: BTreeMap<String, String>,
-    placed: BTreeSet<usize>,
-    conditions: BTreeMap<usize, Value>,
+    formations: SortedMap<String, String>,
+    placed: SortedSet<usize>,
+    conditions: SortedMap<usize, Value>,
     steps: Vec<Value>,
 }
 
@@ -71,9 +69,9 @@ impl<'a> Replay<'a> {
                 .names
                 .formations()
                 .map(|it| (plain(&it.id), plain(&it.name)))
-                .gather(),
-            placed: BTreeSet::new(),
-            conditions: BTreeMap::new(),
+                .collect(),
+            placed: SortedSet::new(),
+            conditions: SortedMap::new(),
             steps: Vec::new(),
         }
     }
@@ -83,24 +81,25 @@ impl<'a> Replay<'a> {
         let Frame { scene, vp, report, revealed } = frame;
         self.sample(scene);
         let numbers: Vec<usize> = scene.counters.iter().map(|unit| self.number(unit)).collect();
-        let mut placed = BTreeSet::new();
+        let mut placed = SortedSet::new();
         for piece in pieces(scene, Window::whole(scene.board)) {
             let (x, y) = piece.at.whole();
             let unit = piece.unit.and_then(|index| numbers.get(index).copied());
             let art = self.art.number(piece.art);
             placed.insert(self.placements.number((piece.layer as u8, art, x, y, unit)));
         }
-        let toggled: Vec<&usize> = placed.symmetric_difference(&self.placed).collect();
+        let toggled = placed.difference(&self.placed).chain(self.placed.difference(&placed));
+        let toggled: SortedSet<&usize> = toggled.collect();
 
         let units = numbers.iter().zip(&scene.counters);
-        let conditions: BTreeMap<usize, Value> =
-            units.map(|(number, unit)| (*number, condition(scene.board, unit))).gather();
-        let known: BTreeSet<&usize> = conditions.keys().chain(self.conditions.keys()).gather();
-        let changed: BTreeMap<&usize, Option<&Value>> = known
+        let conditions: SortedMap<usize, Value> =
+            units.map(|(number, unit)| (*number, condition(scene.board, unit))).collect();
+        let known: SortedSet<&usize> = conditions.keys().chain(self.conditions.keys()).collect();
+        let changed: SortedMap<&usize, Option<&Value>> = known
             .into_iter()
             .filter(|number| conditions.get(number) != self.conditions.get(number))
             .map(|number| (number, conditions.get(number)))
-            .gather();
+            .collect();
 
         let losses = scene.casualties.unwrap_or_else(|| {
             Side::ARMIES.map(|side| {
@@ -173,7 +172,7 @@ impl<'a> Replay<'a> {
     pub fn ground(&self) -> Value {
         let (board, mut grounds) = (self.samples.board, Pool::default());
         let fenced = self.samples.zones.iter().filter(|zone| zone.kind == ZoneKind::OutOfPlay);
-        let fenced: BTreeSet<Hex> = fenced.flat_map(|zone| zone.hexes.iter().copied()).gather();
+        let fenced: SortedSet<Hex> = fenced.flat_map(|zone| zone.hexes.iter().copied()).collect();
         let in_play: Vec<Hex> = board.hexes().filter(|hex| !fenced.contains(hex)).collect();
         let window = Window::whole(board);
         let describe = |hex| {
@@ -216,7 +215,7 @@ impl<'a> Replay<'a> {
             let states: Vec<_> = unit.covered().map(|hex| unit.bearing_in(hex).1).collect();
             (unit.side, unit.kind, unit.form, states, unit.marks.clone())
         };
-        let mut seen: BTreeSet<_> = self.samples.counters.iter().map(look).gather();
+        let mut seen: SortedSet<_> = self.samples.counters.iter().map(look).collect();
         let on_map = scene.counters.iter().filter(|unit| unit.hex.is_some());
         self.samples.counters.extend(on_map.filter(|unit| seen.insert(look(unit))).cloned());
         for barrier in &scene.barriers {

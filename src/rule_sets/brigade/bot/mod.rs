@@ -15,7 +15,8 @@ mod survey;
 mod tactics;
 mod withdrawal;
 
-use std::collections::{BTreeMap, BTreeSet};
+use prices::Prices;
+use withdrawal::Withdrawal;
 
 use super::rules::command::{Ledger, SecretOrder};
 use super::rules::turn::{March, Order, Rehearsal};
@@ -23,9 +24,8 @@ use super::rules::{Battle, Field, Optional, Position, chain};
 use crate::orders::Desk;
 use crate::orders::bot::Bot;
 use crate::rules::{At, Orders, RuleSet};
+use crate::sorted::{SortedMap, SortedSet};
 use crate::text;
-use prices::Prices;
-use withdrawal::Withdrawal;
 
 /// How often lines at fault are struck out before the turn is cut down to what is compelled.
 const REVISIONS: usize = 6;
@@ -61,7 +61,7 @@ impl Proposal {
         let fled =
             if moving { withdrawal.flee(&mut rehearsal, ledger) } else { Default::default() };
         let mut secret = strategy::new_orders(&field, ledger, &prices, &fled);
-        let mut aims = BTreeMap::new();
+        let mut aims = SortedMap::new();
         secret.retain(|order| match order {
             SecretOrder::Holds(command, plan, _) if battle.plays(Optional::RadiusOnly) => {
                 aims.extend(plan.current(&field).map(|task| (*command, task.clone())));
@@ -130,11 +130,11 @@ impl Proposal {
         }
         let mut rehearsal = Rehearsal::new(battle, position);
         self.public.retain(|order| rehearsal.add(order.clone()).is_ok());
-        let compelled = ledger.compel(&mut rehearsal, &BTreeSet::new());
+        let compelled = ledger.compel(&mut rehearsal, &SortedSet::new());
         self.public.extend(compelled.into_iter().map(Order::March));
     }
 
-    fn strike_out(&mut self, faults: BTreeSet<At>) {
+    fn strike_out(&mut self, faults: SortedSet<At>) {
         let mut line = (0..).map(At::Public);
         self.public.retain(|_| line.next().is_some_and(|at| !faults.contains(&at)));
         let mut line = (0..).map(At::Secret);

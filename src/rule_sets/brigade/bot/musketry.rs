@@ -1,7 +1,5 @@
 //! What a fire phase should cost each side, as the mover's troops are given their places.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::arrange::Arrange;
 use crate::fraction::FirePoints;
 use crate::hexmap::{Direction, Hex};
@@ -10,6 +8,7 @@ use crate::rule_sets::brigade::rules::tables::FireResult;
 use crate::rule_sets::brigade::rules::{Field, State, UnitId, sight};
 use crate::rules::{Doctrine, Instruction, Precept, Scope, Target};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// Harm is reckoned in hundredths of a casualty.
 pub(super) type Harm = i32;
@@ -44,7 +43,7 @@ pub(super) struct Musketry<'m, 'a> {
     columns: Vec<(FirePoints, Harm)>,
     threats: Vec<Threat>,
     /// Our fire on each of the enemy's hexes.
-    aimed: BTreeMap<Hex, Fire>,
+    aimed: SortedMap<Hex, Fire>,
 }
 
 impl<'m, 'a> Musketry<'m, 'a> {
@@ -66,7 +65,7 @@ impl<'m, 'a> Musketry<'m, 'a> {
             Threat { firer, busy_at: range.saturating_add(1) }
         };
         let threats = fire::all_firers(field, side.opponent()).into_iter().map(threat).collect();
-        Musketry { field, side, columns: columns.collect(), threats, aimed: BTreeMap::new() }
+        Musketry { field, side, columns: columns.collect(), threats, aimed: SortedMap::new() }
     }
 
     /// The harm of a fire with that shift, read between the columns.
@@ -153,12 +152,12 @@ impl<'m, 'a> Musketry<'m, 'a> {
     }
 
     /// A unit's shots if it is told to fire on a hex, or told nothing: all the fire on each target.
-    fn volleys(&self, firers: &[Firer], told: Option<Hex>) -> BTreeMap<Hex, Fire> {
-        let (field, mut all) = (self.field, BTreeMap::new());
+    fn volleys(&self, firers: &[Firer], told: Option<Hex>) -> SortedMap<Hex, Fire> {
+        let (field, mut all) = (self.field, SortedMap::new());
         for &firer in firers {
             let shot = |foe: Hex| Some((foe, fire::shot(field, firer, foe).ok()?));
             let usual =
-                || fire::choose_target(field, firer, &Doctrine::default(), &BTreeSet::new());
+                || fire::choose_target(field, firer, &Doctrine::default(), &SortedSet::new());
             let Some((foe, shot)) = told.and_then(shot).or_else(|| shot(usual()?)) else {
                 continue;
             };
@@ -176,7 +175,7 @@ impl<'m, 'a> Musketry<'m, 'a> {
     /// Targets for the units that would do more by leaving the nearest to others. Each point of fire
     /// on one hex adds less than the last.
     pub fn spread_fire(mut self) -> Vec<Instruction> {
-        let (field, mut units) = (self.field, BTreeMap::<_, Vec<_>>::new());
+        let (field, mut units) = (self.field, SortedMap::<_, Vec<_>>::new());
         let reach = field.battle.tables.fire.usual_gun_range;
         for firer in fire::all_firers(field, self.side) {
             units.entry(firer.unit).or_default().push(firer);
@@ -186,7 +185,7 @@ impl<'m, 'a> Musketry<'m, 'a> {
                 let near = field.held(self.side.opponent()).within(firer.from, reach);
                 near.filter(|foe| fire::shot(field, *firer, *foe).is_ok()).collect::<Vec<_>>()
             };
-            (firers.iter().flat_map(seen).collect::<BTreeSet<_>>(), unit, firers)
+            (firers.iter().flat_map(seen).collect::<SortedSet<_>>(), unit, firers)
         };
         let mut units: Vec<_> =
             units.into_iter().map(choices).filter(|it| !it.0.is_empty()).collect();

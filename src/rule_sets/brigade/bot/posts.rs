@@ -2,7 +2,6 @@
 //! fire from, or the rear.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use super::musketry::Harm;
 use super::survey::scaled;
@@ -13,6 +12,7 @@ use crate::rule_sets::brigade::orders::manoeuvre::Posture;
 use crate::rule_sets::brigade::rules::command::Goal;
 use crate::rule_sets::brigade::rules::movement::Ways;
 use crate::rule_sets::brigade::rules::{Form, UnitId, fire, radius};
+use crate::sorted::SortedSet;
 
 /// What each hex of a move counts against a place, for troops and for guns. One beyond its leader's
 /// radius counts four times more.
@@ -62,7 +62,7 @@ impl Command<'_, '_, '_> {
         let fires = || {
             fire::firers(field, here).iter().any(|firer| {
                 firer.unit == unit
-                    && fire::choose_target(field, *firer, &Default::default(), &BTreeSet::new())
+                    && fire::choose_target(field, *firer, &Default::default(), &SortedSet::new())
                         .is_some()
             })
         };
@@ -158,7 +158,7 @@ impl Command<'_, '_, '_> {
         let ways = Ways::of(field, unit);
         let ends =
             ways.ends.iter().filter(|end| end.form.is_some_and(Form::fires)).map(|end| end.hex);
-        let hexes: BTreeSet<_> = ends
+        let hexes: SortedSet<_> = ends
             .filter(|hex| *hex == here || (self.is_free(*hex) && self.may_go_to(*hex)))
             .collect();
         let mut ranked: Vec<_> =

@@ -1,8 +1,6 @@
 //! An army that gives ground: when it changes its base, where it falls back to, and how it keeps
 //! the road open for its trains.
 
-use std::collections::BTreeSet;
-
 use super::survey::{
     FRONT, NEIGHBOURHOOD, Prize, PrizeKind, ZONE, is_outmatched, is_spent, power_near,
 };
@@ -15,6 +13,7 @@ use crate::rule_sets::brigade::rules::special::{self, WayOut};
 use crate::rule_sets::brigade::rules::turn::{March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, radius, victory};
 use crate::rules::CounterKind;
+use crate::sorted::SortedSet;
 
 /// A base is given up once that would take this much from what the enemy's ground is worth.
 const SAVING: Vp = Vp::whole(5);
@@ -185,7 +184,7 @@ impl<'c, 'a> Retirement<'c, 'a> {
 pub(super) fn clear_the_road(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger) {
     let field = rehearsal.field();
     let Some(way) = special::way_out(field, ledger) else { return };
-    let road: BTreeSet<Hex> = special::road_ahead(field, &way, AHEAD);
+    let road: SortedSet<Hex> = special::road_ahead(field, &way, AHEAD);
     let in_the_way = |unit: &UnitId| {
         special::blocks_trains(field, *unit) && field[*unit].hexes().any(|hex| road.contains(&hex))
     };

@@ -1,9 +1,7 @@
 //! The counters that do not fight: leaders, the army's headquarters, its train and the wagons.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::survey::{NEIGHBOURHOOD, ZONE, power_of, rear, scaled};
-use crate::arrange::{Arrange, Gather};
+use crate::arrange::Arrange;
 use crate::fraction::Vp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::orders::manoeuvre::{Manoeuvre, Pace};
@@ -12,6 +10,7 @@ use crate::rule_sets::brigade::rules::movement::{self, End, Ways};
 use crate::rule_sets::brigade::rules::turn::{March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, UnitId, fire, radius, victory};
 use crate::rules::CounterKind;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// A leader whose fall would give the enemy this much is kept out of the line.
 const BOUNTY: Vp = Vp::whole(5);
@@ -103,7 +102,7 @@ pub(super) fn is_dear(field: &Field<'_>, leader: UnitId) -> bool {
 
 /// Takes each leader who is too dear to lose away from the enemy, and from the troops who draw his
 /// fire. Gives them all, as they are to go nowhere else.
-pub(super) fn shelter_leaders(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger) -> BTreeSet<UnitId> {
+pub(super) fn shelter_leaders(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger) -> SortedSet<UnitId> {
     let field = rehearsal.commanded();
     let (side, safe) = (field.position().side, scaled(&field, NEIGHBOURHOOD));
     let dear = |unit: &UnitId| {
@@ -116,7 +115,7 @@ pub(super) fn shelter_leaders(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger) ->
             && field.headquarters(own).is_none_or(|hq| hq != *unit || field.is_independent(own))
             && !needed
     };
-    let leaders: BTreeSet<_> = field.present(side).filter(dear).collect();
+    let leaders: SortedSet<_> = field.present(side).filter(dear).collect();
     for &leader in &leaders {
         let base = field.headquarters_hex(field.card(leader).formation);
         ride(rehearsal, Some(ledger), leader, |field, end| {
@@ -165,7 +164,7 @@ pub(super) fn attend_army(
     rehearsal: &mut Rehearsal<'_>,
     ledger: &Ledger,
     army: FormationId,
-    sheltered: &BTreeSet<UnitId>,
+    sheltered: &SortedSet<UnitId>,
 ) {
     let field = rehearsal.commanded();
     let seat = field.formation(army).hq.and_then(|hq| Some((hq, field[hq].hex?)));
@@ -209,7 +208,7 @@ fn follow_with_train(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger, train: Unit
 
 /// 28.2b and 28.4: an empty wagon goes to the train, and any other to the nearest of its
 /// formation's units that is low on ammunition.
-pub(super) fn wagon_posts(field: &Field<'_>, units: &[UnitId]) -> BTreeMap<UnitId, Hex> {
+pub(super) fn wagon_posts(field: &Field<'_>, units: &[UnitId]) -> SortedMap<UnitId, Hex> {
     let is_wagon =
         |unit: &UnitId| field.card(*unit).kind == CounterKind::Wagon && !field.card(*unit).train;
     let post = |wagon: UnitId| {
@@ -226,5 +225,5 @@ pub(super) fn wagon_posts(field: &Field<'_>, units: &[UnitId]) -> BTreeMap<UnitI
         };
         Some((wagon, hex))
     };
-    units.iter().copied().filter(is_wagon).filter_map(post).gather()
+    units.iter().copied().filter(is_wagon).filter_map(post).collect()
 }

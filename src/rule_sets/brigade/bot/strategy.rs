@@ -1,7 +1,6 @@
 //! This turn's written orders: which commands get one, and how it reaches them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::council::Council;
 use super::prices::Prices;
@@ -13,6 +12,7 @@ use crate::rule_sets::brigade::rules::command::{
     self, Delivery, Ledger, Plan, SecretOrder, Stance,
 };
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Optional, Phase, special};
+use crate::sorted::{SortedMap, SortedSet};
 
 /// A leader tries initiative only if he needs no more than this, for a 2 makes him a loose cannon.
 const LONGEST_ODDS: u8 = 11;
@@ -23,7 +23,7 @@ pub(super) fn new_orders(
     field: &Field<'_>,
     ledger: &Ledger,
     prices: &Prices,
-    fled: &BTreeSet<FormationId>,
+    fled: &SortedSet<FormationId>,
 ) -> Vec<SecretOrder> {
     let side = field.position().side;
     let preset = command::may_preset(field);
@@ -39,7 +39,7 @@ pub(super) fn new_orders(
     let commands =
         command::commands(field, side).into_iter().filter(|command| !fled.contains(command));
     let (busy, free): (Vec<_>, Vec<_>) = commands.partition(is_busy);
-    let mut points = BTreeMap::new();
+    let mut points = SortedMap::new();
     let mut send = |command, plan: Plan| {
         let army = field.formation(command).army;
         command::vet(field, ledger, command, &plan).ok()?;

@@ -1,13 +1,12 @@
 //! How things stand: the strength of each side about a hex, and the ground that is worth a fight.
 
-use std::collections::BTreeSet;
-
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{self, Task};
 use crate::rule_sets::brigade::rules::{
     Field, FormationId, State, Status, UnitId, chain, movement, victory,
 };
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 /// Troops within this range of a hex count in the fight for it.
 pub(super) const NEIGHBOURHOOD: u32 = 6;
@@ -81,7 +80,7 @@ pub(super) fn power(field: &Field<'_>, unit: UnitId) -> u32 {
 
 pub(super) fn power_near(field: &Field<'_>, side: Side, hex: Hex, range: u32) -> u32 {
     let near = field.held(side).within(hex, scaled(field, range));
-    let units: BTreeSet<_> = near.flat_map(|hex| field.fighters(hex)).collect();
+    let units: SortedSet<_> = near.flat_map(|hex| field.fighters(hex)).collect();
     units.into_iter().map(|unit| power(field, unit)).sum()
 }
 

@@ -2,7 +2,6 @@
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::charge::charge;
 use super::musketry::Musketry;
@@ -18,6 +17,7 @@ use crate::rule_sets::brigade::rules::{
     Field, FormationId, Level, State, Status, UnitId, chain, movement, radius, rally, special,
 };
 use crate::rules::CounterKind;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// Within this range of the enemy a command fights; beyond it, it marches.
 pub(super) const CONTACT: u32 = 6;
@@ -35,14 +35,14 @@ pub(super) fn fight(
     rehearsal: &mut Rehearsal<'_>,
     ledger: &Ledger,
     prices: &Prices,
-    fled: &BTreeSet<FormationId>,
-    aims: &BTreeMap<FormationId, Task>,
+    fled: &SortedSet<FormationId>,
+    aims: &SortedMap<FormationId, Task>,
 ) {
     let field = &*rehearsal.commanded();
     let ledger = &staff::touch_base(rehearsal, ledger);
     let (armies, rest): (Vec<_>, Vec<_>) =
         command::own_formations(field).partition(|it| field.formation(*it).level == Level::Army);
-    let (mut claimed, sheltered) = (BTreeSet::new(), staff::shelter_leaders(rehearsal, ledger));
+    let (mut claimed, sheltered) = (SortedSet::new(), staff::shelter_leaders(rehearsal, ledger));
     let mut musketry = Musketry::new(field);
     for unit in field.present(field.position().side).filter(|unit| field.card(*unit).is_troops()) {
         // Troops in the firing line mostly stay there.
@@ -114,7 +114,7 @@ pub(super) struct Command<'c, 'm, 'a> {
     /// Its troops and guns on the map, each with its range to the enemy, nearest first.
     gaps: Vec<(UnitId, u32)>,
     /// The hexes that some unit of the side is being sent to.
-    pub claimed: &'c mut BTreeSet<Hex>,
+    pub claimed: &'c mut SortedSet<Hex>,
     pub musketry: &'c mut Musketry<'m, 'a>,
     /// Whether its foremost troops wait out of range for the rest.
     pub gathers: bool,
@@ -127,7 +127,7 @@ impl<'c, 'm, 'a> Command<'c, 'm, 'a> {
         duty: Duty,
         ledger: &Ledger,
         prices: &'c Prices,
-        (claimed, musketry): (&'c mut BTreeSet<Hex>, &'c mut Musketry<'m, 'a>),
+        (claimed, musketry): (&'c mut SortedSet<Hex>, &'c mut Musketry<'m, 'a>),
     ) -> Self {
         let mut gaps: Vec<_> = chain::followers(field, formation)
             .map(|unit| (unit, field.gap_to_enemy(unit)))
@@ -172,7 +172,12 @@ impl<'c, 'm, 'a> Command<'c, 'm, 'a> {
         2 * fighting < up.max(1) && 10 * up < 7 * at_hand && 2 * up < 3 * foes
     }
 
-    fn act(mut self, rehearsal: &mut Rehearsal<'_>, ledger: &Ledger, sheltered: &BTreeSet<UnitId>) {
+    fn act(
+        mut self,
+        rehearsal: &mut Rehearsal<'_>,
+        ledger: &Ledger,
+        sheltered: &SortedSet<UnitId>,
+    ) {
         let field = self.field;
         let Some((mut manoeuvre, moving)) = self.manoeuvre() else { return };
         let (units, mut reserved) = (manoeuvre.units(field), sheltered.clone());

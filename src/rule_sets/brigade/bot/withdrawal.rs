@@ -2,7 +2,6 @@
 //! by an order or by an emergency retreat.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use super::prices::Prices;
 use super::staff::ride;
@@ -16,6 +15,7 @@ use crate::rule_sets::brigade::rules::command::{self, Task};
 use crate::rule_sets::brigade::rules::movement::Ways;
 use crate::rule_sets::brigade::rules::turn::{Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{Field, FormationId, chain, rally};
+use crate::sorted::SortedSet;
 
 /// With fewer turns left, a command would lose more in breaking off than it could get back.
 const WORTH_WHILE: usize = 4;
@@ -78,7 +78,7 @@ impl Withdrawal<'_, '_> {
         &self,
         rehearsal: &mut Rehearsal<'_>,
         ledger: &command::Ledger,
-    ) -> BTreeSet<FormationId> {
+    ) -> SortedSet<FormationId> {
         let (field, side) = (self.field, self.field.position().side);
         let mut commands = command::commands(field, side);
         commands.retain(|command| ledger.may_retreat(field, *command));
@@ -98,7 +98,7 @@ impl Withdrawal<'_, '_> {
             Manoeuvre::of(command, to, Pace::March).carry_out(
                 rehearsal,
                 None,
-                &BTreeSet::from([hq]),
+                &SortedSet::from([hq]),
             );
         }
         commands.into_iter().collect()

@@ -1,8 +1,6 @@
 //! Typed files into a turn: each statement is tried in a rehearsal, and each refusal laid at the
 //! line that was typed.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::fire::check_aim;
 use super::movement::Defaults;
 use super::parse::parse;
@@ -17,6 +15,7 @@ use crate::rule_sets::brigade::rules::command::{Ledger, SecretOrder};
 use crate::rule_sets::brigade::rules::turn::{March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{Battle, FormationId, UnitId};
 use crate::rules::{At, Mistake, Orders, RuleSet, Scope};
+use crate::sorted::{SortedMap, SortedSet};
 
 /// A statement, and the line that it was typed on.
 pub type Typed<'l> = (&'l Line<'l>, Statement);
@@ -33,7 +32,7 @@ pub struct Turn<'l, 'a> {
     pub memo: Vec<String>,
     pub mistakes: Vec<QuotedMistake>,
     /// Units whose line was refused. What they then fail to do is no further mistake.
-    pub thwarted: BTreeSet<UnitId>,
+    pub thwarted: SortedSet<UnitId>,
     pub learnt: Learnt,
 }
 
@@ -41,9 +40,9 @@ pub struct Turn<'l, 'a> {
 #[derive(Default)]
 pub struct Learnt {
     /// Units that `advance` and `march` leave standing, as the moves found for them were illegal.
-    pub held: BTreeSet<UnitId>,
+    pub held: SortedSet<UnitId>,
     /// The moves of each manoeuvre that had no such fault, by the number of its statement.
-    pub sound: BTreeMap<usize, Vec<March>>,
+    pub sound: SortedMap<usize, Vec<March>>,
 }
 
 /// How often a turn is put together before a fault in the moves found for it is shown.
@@ -126,7 +125,7 @@ pub fn rehearse_given<T>(
         sources: Vec::new(),
         memo: Vec::new(),
         mistakes,
-        thwarted: BTreeSet::new(),
+        thwarted: SortedSet::new(),
         learnt,
     };
     turn.command();
@@ -279,7 +278,7 @@ impl<'l> Turn<'l, '_> {
     }
 
     /// The commands that the turn frees from their orders.
-    pub fn overridden(&self) -> BTreeSet<FormationId> {
+    pub fn overridden(&self) -> SortedSet<FormationId> {
         let overrides =
             self.sealed().filter(|(_, order)| matches!(order, SecretOrder::Override(..)));
         overrides.map(|(_, order)| order.formation()).collect()

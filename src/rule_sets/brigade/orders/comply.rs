@@ -1,7 +1,5 @@
 //! `comply`: the moves that the rules compel, found when the player's own lines are known.
 
-use std::collections::BTreeSet;
-
 use super::compile::Turn;
 use super::statement::{Statement, covered};
 use crate::orders::line::Line;
@@ -9,6 +7,7 @@ use crate::rule_sets::brigade::rules::command::Ledger;
 use crate::rule_sets::brigade::rules::turn::March;
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, UnitId, chain};
 use crate::rules::Scope;
+use crate::sorted::SortedSet;
 
 /// The command whose order binds a unit, or else the formation that it belongs to.
 pub fn holder(field: &Field<'_>, unit: UnitId) -> FormationId {
@@ -38,7 +37,7 @@ impl<'l> Turn<'l, '_> {
 
     /// The lines that ask for compulsory moves, each with its units. A formation's `advance` or
     /// `march` is one, for those that it has left standing.
-    fn compliance(&self, field: &Field<'_>) -> Vec<(&'l Line<'l>, BTreeSet<UnitId>)> {
+    fn compliance(&self, field: &Field<'_>) -> Vec<(&'l Line<'l>, SortedSet<UnitId>)> {
         let own = || field.present(field.position().side);
         let lines = self.statements.iter().filter_map(|(line, statement)| {
             let units = match statement {
@@ -65,7 +64,7 @@ impl<'l> Turn<'l, '_> {
             Statement::Sortie(sortie) if sortie.steps.is_empty() => &sortie.who[..],
             _ => &[],
         });
-        let standing: BTreeSet<_> = standing.flat_map(|scope| covered(&field, *scope)).collect();
+        let standing: SortedSet<_> = standing.flat_map(|scope| covered(&field, *scope)).collect();
         let asked = |unit: &UnitId| lines.iter().find(|(_, units)| units.contains(unit));
         let among = |unit| due(unit) && !standing.contains(&unit) && asked(&unit).is_some();
         if field.present(field.position().side).any(among) {
@@ -79,7 +78,7 @@ impl<'l> Turn<'l, '_> {
     /// fail to do is no further mistake.
     pub fn excuse_the_thwarted(&mut self) {
         let field = self.rehearsal.commanded();
-        let commands: BTreeSet<_> =
+        let commands: SortedSet<_> =
             self.thwarted.iter().map(|unit| holder(&field, *unit)).collect();
         if !commands.is_empty() {
             self.compel(&|unit| commands.contains(&holder(&field, unit)));

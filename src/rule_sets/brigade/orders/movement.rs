@@ -1,7 +1,5 @@
 //! The movement phase of a typed turn: who moves when, and with whom.
 
-use std::collections::BTreeSet;
-
 use super::compile::Turn;
 use super::manoeuvre::Manoeuvre;
 use super::reader::handle;
@@ -13,6 +11,7 @@ use crate::rule_sets::brigade::report::words::can_be_rebuilt;
 use crate::rule_sets::brigade::rules::turn::{Action, Condition, March, Order};
 use crate::rule_sets::brigade::rules::{Field, Form, Status, UnitId, movement, rally};
 use crate::rules::{CounterKind, Lineup, Mistake, Scope, refuse};
+use crate::sorted::SortedSet;
 
 /// Units that move together, and what they do.
 type Group = (Vec<UnitId>, Vec<Step>);
@@ -30,7 +29,7 @@ impl<'l> Turn<'l, '_> {
         let resting = self.rest();
         // A headquarters that nothing else will move goes first, as the radius is drawn from it.
         let ordered = self.statements.iter().flat_map(|(_, statement)| statement.movers());
-        let ordered: BTreeSet<_> = ordered.flat_map(|scope| covered(&field, *scope)).collect();
+        let ordered: SortedSet<_> = ordered.flat_map(|scope| covered(&field, *scope)).collect();
         let leads = |scope: &Scope| match *scope {
             Scope::Unit(unit) => !field.card(unit).kind.fights() && !ordered.contains(&unit),
             _ => false,
@@ -73,8 +72,8 @@ impl<'l> Turn<'l, '_> {
     }
 
     /// 21.2: troops are marked to recover before anyone moves. Gives the statements so played.
-    fn rest(&mut self) -> BTreeSet<usize> {
-        let mut played = BTreeSet::new();
+    fn rest(&mut self) -> SortedSet<usize> {
+        let mut played = SortedSet::new();
         for (number, (line, statement)) in self.statements.iter().enumerate() {
             if let Statement::Sortie(sortie @ Sortie { condition: None, yields: false, .. }) =
                 statement
@@ -109,14 +108,14 @@ impl<'l> Turn<'l, '_> {
             sorties.partition(|(_, sortie)| sortie.yields);
         let standing = others.iter().filter(|(_, sortie)| sortie.steps.is_empty());
         let standing = standing.flat_map(|(_, sortie)| &sortie.who);
-        let standing: BTreeSet<_> =
+        let standing: SortedSet<_> =
             standing.flat_map(|scope| covered(field, *scope)).map(Scope::Unit).collect();
         defaults.retain(|(_, sortie)| !sortie.who.iter().any(|scope| standing.contains(scope)));
         defaults
     }
 
     /// The units that lines about fewer units than this scope's tell to move or stand.
-    fn reserved(&self, scope: Scope) -> BTreeSet<UnitId> {
+    fn reserved(&self, scope: Scope) -> SortedSet<UnitId> {
         let field = self.rehearsal.field();
         let narrower = |other: &&Scope| match (scope, **other) {
             (Scope::Unit(_), _) => false,
@@ -127,7 +126,7 @@ impl<'l> Turn<'l, '_> {
             (_, other) => matches!(other, Scope::Formation(_)),
         };
         let scopes = self.statements.iter().flat_map(|(_, statement)| statement.movers());
-        let scopes: BTreeSet<_> = scopes.filter(narrower).collect();
+        let scopes: SortedSet<_> = scopes.filter(narrower).collect();
         let units = scopes.into_iter().flat_map(|scope| covered(field, *scope));
         units.chain(self.learnt.held.iter().copied()).collect()
     }

@@ -1,8 +1,6 @@
 //! What a unit could do. The search proposes, and each proposal is then played as the turn's last
 //! line and judged as `check` would judge it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::compile::{Learnt, Turn, rehearse, rehearse_given};
 use super::movement::Defaults;
 use super::reader::handle;
@@ -22,6 +20,7 @@ use crate::rule_sets::brigade::rules::{
     Battle, Field, Form, FormationId, Phase, UnitId, fire, radius, special,
 };
 use crate::rules::{At, Lineup, Mistake, Scope, refuse};
+use crate::sorted::{SortedMap, SortedSet};
 use crate::view::prospect::Prospect;
 
 pub fn options<'a>(
@@ -78,7 +77,7 @@ struct Trial<'l, 'a> {
     unit: UnitId,
     rehearsal: Rehearsal<'a>,
     ledger: Option<&'l Ledger>,
-    excused: BTreeSet<FormationId>,
+    excused: SortedSet<FormationId>,
     /// Where the line goes, and its number there.
     mark: Mark,
     line: usize,
@@ -86,7 +85,7 @@ struct Trial<'l, 'a> {
     later: Vec<Order>,
     compelled: Vec<Order>,
     /// What is wrong with the turn without the line, and so is no fault of it.
-    known: BTreeSet<String>,
+    known: SortedSet<String>,
 }
 
 impl<'l, 'a> Trial<'l, 'a> {
@@ -110,7 +109,7 @@ impl<'l, 'a> Trial<'l, 'a> {
             excused: turn.overridden(),
             rehearsal: turn.rehearsal,
             mark,
-            known: BTreeSet::new(),
+            known: SortedSet::new(),
         };
         trial.known = trial.finish().into_iter().map(|mistake| mistake.cause).collect();
         trial
@@ -205,8 +204,8 @@ impl Survey<'_> {
             let late = matches!(actions.last(), Some(Action::Form(form)) if !form.fires());
             (end.exposed, end.forced, actions.len(), end.spent, early || late)
         });
-        let (mut ended, mut assaulted) = (BTreeSet::new(), BTreeSet::new());
-        let (mut refused, mut tried) = (BTreeMap::new(), BTreeSet::new());
+        let (mut ended, mut assaulted) = (SortedSet::new(), SortedSet::new());
+        let (mut refused, mut tried) = (SortedMap::new(), SortedSet::new());
         let mut charges = Vec::new();
         for (end, actions) in ends {
             let offer = self.describe(end, &actions, end.spent);
@@ -313,7 +312,7 @@ impl Survey<'_> {
         };
         let (card, enemy) = (field.card(self.unit), field.card(self.unit).side.opponent());
         let hexes = field.present(enemy).flat_map(|unit| field[unit].hexes());
-        let targets: BTreeSet<_> = hexes.map(|hex| (here.distance(hex), hex)).collect();
+        let targets: SortedSet<_> = hexes.map(|hex| (here.distance(hex), hex)).collect();
         for (_, target) in targets.into_iter().filter(|(_, hex)| has_target(field, enemy, *hex)) {
             let Ok(shots) = shots(field, self.unit, target) else { continue };
             // 20.3c: guns have the choice of a stack's top unit and its guns.

@@ -167,7 +167,7 @@ fn read_variant(reader: &mut Reader<'_, '_>) -> Result<Vec<Statement>, Box<Quote
     let variants = &field.battle.variants;
     while chosen.is_empty() || reader.words.peek().is_some() {
         let word = reader.words.peek().unwrap_or_default();
-        let known = variants.get_key_value(word).map(|(name, _)| name);
+        let known = variants.keys().find(|name| *name == word);
         let Some(name) = known.or_else(|| variants.keys().find(|name| key(name) == key(word)))
         else {
             let own = variants.iter().filter(|(_, variant)| variant.side == field.position().side);

@@ -1,16 +1,14 @@
 //! What `check` shows of a legal turn.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::compile::Turn;
 use super::statement::Statement;
-use crate::arrange::Gather;
 use crate::rule_sets::brigade::report::words::{Naming, drawn_up};
 use crate::rule_sets::brigade::report::{acceptance, initiative_roll};
 use crate::rule_sets::brigade::rules::command::{self, Delivery, Ledger, Plan, SecretOrder};
 use crate::rule_sets::brigade::rules::turn::{Action, Claim, Condition, Event, March, Order};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Status, UnitId, radius, special};
 use crate::rules::Instruction;
+use crate::sorted::{SortedMap, SortedSet};
 use crate::view::words::{capital, count, entry, grouped, line, list, section};
 use crate::view::{Entry, Section};
 
@@ -133,7 +131,7 @@ fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {
         Order::March(march) => Some(((*source)?, march)),
         _ => None,
     });
-    let mut by_line: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut by_line: SortedMap<_, Vec<_>> = SortedMap::new();
     for (source, march) in marches {
         by_line.entry((source.commander, source.number)).or_default().push(march);
     }
@@ -142,16 +140,16 @@ fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {
             Event::Moved { units, .. } => Some((*units.first()?, event)),
             _ => None,
         });
-        moved.gather::<BTreeMap<_, _>>()
+        moved.collect::<SortedMap<_, _>>()
     });
     // A second line, under a condition, has no event of its own to be told by.
     let plain = by_line.values().flatten().filter(|march| march.condition.is_none());
-    let begun: BTreeSet<_> = plain.flat_map(|march| &march.units).collect();
+    let begun: SortedSet<_> = plain.flat_map(|march| &march.units).collect();
     let resumes = |march: &March| {
         march.condition.is_some() && march.units.iter().any(|unit| begun.contains(unit))
     };
     let mut entries = Vec::new();
-    let mut told = BTreeSet::new();
+    let mut told = SortedSet::new();
     let team = turn.statements.iter().any(|(line, _)| line.commander > 0);
     for (typed, statement) in turn.statements {
         let idle = match statement {
@@ -189,7 +187,7 @@ fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {
 fn tell(
     field: &Field<'_>,
     march: &March,
-    runs: Option<&[BTreeMap<UnitId, &Event>; 2]>,
+    runs: Option<&[SortedMap<UnitId, &Event>; 2]>,
     brief: bool,
 ) -> String {
     let names: Vec<_> = march.units.iter().map(|unit| field.name(*unit)).collect();

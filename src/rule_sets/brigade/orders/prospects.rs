@@ -1,13 +1,12 @@
 //! The odds of each attack that a turn makes or invites, and the warnings that go before them.
 
-use std::collections::BTreeSet;
-
 use super::stations::{Station, stations};
 use super::warnings::warnings;
 use crate::parallel;
 use crate::rule_sets::brigade::rules::fire::{self, Volley};
 use crate::rule_sets::brigade::rules::turn::{Action, Rehearsal};
 use crate::rules::Doctrine;
+use crate::sorted::SortedSet;
 use crate::view::prospect::Prospect;
 use crate::view::words::section;
 use crate::view::{Entry, Section};
@@ -22,7 +21,7 @@ pub fn prospects(rehearsal: &Rehearsal<'_>) -> Vec<Section> {
     let fire =
         |volleys: &[Volley]| parallel::map(volleys, |it| Prospect::of_fire(field, it).entry());
     let unless = if assaults.is_empty() { "" } else { ", if the assaults fail" };
-    let his = fire::likely_volleys(field, side.opponent(), &Doctrine::default(), &BTreeSet::new());
+    let his = fire::likely_volleys(field, side.opponent(), &Doctrine::default(), &SortedSet::new());
     let own = rehearsal.own_volleys();
     let sections = [
         section("Warnings", warnings(rehearsal, &stations, &own)),

@@ -1,13 +1,12 @@
 //! A unit in a few words, for the notes of a draft.
 
-use std::collections::BTreeSet;
-
 use crate::orders::Desk;
 use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
     Battle, Field, FormationId, State, UnitId, radius, rally, wrecking,
 };
 use crate::rules::At;
+use crate::sorted::SortedSet;
 use crate::text::plain;
 use crate::view::words::{count, distinct, list};
 
@@ -15,7 +14,7 @@ use crate::view::words::{count, distinct, list};
 pub const WATCHFUL: u32 = 8;
 
 /// The troops for which `recover` would pass every check, beside the compulsory moves of the rest.
-pub fn may_recover(field: &Field<'_>, desk: &Desk<'_, Battle>) -> BTreeSet<UnitId> {
+pub fn may_recover(field: &Field<'_>, desk: &Desk<'_, Battle>) -> SortedSet<UnitId> {
     let able = |unit: &UnitId| {
         field.card(*unit).is_troops() && rally::check_recovery(field, *unit).is_ok()
     };
@@ -27,7 +26,7 @@ pub fn may_recover(field: &Field<'_>, desk: &Desk<'_, Battle>) -> BTreeSet<UnitI
         let first = rehearsal.orders().count();
         let rest = |unit| Order::March(March::of(unit, vec![Action::Recover]));
         units.retain(|unit| rehearsal.add(rest(*unit)).is_ok());
-        let excused = BTreeSet::new();
+        let excused = SortedSet::new();
         desk.ledger.iter().for_each(|ledger| _ = ledger.compel(&mut rehearsal, &excused));
         let mut mistakes = rehearsal.finish();
         mistakes
@@ -47,7 +46,7 @@ pub fn place(field: &Field<'_>, unit: UnitId) -> String {
 }
 
 /// Such as `Slack  18.17+18.18 line sw, 18 B, 5 from Lee 24.15`.
-pub fn row(field: &Field<'_>, unit: UnitId, resting: &BTreeSet<UnitId>) -> String {
+pub fn row(field: &Field<'_>, unit: UnitId, resting: &SortedSet<UnitId>) -> String {
     let (state, card) = (&field[unit], field.card(unit));
     let mut facts = Vec::new();
     facts.extend(state.form.zip(state.facing).map(|(form, way)| format!("{} {way}", form.name())));
@@ -93,7 +92,7 @@ fn nearest_enemy(field: &Field<'_>, units: &[UnitId]) -> Option<String> {
 pub fn quiet_brigade(
     field: &Field<'_>,
     brigade: FormationId,
-    resting: &BTreeSet<UnitId>,
+    resting: &SortedSet<UnitId>,
 ) -> Option<String> {
     let on_map = |unit: &UnitId| field.card(*unit).kind.fights() && field[*unit].hex.is_some();
     let units: Vec<_> = field.members(brigade).filter(on_map).collect();

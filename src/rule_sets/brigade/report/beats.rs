@@ -27,13 +27,7 @@ impl Story<'_> {
 
 fn acts(field: &Field<'_>, event: &Event) -> Vec<Act> {
     let ids = |units: &[UnitId]| units.iter().map(|unit| field.card(*unit).id.clone()).collect();
-    let act = |kind, units: &[UnitId], path: Vec<Hex>| Act {
-        kind,
-        units: ids(units),
-        path,
-        struck: Vec::new(),
-        outcome: String::new(),
-    };
+    let act = |kind, units: &[UnitId], path: Vec<Hex>| Act::new(kind, ids(units), path);
     match event {
         Event::Moved { units, from, path, .. } => {
             vec![act(ArrowKind::Move, units, from.iter().chain(path).copied().collect())]

@@ -1,12 +1,11 @@
 //! The moves of leaders, headquarters and wagons that no event of their own tells.
 
-use std::collections::BTreeMap;
-
 use super::story::Story;
 use super::words::Naming;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::UnitId;
 use crate::rule_sets::brigade::rules::turn::{Event, Incident};
+use crate::sorted::SortedMap;
 use crate::view::Section;
 use crate::view::words::{capital, grouped, line, list, section};
 
@@ -16,7 +15,7 @@ impl Story<'_> {
         let (before, after) = (&self.before, &self.after);
         let events: Vec<_> = self.events.iter().flat_map(Event::with_parts).collect();
         let staff = before.battle.roster.units().filter(|unit| !before.card(*unit).kind.fights());
-        let mut last = BTreeMap::new();
+        let mut last = SortedMap::new();
         last.extend(staff.map(|unit| (unit, before[unit].hex)));
         let mut jumps = Vec::new();
         let mut follow = |unit: UnitId, from: Option<Hex>, to: Option<Hex>| {

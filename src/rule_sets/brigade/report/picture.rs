@@ -1,7 +1,5 @@
 //! A position, a step and a draft as a [`Scene`].
 
-use std::collections::BTreeSet;
-
 use super::names::names;
 use super::story::Story;
 use crate::arrange::Arrange;
@@ -12,6 +10,7 @@ use crate::rule_sets::brigade::rules::{
 };
 use crate::rules::Orders;
 use crate::side::Side;
+use crate::sorted::SortedSet;
 use crate::view::words::distinct;
 use crate::view::{
     Arrow, ArrowKind, Barrier, Beat, Illustrator, Objective, Played, Scene, Zone, ZoneKind,
@@ -180,7 +179,7 @@ fn zones(rehearsal: &Rehearsal<'_>, side: Side) -> Vec<Zone> {
             field.battle.board.holds(*hex) && fire::shot(field, firer, *hex).is_ok()
         })
     });
-    let hexes = covered.collect::<BTreeSet<_>>().into_iter().collect();
+    let hexes = covered.collect::<SortedSet<_>>().into_iter().collect();
     let links =
         distinct(units.iter().filter_map(|unit| radius::links(field, *unit).first().copied()));
     let radii = links.into_iter().map(|link| Zone {

@@ -1,7 +1,5 @@
 //! Page 27's optional rule: breastworks, and the trenches that they grow into.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::turn::{Claim, Event, Play};
@@ -9,6 +7,7 @@ use super::{Battle, Field, Form, FormationId, Optional, Position, UnitId, chain}
 use crate::hexmap::{Direction, Hex};
 use crate::rules::{Mistake, ensure, is_default, refuse};
 use crate::scenario::Date;
+use crate::sorted::SortedSet;
 
 /// The first day on which troops dig.
 pub(super) const FIRST_DUG: Date = Date::of(1863, 1, 1);
@@ -176,7 +175,7 @@ pub(super) fn tend(play: &mut Play<'_>) {
     if play.field.position.fieldworks.is_empty() {
         return;
     }
-    let (mut moved, mut left) = (BTreeSet::<UnitId>::new(), Vec::new());
+    let (mut moved, mut left) = (SortedSet::<UnitId>::new(), Vec::new());
     for event in play.events.iter().flat_map(Event::with_parts) {
         match event {
             Event::Moved { units, from, path, .. } if !path.is_empty() => {

@@ -1,13 +1,12 @@
 //! 10.5 and 25.5: whom a unit must keep near, and whether it does.
 
-use std::collections::BTreeMap;
-
 use super::procedures::procedures;
 use super::{Field, FormationId, Level, Status, UnitId, chain, movement, special};
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::CounterKind;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// Whom a unit must keep near, and how near.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -220,8 +219,8 @@ pub fn stray_from(field: &Field<'_>, unit: UnitId) -> Option<Link> {
 }
 
 /// The same for a whole side. Each leader's links are traced once, and not for each of his units.
-pub(crate) fn strays(field: &Field<'_>, side: Side) -> BTreeMap<UnitId, Link> {
-    let mut known = BTreeMap::new();
+pub(crate) fn strays(field: &Field<'_>, side: Side) -> SortedMap<UnitId, Link> {
+    let mut known = SortedMap::new();
     let mut above =
         |link: Link| *known.entry((link.to, link.hex)).or_insert_with(|| break_above(field, link));
     let stray = |unit: UnitId| {

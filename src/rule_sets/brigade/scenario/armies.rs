@@ -1,7 +1,5 @@
 //! The order of battle as it is written, and its checks.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use crate::fault::{Fault, Within, each, require};
@@ -15,11 +13,12 @@ use crate::rule_sets::brigade::rules::{
 };
 use crate::rules::CounterKind;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ArmiesFile {
-    pub sources: BTreeMap<String, Provenance>,
+    pub sources: SortedMap<String, Provenance>,
     formations: Vec<FormationFile>,
 }
 

@@ -1,12 +1,11 @@
 //! A scenario in a few lines, for a player who is choosing one.
 
-use std::collections::BTreeSet;
-
 use crate::provenance::credit;
 use crate::rule_sets::brigade::rules::Battle;
 use crate::rule_sets::brigade::rules::battle::UNLIMITED_ROUNDS;
 use crate::rules::Fact;
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 impl Battle {
     pub(crate) fn facts(&self) -> Vec<Fact> {
@@ -54,7 +53,7 @@ impl Battle {
     fn army_in_brief(&self, side: Side) -> String {
         let forces =
             self.forces.iter().filter(|force| force.side == side && force.variant.is_none());
-        let units: BTreeSet<_> = forces.flat_map(|force| force.units.iter().copied()).collect();
+        let units: SortedSet<_> = forces.flat_map(|force| force.units.iter().copied()).collect();
         let cards = || units.iter().map(|unit| &self.roster[*unit]);
         let troops = || cards().filter(|card| card.is_troops());
         let men: u32 = troops().map(|card| u32::from(card.strength)).sum();

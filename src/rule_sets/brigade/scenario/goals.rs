@@ -1,7 +1,5 @@
 //! The ground that gives points, as a scenario writes it.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use crate::fault::{Fault, Within, require};
@@ -9,6 +7,7 @@ use crate::fraction::Vp;
 use crate::hexmap::Board;
 use crate::rule_sets::brigade::rules::battle::Objective;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +30,7 @@ impl ObjectiveFile {
         })
         .within("held")?;
         let worth =
-            BTreeMap::from([(Side::Union, self.union), (Side::Confederate, self.confederate)]);
+            SortedMap::from([(Side::Union, self.union), (Side::Confederate, self.confederate)]);
         Ok(Objective { name: self.name.clone(), hexes, worth, held: self.held })
     }
 }

@@ -10,8 +10,6 @@ mod places;
 mod postings;
 mod schedule;
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -19,7 +17,6 @@ use super::rules::battle::{Count, LossTable, Objective, Outcome, Variant};
 use super::rules::procedures::Procedures;
 use super::rules::special::{SpecialFile, SpecialRule};
 use super::rules::{Battle, Officer, Optional, Roster, Tables};
-use crate::arrange::Gather;
 use crate::fault::{self, Fault, Within, each, require};
 use crate::fraction::Vp;
 use crate::hexmap::{Board, MapFile};
@@ -28,6 +25,7 @@ use crate::provenance::Provenance;
 use crate::rules::Revision;
 use crate::scenario::{Date, Time, VictoryLevel, VictoryLevels, army, check_envelope};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,19 +37,19 @@ struct ScenarioFile {
     #[serde(default)]
     about: String,
     history: Option<String>,
-    sources: BTreeMap<String, Provenance>,
+    sources: SortedMap<String, Provenance>,
     first_turn: Time,
     last_turn: Time,
     first_player: Side,
-    ammunition: BTreeMap<Side, outset::Rounds>,
+    ammunition: SortedMap<Side, outset::Rounds>,
     in_play: Option<String>,
     #[serde(default)]
     bridges_down: Vec<String>,
     #[serde(default)]
-    casualties: BTreeMap<Side, u16>,
+    casualties: SortedMap<Side, u16>,
     #[serde(default)]
     losses_before: Vec<String>,
-    wrecked_before: Option<BTreeMap<String, u8>>,
+    wrecked_before: Option<SortedMap<String, u8>>,
     #[serde(default)]
     fallen: Vec<String>,
     #[serde(default)]
@@ -65,18 +63,18 @@ struct ScenarioFile {
     #[serde(default)]
     given_variants: Vec<String>,
     #[serde(default)]
-    attached: BTreeMap<String, String>,
+    attached: SortedMap<String, String>,
     #[serde(default)]
-    orders: BTreeMap<String, String>,
+    orders: SortedMap<String, String>,
     #[serde(default)]
-    commanders: BTreeMap<String, postings::Commander>,
+    commanders: SortedMap<String, postings::Commander>,
     forces: Vec<forces::ForceFile>,
     #[serde(default)]
     absent: String,
     union_schedule: Option<schedule::ScheduleFile>,
     confederate_schedule: Option<schedule::ScheduleFile>,
     #[serde(default)]
-    entries: BTreeMap<String, schedule::MovedEntry>,
+    entries: SortedMap<String, schedule::MovedEntry>,
     #[serde(default)]
     objectives: Vec<goals::ObjectiveFile>,
     losses: Option<String>,
@@ -97,7 +95,7 @@ struct ScenarioFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BattleFile {
-    sources: BTreeMap<String, Provenance>,
+    sources: SortedMap<String, Provenance>,
     envelope_bytes: u64,
     /// Its first day, on which some optional rules depend.
     date: Option<Date>,
@@ -105,17 +103,17 @@ struct BattleFile {
     #[serde(default)]
     barred_options: Vec<String>,
     #[serde(default)]
-    special_rules: BTreeMap<String, SpecialFile>,
+    special_rules: SortedMap<String, SpecialFile>,
     #[serde(default)]
-    options: BTreeMap<String, OptionFile>,
+    options: SortedMap<String, OptionFile>,
     #[serde(default)]
-    variants: BTreeMap<String, VariantFile>,
+    variants: SortedMap<String, VariantFile>,
     #[serde(default)]
-    losses: BTreeMap<String, LossTable>,
+    losses: SortedMap<String, LossTable>,
     #[serde(default)]
-    counts: BTreeMap<String, Vec<counts::CountFile>>,
+    counts: SortedMap<String, Vec<counts::CountFile>>,
     #[serde(default)]
-    losses_before: BTreeMap<String, BTreeMap<String, outset::Losses>>,
+    losses_before: SortedMap<String, SortedMap<String, outset::Losses>>,
 }
 
 /// An optional rule that both players agree on before the game.
@@ -139,7 +137,7 @@ struct VariantFile {
     side: Side,
     cost: Vp,
     #[serde(default)]
-    officers: BTreeMap<String, Officer>,
+    officers: SortedMap<String, Officer>,
     #[serde(default)]
     drops: Vec<String>,
     #[serde(default)]
@@ -149,7 +147,7 @@ struct VariantFile {
 }
 
 /// The entry of that name, or the names that there are.
-fn named<'a, T>(what: &str, all: &'a BTreeMap<String, T>, name: &str) -> Result<&'a T, Fault> {
+fn named<'a, T>(what: &str, all: &'a SortedMap<String, T>, name: &str) -> Result<&'a T, Fault> {
     all.get(name).ok_or_else(|| {
         let names: Vec<_> = all.keys().map(String::as_str).collect();
         let known = if names.is_empty() { "none".into() } else { names.join(", ") };
@@ -159,7 +157,8 @@ fn named<'a, T>(what: &str, all: &'a BTreeMap<String, T>, name: &str) -> Result<
 
 impl BattleFile {
     fn barred(&self) -> Result<Vec<Optional>, Fault> {
-        let all = Optional::ALL.into_iter().map(|(rule, name, _)| (name.to_owned(), rule)).gather();
+        let all =
+            Optional::ALL.into_iter().map(|(rule, name, _)| (name.to_owned(), rule)).collect();
         each("barred_options", &self.barred_options, |name| {
             named("optional rule", &all, name).copied()
         })
@@ -223,7 +222,7 @@ impl ScenarioFile {
         names.iter().zip(files).map(build).collect()
     }
 
-    fn options(&self) -> Result<BTreeMap<String, &OptionFile>, Fault> {
+    fn options(&self) -> Result<SortedMap<String, &OptionFile>, Fault> {
         let find = |name: &String| Ok((name.clone(), named("option", &self.battle.options, name)?));
         Ok(each("options", &self.options, find)?.into_iter().collect())
     }
@@ -231,7 +230,7 @@ impl ScenarioFile {
     fn specials(
         &self,
         chosen: &[String],
-        titles: &BTreeMap<String, String>,
+        titles: &SortedMap<String, String>,
         board: &Board,
         roster: &Roster,
     ) -> Result<Vec<SpecialRule>, Fault> {
@@ -303,11 +302,11 @@ impl Battle {
         let roster =
             file.armies.build(&file.tables, procedures.arms_take_goals).within("armies")?;
         let variants = file.variants("variants", &file.variants, &roster)?;
-        let variants: BTreeMap<_, _> = file.variants.iter().cloned().zip(variants).gather();
+        let variants: SortedMap<_, _> = file.variants.iter().cloned().zip(variants).collect();
         let offered = file.options()?;
         let titles = series.map(|(_, name, title)| (name.to_owned(), title.to_owned()));
         let own = offered.iter().map(|(name, option)| (name.clone(), option.title.clone()));
-        let titles: BTreeMap<_, _> = titles.chain(own).gather();
+        let titles: SortedMap<_, _> = titles.chain(own).collect();
         let is_variable =
             offered.iter().any(|(name, option)| option.variable_arrivals && options.contains(name));
         let forces = file.forces(&board, &roster, &variants, is_variable)?;
@@ -316,7 +315,7 @@ impl Battle {
         let mut given = file.variants("given_variants", &file.given_variants, &roster)?;
         given.push(file.commanders(&roster)?);
         let schedules = file.schedules().flat_map(|(_, schedule)| schedule.sources.clone());
-        let sources = schedules.chain(file.sources.clone()).gather();
+        let sources = schedules.chain(file.sources.clone()).collect();
         let objectives = each("objectives", &file.objectives, |goal| goal.build(&board))?;
         let (counts, outcomes) = file.conditions(&board, &roster, &objectives)?;
         let printed = file.printed_orders(&board, &roster)?;
@@ -340,7 +339,7 @@ impl Battle {
             sources: vec![
                 ("Scenario", sources),
                 ("Battle rules", file.battle.sources),
-                ("Map", BTreeMap::from([("all".to_owned(), file.map.source)])),
+                ("Map", SortedMap::from([("all".to_owned(), file.map.source)])),
                 ("Armies", file.armies.sources),
                 ("Tables", file.tables.sources.clone()),
             ],
@@ -350,10 +349,10 @@ impl Battle {
             history: file.history,
             date: file.battle.date,
             map_note: file.map.note,
-            ammunition: file.ammunition.iter().map(|(side, rounds)| (*side, rounds.0)).gather(),
+            ammunition: file.ammunition.iter().map(|(side, rounds)| (*side, rounds.0)).collect(),
             fallen: file.fallen,
-            carried: BTreeMap::new(),
-            carried_wrecks: BTreeMap::new(),
+            carried: SortedMap::new(),
+            carried_wrecks: SortedMap::new(),
             gun_chiefs: gun_chiefs.collect(),
             known_rides: Default::default(),
             envelope_bytes: file.battle.envelope_bytes as usize,

@@ -1,12 +1,9 @@
 //! How things stand as a scenario begins: forces, earlier losses, ammunition and printed orders.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{ScenarioFile, named};
-use crate::arrange::Gather;
 use crate::fault::{Fault, Within, each, require};
 use crate::hexmap::{Board, CrossingKind, Direction, Hex};
 use crate::limits;
@@ -18,6 +15,7 @@ use crate::rule_sets::brigade::rules::{
 use crate::rules::CounterKind;
 use crate::scenario::Time;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// Artillery ammunition: a number, or `"unlimited"`.
 #[derive(Deserialize)]
@@ -47,8 +45,8 @@ pub(super) enum Losses {
 pub(super) struct Printed {
     pub accepted: Vec<(FormationId, Plan)>,
     pub delayed: Vec<(FormationId, Plan, u8)>,
-    pub first_rolls: BTreeMap<FormationId, Time>,
-    pub joining: BTreeMap<FormationId, Hex>,
+    pub first_rolls: SortedMap<FormationId, Time>,
+    pub joining: SortedMap<FormationId, Hex>,
 }
 
 /// An army takes only the order that moves its headquarters.
@@ -74,7 +72,7 @@ impl ScenarioFile {
         &self,
         board: &Board,
         roster: &Roster,
-        variants: &BTreeMap<String, Variant>,
+        variants: &SortedMap<String, Variant>,
         is_variable: bool,
     ) -> Result<Vec<Force>, Fault> {
         let mut forces = self.scheduled_forces(board, roster, variants, is_variable)?;
@@ -111,11 +109,11 @@ impl ScenarioFile {
     pub(super) fn losses_before(
         &self,
         roster: &Roster,
-    ) -> Result<BTreeMap<UnitId, (u16, u16)>, Fault> {
+    ) -> Result<SortedMap<UnitId, (u16, u16)>, Fault> {
         let tables = each("losses_before", &self.losses_before, |name| {
             named("table of losses", &self.battle.losses_before, name)
         })?;
-        let mut all = BTreeMap::new();
+        let mut all = SortedMap::new();
         for (name, table) in self.losses_before.iter().zip(tables) {
             for (id, losses) in table {
                 let unit = roster.unit(id).within(id).within(name).within("losses_before");
@@ -217,20 +215,20 @@ impl Battle {
     pub(super) fn carried_losses(
         &self,
         opening: &Position,
-        tracks: &BTreeMap<Side, u16>,
-    ) -> BTreeMap<Side, i32> {
+        tracks: &SortedMap<Side, u16>,
+    ) -> SortedMap<Side, i32> {
         let field = Field::new(self, opening);
         let marked =
             |side: Side| i32::try_from(victory::casualties(&field, side)).unwrap_or(i32::MAX);
-        tracks.iter().map(|(side, track)| (*side, i32::from(*track) - marked(*side))).gather()
+        tracks.iter().map(|(side, track)| (*side, i32::from(*track) - marked(*side))).collect()
     }
 
     /// What makes each brigade's wrecked regiments read as the scenario lists them at the start.
     pub(super) fn wrecks_over(
         &self,
         opening: &Position,
-        tracks: &BTreeMap<String, u8>,
-    ) -> Result<BTreeMap<FormationId, i32>, Fault> {
+        tracks: &SortedMap<String, u8>,
+    ) -> Result<SortedMap<FormationId, i32>, Fault> {
         let (field, roster) = (Field::new(self, opening), &self.roster);
         let is_brigade = |it: &FormationId| roster[*it].level == Level::Brigade;
         for (id, wrecked) in tracks {
@@ -248,6 +246,6 @@ impl Battle {
         };
         let brigades =
             roster.formations().filter(is_brigade).filter(|it| roster[*it].lone.is_none());
-        Ok(brigades.map(over).filter(|(_, over)| *over != 0).gather())
+        Ok(brigades.map(over).filter(|(_, over)| *over != 0).collect())
     }
 }

@@ -1,7 +1,5 @@
 //! Who serves under whom as a scenario begins, where that is not as the armies list it.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use super::ScenarioFile;
@@ -10,9 +8,10 @@ use crate::fraction::Vp;
 use crate::rule_sets::brigade::rules::battle::Variant;
 use crate::rule_sets::brigade::rules::{FormationId, Officer, Roster};
 use crate::rules::CounterKind;
+use crate::sorted::SortedMap;
 
 /// Formations with those they are lent to, and the ids of units with those of theirs.
-type Lent = (Vec<(FormationId, FormationId)>, BTreeMap<String, String>);
+type Lent = (Vec<(FormationId, FormationId)>, SortedMap<String, String>);
 
 /// Who holds a post: a leader of the armies or `replacement` by name, or else a man with no
 /// counter.
@@ -26,7 +25,7 @@ pub(super) enum Commander {
 impl ScenarioFile {
     /// A scenario may attach what a player could not. Its own word overrules a schedule's.
     pub(super) fn attachments(&self, roster: &Roster) -> Result<Lent, Fault> {
-        let (mut formations, mut units) = (BTreeMap::new(), BTreeMap::new());
+        let (mut formations, mut units) = (SortedMap::new(), SortedMap::new());
         let mut attach = |id: &String, to: &String| {
             let whole = roster.formation(to)?;
             let fits = if let Some(unit) = roster
@@ -43,7 +42,7 @@ impl ScenarioFile {
             };
             require(fits, || "attach it to a larger formation of its own army".into())
         };
-        let mut attach_all = |attached: &BTreeMap<String, String>| {
+        let mut attach_all = |attached: &SortedMap<String, String>| {
             attached.iter().try_for_each(|(id, to)| attach(id, to).within(id)).within("attached")
         };
         self.each_scheduled(|_, row| attach_all(&row.attached))?;

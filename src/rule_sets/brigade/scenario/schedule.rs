@@ -1,7 +1,5 @@
 //! A side's reinforcements over a whole battle, from which each scenario takes its own hours.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use super::{ScenarioFile, named};
@@ -13,11 +11,12 @@ use crate::rule_sets::brigade::rules::battle::{Arrival, Force, Start, Variant};
 use crate::rule_sets::brigade::rules::{Roster, UnitId};
 use crate::scenario::Time;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ScheduleFile {
-    pub sources: BTreeMap<String, Provenance>,
+    pub sources: SortedMap<String, Provenance>,
     /// What two dice must reach for a variable arrival.
     roll: u32,
     arrivals: Vec<Row>,
@@ -42,9 +41,9 @@ pub(super) struct Row {
     #[serde(default)]
     with_variants: Vec<String>,
     #[serde(default)]
-    pub orders: BTreeMap<String, String>,
+    pub orders: SortedMap<String, String>,
     #[serde(default)]
-    pub attached: BTreeMap<String, String>,
+    pub attached: SortedMap<String, String>,
     #[serde(default)]
     recalls: Vec<String>,
 }
@@ -118,12 +117,12 @@ impl ScenarioFile {
         &self,
         board: &Board,
         roster: &Roster,
-        variants: &BTreeMap<String, Variant>,
+        variants: &SortedMap<String, Variant>,
         is_variable: bool,
     ) -> Result<Vec<Force>, Fault> {
         let mut forces: Vec<Force> = Vec::new();
         // For each unit that is rolled for: its printed time, and its earliest.
-        let mut rolled: BTreeMap<UnitId, (Time, Time)> = BTreeMap::new();
+        let mut rolled: SortedMap<UnitId, (Time, Time)> = SortedMap::new();
         self.each_scheduled(|schedule, row| {
             let (side, units) = row.arriving(roster)?;
             let variant = row.variant.as_ref().and_then(|name| variants.get(name));

@@ -1,7 +1,5 @@
 //! A dice game's scenario, which holds nothing but its bundles.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -9,6 +7,7 @@ use super::request::{check_purpose, is_bundle_name};
 use super::{AGAIN, Formula, RULES, Wanted};
 use crate::fault::{self, Fault, Within, each, require};
 use crate::limits;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,7 +18,7 @@ struct ScenarioFile {
     _title: String,
     rules: String,
     #[serde(default)]
-    bundles: BTreeMap<String, Vec<PartFile>>,
+    bundles: SortedMap<String, Vec<PartFile>>,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +49,7 @@ pub(super) fn dice_in(parts: &[Part]) -> u64 {
 pub(super) fn load(
     scenario: &Value,
     read: ReadFormula,
-) -> Result<BTreeMap<String, Vec<Part>>, Fault> {
+) -> Result<SortedMap<String, Vec<Part>>, Fault> {
     let file: ScenarioFile = fault::read(scenario)?;
     require(file.rules == RULES, || format!("these rules are `{RULES}`")).within("rules")?;
     let bundles = (file.bundles.iter())

@@ -15,14 +15,13 @@ mod table;
 mod throw;
 mod turn;
 
-use std::collections::BTreeMap;
-
 use crate::dice::Dice;
 use crate::fault::{Fault, require};
 use crate::limits;
 use crate::protocol::{Pledge, Revealed, RevealedKey, Salts};
 use crate::rules::{At, Counter, Fact, Mistake, Orders, Revision, RuleSet, Score, ensure, refuse};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 use crate::text::excerpt;
 
 pub use audit::{Uncovered, uncover};
@@ -79,13 +78,13 @@ pub struct Rolls {
     /// The revision of the rules that the game is played under.
     pub revision: Revision,
     grammar: Grammar,
-    bundles: BTreeMap<String, Vec<Part>>,
+    bundles: SortedMap<String, Vec<Part>>,
 }
 
 impl Rolls {
     /// The newest rules with no bundle, for rolls outside any game.
     pub fn bare() -> Rolls {
-        Rolls { revision: Rolls::REVISION, grammar: NEWEST, bundles: BTreeMap::new() }
+        Rolls { revision: Rolls::REVISION, grammar: NEWEST, bundles: SortedMap::new() }
     }
 
     /// Each bundle's name, and its rolls in words.

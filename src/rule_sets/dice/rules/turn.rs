@@ -1,8 +1,6 @@
 //! Playing a turn line by line. The check plays it too, with dice that fall as told, and no
 //! refusal here depends on how they fall.
 
-use std::collections::BTreeMap;
-
 use super::private::{self, Drawn, Move, Outside, PrivateDeck};
 use super::request::check_purpose;
 use super::secret::{Content, Secret, Shown};
@@ -12,6 +10,7 @@ use crate::dice::Dice;
 use crate::limits::DICE;
 use crate::protocol::{Digest, Pledge, RevealedKey, SealKey};
 use crate::rules::{Mistake, refuse};
+use crate::sorted::SortedMap;
 
 type Played<T> = Result<T, Box<Mistake>>;
 
@@ -51,9 +50,9 @@ pub struct Turn<'a> {
     /// The pledges that they have made.
     pledged: Vec<Digest>,
     /// How many of each public deck's latest discards they have drawn.
-    unseen: BTreeMap<String, usize>,
+    unseen: SortedMap<String, usize>,
     /// The private decks that they have named, so that no line goes through all the moves again.
-    outsides: BTreeMap<Digest, Outside>,
+    outsides: SortedMap<Digest, Outside>,
 }
 
 impl<'a> Turn<'a> {
@@ -251,7 +250,9 @@ impl<'a> Turn<'a> {
             Action::Return(card) => Move::Return(card.clone()),
             Action::Shuffle => Move::Shuffle,
         };
-        self.outsides.entry(pledge.hash).and_modify(|outside| outside.follow(&made));
+        if let Some(outside) = self.outsides.get_mut(&pledge.hash) {
+            outside.follow(&made);
+        }
         for secret in self.table.secrets.iter_mut().filter(|secret| secret.pledge == pledge) {
             if let Content::Deck(deck) = &mut secret.content {
                 deck.moves.push(made.clone());

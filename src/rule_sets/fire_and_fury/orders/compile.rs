@@ -1,8 +1,6 @@
 //! Typed files into a turn: each statement is tried on the field, and each refusal laid at the
 //! line that was typed.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::parse::{Statement, parse};
 use super::route::{Errand, Way, escort, places, plot, post};
 use super::scope::{covered, handle};
@@ -21,6 +19,7 @@ use crate::rule_sets::fire_and_fury::rules::{
     Arm, Battle, Field, Form, Phase, Status, maneuver, movement,
 };
 use crate::rules::{Chain, Instruction, Mistake, Orders, Precept, Scope, Target, UnitId, refuse};
+use crate::sorted::{SortedMap, SortedSet};
 use crate::view::Section;
 use crate::view::words::{grouped, line as sentence, section};
 
@@ -39,9 +38,9 @@ pub struct Turn<'l, 'a> {
     memo: Vec<String>,
     pub mistakes: Vec<QuotedMistake>,
     /// The line that told each unit to move or stand.
-    ordered: BTreeMap<UnitId, &'l Line<'l>>,
+    ordered: SortedMap<UnitId, &'l Line<'l>>,
     /// Units whose line was refused. What they then fail to do is no further mistake.
-    thwarted: BTreeSet<UnitId>,
+    thwarted: SortedSet<UnitId>,
 }
 
 pub fn compile(
@@ -86,8 +85,8 @@ pub fn rehearse<'a, T>(
         orders: Vec::new(),
         memo: Vec::new(),
         mistakes,
-        ordered: BTreeMap::new(),
-        thwarted: BTreeSet::new(),
+        ordered: SortedMap::new(),
+        thwarted: SortedSet::new(),
     };
     turn.movement();
     then(turn)

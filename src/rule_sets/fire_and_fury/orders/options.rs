@@ -1,7 +1,5 @@
 //! What a unit could do. The search proposes, and the rules' own check of an order judges.
 
-use std::collections::BTreeSet;
-
 use super::compile::rehearse;
 use super::scope::handle;
 use crate::arrange::Arrange;
@@ -13,6 +11,7 @@ use crate::rule_sets::fire_and_fury::rules::movement::{self, Allowance};
 use crate::rule_sets::fire_and_fury::rules::turn::{self, March, Play};
 use crate::rule_sets::fire_and_fury::rules::{Battle, Field, Form, Phase};
 use crate::rules::{Scope, UnitId};
+use crate::sorted::SortedSet;
 
 pub fn options<'a>(
     battle: &'a Battle,
@@ -76,7 +75,7 @@ impl Survey<'_> {
     }
 
     fn moves(&mut self, field: &Field<'_>) {
-        let mut ended = BTreeSet::new();
+        let mut ended = SortedSet::new();
         for (changes, left) in self.changes(field) {
             let form = changes.after.or(left.form).map(Form::id);
             for (hex, route) in movement::routes(field, self.unit, left.form, left.inches, false) {
@@ -103,9 +102,9 @@ impl Survey<'_> {
     }
 
     fn charges(&mut self, play: &Play<'_>) {
-        let (field, mut charged) = (&play.field, BTreeSet::new());
+        let (field, mut charged) = (&play.field, SortedSet::new());
         for (changes, left) in self.changes(field) {
-            let mut cheaper = BTreeSet::new();
+            let mut cheaper = SortedSet::new();
             for (route, target) in movement::charges(field, self.unit, left.form, left.inches) {
                 // A bare `charge` takes the cheapest way, which need not be the one from its own hex.
                 let pinned = !cheaper.insert(target);

@@ -1,13 +1,12 @@
 //! What a unit or a formation may be told by pointing, beside its exact options.
 
-use std::collections::BTreeSet;
-
 use super::scope::{covered, handle};
 use crate::hexmap::Hex;
 use crate::orders::phrase::{Menu, Phrases, Sequel};
 use crate::rule_sets::fire_and_fury::rules::turn::{self, March};
 use crate::rule_sets::fire_and_fury::rules::{Arm, Field, Form, movement};
 use crate::rules::{Scope, UnitId};
+use crate::sorted::SortedSet;
 
 const CHARGE: Sequel = Sequel { needs: &["charge"], shuns: &["breakthrough"] };
 
@@ -75,7 +74,7 @@ fn whole(phrases: &mut Phrases, field: &Field<'_>, units: &[UnitId]) {
 
 /// The hexes that any of the brigades could end in, in that formation if it can take it.
 fn reach(field: &Field<'_>, units: &[UnitId], form: Option<Form>) -> Vec<String> {
-    let mut hexes = BTreeSet::<Hex>::new();
+    let mut hexes = SortedSet::<Hex>::new();
     for &unit in units.iter().filter(|unit| field.card(**unit).arm.is_brigade()) {
         let left = |before| movement::allowance(field, &March { before, ..March::of(unit) });
         if let Ok(left) = left(form).or_else(|_| left(None)) {

@@ -28,13 +28,7 @@ pub fn beats(field: &Field<'_>, events: &[Event]) -> Vec<Beat> {
 
 fn acts(field: &Field<'_>, event: &Event) -> Vec<Act> {
     let ids = |units: &[UnitId]| units.iter().map(|unit| field.card(*unit).id.clone()).collect();
-    let act = |kind, units: &[UnitId], path: Vec<Hex>| Act {
-        kind,
-        units: ids(units),
-        path,
-        struck: Vec::new(),
-        outcome: String::new(),
-    };
+    let act = |kind, units: &[UnitId], path: Vec<Hex>| Act::new(kind, ids(units), path);
     match event {
         Event::Moved(made) => {
             let path = made.from.iter().chain(&made.path).copied().collect();

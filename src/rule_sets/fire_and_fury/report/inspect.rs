@@ -1,7 +1,5 @@
 //! One unit, formation or hex, found by whatever a player calls it.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
 use super::names::names;
@@ -13,6 +11,7 @@ use crate::rule_sets::fire_and_fury::rules::{
     Arm, Field, Status, counters, maneuver, movement, special,
 };
 use crate::rules::{FormationId, Lineup, UnitId};
+use crate::sorted::SortedMap;
 use crate::view::Answer;
 use crate::view::inspect::{self, answer};
 use crate::view::map::facts;
@@ -45,7 +44,7 @@ fn unit(field: &Field<'_>, unit: UnitId) -> Answer {
     let mut facts = vec![format!("{verb} {}", chain.join(", "))];
     facts.extend(leave(field, unit).map(|leave| format!("This turn: {leave}")));
     if card.arm.is_brigade() && field[unit].hex.is_some() {
-        let modifiers = maneuver::modifiers_of(field, unit, &mut BTreeMap::new());
+        let modifiers = maneuver::modifiers_of(field, unit, &mut SortedMap::new());
         let (total, parts) = (modifiers.total(), shifts(&modifiers));
         facts.push(format!("Its next maneuver roll, as things stand: {total:+}{parts}"));
         let (name, cover) = movement::cover(field, unit);

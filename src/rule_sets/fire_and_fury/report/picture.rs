@@ -1,7 +1,5 @@
 //! A position, a step and a draft as a [`Scene`].
 
-use std::collections::BTreeSet;
-
 use super::names::names;
 use crate::hexmap::{Hex, Obstacle};
 use crate::rule_sets::fire_and_fury::rules::charge::Contest;
@@ -11,6 +9,7 @@ use crate::rule_sets::fire_and_fury::rules::{
     Arm, Battle, Field, Phase, Position, counters, special,
 };
 use crate::rules::{Orders, UnitId};
+use crate::sorted::SortedSet;
 use crate::view::words::distinct;
 use crate::view::{Arrow, ArrowKind, Beat, Illustrator, Objective, Played, Scene, Zone, ZoneKind};
 
@@ -128,7 +127,7 @@ fn zones(field: &Field<'_>) -> Vec<Zone> {
         let near = firer.from.into_iter().flat_map(move |from| from.within(longest));
         near.filter(move |hex| battle.board.holds(*hex) && fire::bears_on(field, firer, *hex))
     });
-    let hexes = swept.collect::<BTreeSet<_>>().into_iter().collect();
+    let hexes = swept.collect::<SortedSet<_>>().into_iter().collect();
     let leaders = units
         .iter()
         .filter_map(|unit| field[battle.roster[field.card(*unit).formation].leader?].hex);

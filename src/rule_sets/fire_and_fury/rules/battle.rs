@@ -1,7 +1,5 @@
 //! A battle as the rules read it: what a scenario comes to once it is checked.
 
-use std::collections::BTreeMap;
-
 use super::procedures::Procedures;
 use super::special::Specials;
 use super::victory::Victory;
@@ -11,6 +9,7 @@ use crate::provenance::Provenance;
 use crate::rules::{Card, Revision, Setting, UnitId};
 use crate::scenario::{Time, TurnTrack};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// A checked scenario.
 pub struct Battle {
@@ -33,12 +32,12 @@ pub struct Battle {
     pub(crate) procedures: &'static Procedures,
     pub(crate) set_up: Position,
     pub(crate) envelope_bytes: usize,
-    pub(crate) starts: BTreeMap<UnitId, Start>,
+    pub(crate) starts: SortedMap<UnitId, Start>,
     pub(crate) rear: [Hex; 2],
     pub(crate) about: String,
     pub(crate) history: String,
     pub(crate) map_note: String,
-    pub(crate) sources: Vec<(&'static str, BTreeMap<String, Provenance>)>,
+    pub(crate) sources: Vec<(&'static str, SortedMap<String, Provenance>)>,
 }
 
 /// How a unit comes into the battle.

@@ -1,7 +1,5 @@
 //! Rules 3.1 to 3.3: the maneuver table, and what it leaves each unit free to do.
 
-use std::collections::BTreeMap;
-
 use super::battle::Start;
 use super::tables::{ManeuverRow, Pace};
 use super::turn::{End, Event, Play, Test};
@@ -9,6 +7,7 @@ use super::{Arm, Battle, Effectiveness, Field, Form, Maneuver, Status, leaders};
 use crate::hexmap::{Hex, Reach};
 use crate::rules::{Mistake, Modifiers, UnitId, refuse};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 impl Battle {
     /// The row of the table that a roll gave.
@@ -22,7 +21,7 @@ impl Battle {
 pub(crate) fn modifiers_of(
     field: &Field<'_>,
     unit: UnitId,
-    radii: &mut BTreeMap<Hex, Reach>,
+    radii: &mut SortedMap<Hex, Reach>,
 ) -> Modifiers {
     let (battle, card) = (field.battle, field.card(unit));
     let table = &battle.tables.maneuver;
@@ -110,7 +109,7 @@ impl Play<'_> {
         if field.battle.special.moves_freely(side, field.position.time) {
             return;
         }
-        let mut radii = BTreeMap::new();
+        let mut radii = SortedMap::new();
         let rolling = field.troops(side).filter(|unit| {
             let state = &field[*unit];
             field.card(*unit).arm.is_brigade() && state.status == Status::Present && !state.unaware

@@ -2,8 +2,6 @@
 
 #![allow(missing_docs)]
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use crate::fault::{Fault, Within, require};
@@ -12,6 +10,7 @@ use crate::hexmap::{FeatureKind, Terrain};
 use crate::provenance::Provenance;
 use crate::scenario::TrackFile;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// A distance on the table, or a factor of one, in twelfths.
 pub type Inches = Parts<12>;
@@ -59,7 +58,7 @@ impl<R: Row> Rows<R> {
 pub struct Tables {
     /// None in revision 1.
     pub revision: Option<u32>,
-    pub sources: BTreeMap<String, Provenance>,
+    pub sources: SortedMap<String, Provenance>,
     /// The width of a hex.
     pub hex: u8,
     /// Musket range, as the maneuver and charge tables mean it.
@@ -80,7 +79,7 @@ pub struct Stands {
     pub per_hex: u8,
     pub column_front: u8,
     pub removed_at: u8,
-    pub grades: BTreeMap<String, Grade>,
+    pub grades: SortedMap<String, Grade>,
 }
 
 /// The shares of its stands at which a brigade is worn and spent.
@@ -168,8 +167,8 @@ pub struct Rate {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroundTable {
-    pub terrain: BTreeMap<Terrain, Ground>,
-    pub features: BTreeMap<FeatureKind, Ground>,
+    pub terrain: SortedMap<Terrain, Ground>,
+    pub features: SortedMap<FeatureKind, Ground>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -252,7 +251,7 @@ pub struct ChargeTable {
     pub disordered: i8,
     pub low_ammunition: i8,
     pub supported: i8,
-    pub infantry_charging: BTreeMap<Side, i8>,
+    pub infantry_charging: SortedMap<Side, i8>,
     pub breakthrough: i8,
     pub mounted: i8,
     pub outflanked: i8,

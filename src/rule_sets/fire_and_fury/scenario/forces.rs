@@ -1,7 +1,5 @@
 //! Where each unit begins, and the position that they make.
 
-use std::collections::BTreeSet;
-
 use serde::Deserialize;
 
 use crate::fault::{Fault, Within, require};
@@ -14,6 +12,7 @@ use crate::rule_sets::fire_and_fury::rules::{
 use crate::rules::UnitId;
 use crate::scenario::Time;
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -118,7 +117,7 @@ impl Battle {
     /// The position before any force is placed.
     pub(super) fn empty_field(roster: &Roster, time: Time, side: Side) -> Position {
         let units = roster.units.iter().map(|card| Unit { id: card.id.clone(), ..Unit::default() });
-        let (phase, looted) = (Phase::FirstDeployment, BTreeSet::new());
+        let (phase, looted) = (Phase::FirstDeployment, SortedSet::new());
         Position { time, phase, side, resumes: None, looted, units: units.collect() }
     }
 }

@@ -3,8 +3,6 @@
 mod armies;
 mod forces;
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -12,7 +10,6 @@ use super::rules::procedures::Procedures;
 use super::rules::special::SpecialFile;
 use super::rules::victory::Victory;
 use super::rules::{Arm, Battle, Field, Tables};
-use crate::arrange::Gather;
 use crate::fault::{self, Fault, Within, each, require};
 use crate::hexmap::{Board, MapFile};
 use crate::limits;
@@ -20,6 +17,7 @@ use crate::provenance::{Provenance, credit};
 use crate::rules::{Fact, Revision};
 use crate::scenario::{Time, army, check_envelope};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,7 +31,7 @@ struct ScenarioFile {
     about: String,
     #[serde(default)]
     history: String,
-    sources: BTreeMap<String, Provenance>,
+    sources: SortedMap<String, Provenance>,
     first_turn: Time,
     last_turn: Time,
     first_player: Side,
@@ -95,10 +93,10 @@ impl Battle {
             special: file.special.build(&board, &roster).within("special")?,
             rear: [rear("union", &file.rear.union)?, rear("confederate", &file.rear.confederate)?],
             set_up: Battle::empty_field(&roster, file.first_turn, file.first_player),
-            starts: BTreeMap::new(),
+            starts: SortedMap::new(),
             sources: vec![
                 ("Scenario", file.sources),
-                ("Map", BTreeMap::from([("all".to_owned(), file.map.source)])),
+                ("Map", SortedMap::from([("all".to_owned(), file.map.source)])),
                 ("Armies", file.armies.sources),
                 ("Tables", file.tables.sources.clone()),
             ],
@@ -114,7 +112,7 @@ impl Battle {
         };
         let mut field = Field::new(&battle, &battle.set_up);
         let starts = each("forces", &file.forces, |force| force.set_up(&mut field))?;
-        (battle.set_up, battle.starts) = (field.position, starts.into_iter().flatten().gather());
+        (battle.set_up, battle.starts) = (field.position, starts.into_iter().flatten().collect());
         battle.check_position(&battle.set_up).within("forces")?;
         Ok(battle)
     }

@@ -1,7 +1,5 @@
 //! The random player's movement phase.
 
-use std::collections::BTreeSet;
-
 use super::RandomPlayer;
 use crate::arrange::Arrange;
 use crate::fraction::Mp;
@@ -13,6 +11,7 @@ use crate::rule_sets::brigade::rules::{
     Field, Form, FormationId, Status, UnitId, chain, radius, rally,
 };
 use crate::rules::CounterKind;
+use crate::sorted::SortedSet;
 
 impl RandomPlayer {
     /// Headquarters go first and leaders next, so that the troops know where their radius lies.
@@ -20,7 +19,7 @@ impl RandomPlayer {
         &mut self,
         rehearsal: &mut Rehearsal<'_>,
         ledger: &Ledger,
-        excused: &BTreeSet<FormationId>,
+        excused: &SortedSet<FormationId>,
     ) {
         let before = rehearsal.commanded();
         let able = |unit: &UnitId| {

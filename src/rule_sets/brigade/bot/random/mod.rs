@@ -3,8 +3,6 @@
 
 mod marches;
 
-use std::collections::BTreeSet;
-
 use crate::hexmap::Hex;
 use crate::orders::picker::Picker;
 use crate::rule_sets::brigade::rules::command::{
@@ -17,6 +15,7 @@ use crate::rule_sets::brigade::rules::{
 use crate::rules::{
     At, Choice, CounterKind, Heading, Instruction, Orders, Precept, RuleSet, Scope,
 };
+use crate::sorted::SortedSet;
 
 /// How often lines at fault are struck out before the turn is cut down to what is compelled.
 const REVISIONS: usize = 5;
@@ -62,7 +61,7 @@ fn completed(
     }
 }
 
-fn overridden(secret: &[SecretOrder]) -> BTreeSet<FormationId> {
+fn overridden(secret: &[SecretOrder]) -> SortedSet<FormationId> {
     let overrides = secret.iter().filter(|order| matches!(order, SecretOrder::Override(..)));
     overrides.map(SecretOrder::formation).collect()
 }

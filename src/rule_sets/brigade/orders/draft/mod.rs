@@ -2,7 +2,6 @@
 
 mod formations;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::compile::{Turn, compile, rehearse};
@@ -22,6 +21,7 @@ use crate::rule_sets::brigade::rules::{
     Battle, Field, FormationId, Optional, Phase, UnitId, chain, special,
 };
 use crate::rules::Scope;
+use crate::sorted::SortedSet;
 use crate::text::plain;
 use crate::view::layout::comment;
 use crate::view::words::{capital, count};
@@ -74,7 +74,7 @@ struct Draft<'l, 'a> {
     /// The moves that `comply` makes if no other line is added.
     compelled: Vec<March>,
     /// The troops that may recover stragglers.
-    resting: BTreeSet<UnitId>,
+    resting: SortedSet<UnitId>,
     text: String,
 }
 
@@ -106,7 +106,7 @@ impl<'l, 'a> Draft<'l, 'a> {
             let line = format!("{who} {} unless moved  # toward the nearest exit", deeds.join(" "));
             live.push((field.card(train).formation, line));
         }
-        let resting = if moving { may_recover(&field, turn.desk) } else { BTreeSet::new() };
+        let resting = if moving { may_recover(&field, turn.desk) } else { SortedSet::new() };
         Draft { turn, field, only, live, compelled, resting, text: String::new() }
     }
 

@@ -1,12 +1,11 @@
 //! How far a formation gets this turn, and which way it then looks.
 
-use std::collections::BTreeSet;
-
 use super::{Manoeuvre, Pace};
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::tables::Gait;
 use crate::rule_sets::brigade::rules::{Field, UnitId, burst, command, movement};
+use crate::sorted::SortedSet;
 
 /// Within this range of the enemy, troops turn to face him.
 pub(super) const ALERT: u32 = 6;
@@ -43,7 +42,7 @@ pub(super) fn costs_to(
     field: &Field<'_>,
     gait: &Gait,
     goal: Hex,
-    mut starts: BTreeSet<Hex>,
+    mut starts: SortedSet<Hex>,
 ) -> Reach {
     let battle = field.battle;
     let step = |hex: Hex, way: Direction| {
@@ -84,7 +83,7 @@ pub fn most_central(places: &[(UnitId, Hex)]) -> Option<(UnitId, Hex)> {
 
 impl Manoeuvre {
     /// The first point on the way that troops in these hexes have not passed.
-    pub(super) fn next_point(&self, hexes: &BTreeSet<Hex>) -> Hex {
+    pub(super) fn next_point(&self, hexes: &SortedSet<Hex>) -> Hex {
         let points: Vec<Hex> = self.via.iter().copied().chain([self.to]).collect();
         points[command::points_passed(&points, &hexes.iter().copied().collect::<Vec<_>>())]
     }
@@ -99,7 +98,7 @@ impl Manoeuvre {
         let battle = field.battle;
         let places: Vec<_> =
             units.iter().filter_map(|unit| Some((*unit, start(field, *unit, self.to)?))).collect();
-        let hexes: BTreeSet<_> = places.iter().map(|(_, hex)| *hex).collect();
+        let hexes: SortedSet<_> = places.iter().map(|(_, hex)| *hex).collect();
         let goal = self.next_point(&hexes);
         let form = |unit: UnitId| self.pace.form(field.card(unit).kind);
         let gaits = units.iter().map(|unit| movement::gait(field, *unit, form(*unit)));

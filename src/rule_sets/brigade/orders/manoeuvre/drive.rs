@@ -3,7 +3,6 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::course::{ALERT, costs_to, most_central, start};
 use super::places::Place;
@@ -15,6 +14,7 @@ use crate::rule_sets::brigade::rules::movement::{self, End, Ways};
 use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{Field, UnitId, chain, radius};
 use crate::rules::CounterKind;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// The best ends that are tried before a unit is left where it is.
 const TRIES: usize = 120;
@@ -29,9 +29,9 @@ pub(super) struct Drive<'r, 'a> {
     /// The facing that was ordered.
     facing: Option<Direction>,
     /// The units that have yet to move.
-    waiting: BTreeMap<UnitId, Place>,
+    waiting: SortedMap<UnitId, Place>,
     /// What it costs each kind of unit to reach a place at a pace.
-    pulls: BTreeMap<(Hex, Pace, CounterKind), Reach>,
+    pulls: SortedMap<(Hex, Pace, CounterKind), Reach>,
     /// The troops behind whom the sheltered keep.
     line: Vec<UnitId>,
     made: Vec<March>,
@@ -42,13 +42,21 @@ impl<'r, 'a> Drive<'r, 'a> {
         rehearsal: &'r mut Rehearsal<'a>,
         ledger: Option<&'r Ledger>,
         facing: Option<Direction>,
-        waiting: BTreeMap<UnitId, Place>,
+        waiting: SortedMap<UnitId, Place>,
     ) -> Self {
         let fit = waiting
             .iter()
             .filter(|(unit, place)| !place.sheltered && rehearsal.field().card(**unit).is_troops());
         let line = fit.map(|(unit, _)| *unit).collect();
-        Drive { line, rehearsal, ledger, facing, waiting, pulls: BTreeMap::new(), made: Vec::new() }
+        Drive {
+            line,
+            rehearsal,
+            ledger,
+            facing,
+            waiting,
+            pulls: SortedMap::new(),
+            made: Vec::new(),
+        }
     }
 
     /// Moves them all, and gives the lines.
@@ -99,7 +107,7 @@ impl<'r, 'a> Drive<'r, 'a> {
         let leaders: Vec<_> = self.waiting.keys().copied().filter(brings_order).collect();
         if !leaders.is_empty() {
             let among = |unit| leaders.contains(&unit);
-            self.made.extend(ledger.compel_among(self.rehearsal, &BTreeSet::new(), &among));
+            self.made.extend(ledger.compel_among(self.rehearsal, &SortedSet::new(), &among));
             self.waiting.retain(|unit, _| !self.rehearsal.has_moved(*unit));
         }
     }

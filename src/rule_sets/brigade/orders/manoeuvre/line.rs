@@ -1,12 +1,11 @@
 //! A line of battle: each unit's place in it, in the order in which they stand now.
 
-use std::collections::BTreeMap;
-
 use super::course::{Course, start};
-use crate::arrange::{Arrange, Gather};
+use crate::arrange::Arrange;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, lines, movement};
+use crate::sorted::SortedMap;
 
 /// Units drawn up in rows.
 #[derive(Default)]
@@ -68,7 +67,7 @@ impl<'c, 'a> Line<'c, 'a> {
     }
 
     /// The hex of each unit of the course's front, on ground that the centre is joined to.
-    pub fn places(&self, formation: FormationId) -> BTreeMap<UnitId, Hex> {
+    pub fn places(&self, formation: FormationId) -> SortedMap<UnitId, Hex> {
         let (battle, centre) = (self.field.battle, self.course.centre);
         let block = self.block(formation);
         let span = Mp::whole(2 * (block.width + block.depth).unsigned_abs() + 4);
@@ -81,7 +80,7 @@ impl<'c, 'a> Line<'c, 'a> {
             let nearest = || ground.hexes().iter().copied().min_by_key(|near| near.distance(hex));
             (unit, ground.cost(hex).map(|_| hex).or_else(nearest).unwrap_or(centre))
         };
-        block.places.iter().copied().map(place).gather()
+        block.places.iter().copied().map(place).collect()
     }
 
     /// How far a block's units now are in that direction, on average.

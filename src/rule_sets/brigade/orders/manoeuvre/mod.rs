@@ -11,8 +11,6 @@ mod places;
 mod posture;
 mod retirement;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 pub use course::most_central;
 pub use posture::Posture;
 pub use retirement::rear_of;
@@ -22,6 +20,7 @@ use crate::rule_sets::brigade::rules::command::Ledger;
 use crate::rule_sets::brigade::rules::turn::{March, Rehearsal};
 use crate::rule_sets::brigade::rules::{Field, Form, FormationId, State, Status, UnitId, chain};
 use crate::rules::{CounterKind, Scope};
+use crate::sorted::{SortedMap, SortedSet};
 
 /// How troops cover the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,9 +96,9 @@ impl Manoeuvre {
         &self,
         rehearsal: &mut Rehearsal<'_>,
         ledger: Option<&Ledger>,
-        reserved: &BTreeSet<UnitId>,
+        reserved: &SortedSet<UnitId>,
     ) -> Vec<March> {
-        self.carry_out_with(rehearsal, ledger, reserved, &BTreeMap::new())
+        self.carry_out_with(rehearsal, ledger, reserved, &SortedMap::new())
     }
 
     /// The same, with some units sent to `posts` of their own instead of their places in the line.
@@ -107,8 +106,8 @@ impl Manoeuvre {
         &self,
         rehearsal: &mut Rehearsal<'_>,
         ledger: Option<&Ledger>,
-        reserved: &BTreeSet<UnitId>,
-        posts: &BTreeMap<UnitId, Hex>,
+        reserved: &SortedSet<UnitId>,
+        posts: &SortedMap<UnitId, Hex>,
     ) -> Vec<March> {
         let mut units = self.units(rehearsal.field());
         units.retain(|unit| !reserved.contains(unit) && !rehearsal.has_moved(*unit));

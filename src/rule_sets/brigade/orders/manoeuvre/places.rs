@@ -1,14 +1,12 @@
 //! Where each unit of a manoeuvre is to go this turn, and at what pace.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::course::{ALERT, Course, start};
 use super::line::Line;
 use super::{Manoeuvre, Pace};
-use crate::arrange::Gather;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{Field, Level, UnitId, fire, movement};
 use crate::rules::{CounterKind, Scope};
+use crate::sorted::{SortedMap, SortedSet};
 
 /// What one unit is to do.
 #[derive(Clone, Copy)]
@@ -39,8 +37,8 @@ impl Manoeuvre {
         &self,
         field: &Field<'_>,
         units: &[UnitId],
-        posts: &BTreeMap<UnitId, Hex>,
-    ) -> BTreeMap<UnitId, Place> {
+        posts: &SortedMap<UnitId, Hex>,
+    ) -> SortedMap<UnitId, Place> {
         let (posted, rest): (Vec<_>, Vec<_>) =
             units.iter().partition(|unit| posts.contains_key(unit));
         let together = match self.pace {
@@ -54,7 +52,7 @@ impl Manoeuvre {
                 let place = Place::apart(field, *unit, goal, self.pace);
                 (*unit, Place { pace: self.pace_when(place.last && goal == self.to), ..place })
             };
-            rest.iter().map(place).gather()
+            rest.iter().map(place).collect()
         });
         let post = |unit| (unit, Place::apart(field, unit, posts[&unit], Pace::Advance));
         places.extend(posted.into_iter().map(post));
@@ -71,7 +69,7 @@ impl Manoeuvre {
         &self,
         field: &Field<'_>,
         units: &[UnitId],
-    ) -> Option<BTreeMap<UnitId, Place>> {
+    ) -> Option<SortedMap<UnitId, Place>> {
         let Scope::Formation(formation) = self.who else { return None };
         let fighters = units.iter().filter(|unit| field.card(**unit).kind.fights());
         let (guns, mut troops): (Vec<_>, Vec<_>) =
@@ -86,9 +84,9 @@ impl Manoeuvre {
         let course =
             self.course(field, if troops.is_empty() { &guns } else { &troops }, !guns.is_empty())?;
         let (line, pace) = (Line::of(field, &course), self.pace_when(course.arrives));
-        let ranks = if pace == Pace::Advance { line.places(formation) } else { BTreeMap::new() };
-        let mut hexes: BTreeMap<_, _> =
-            places_in_support(field, &sheltered, &ranks, &course).into_iter().gather();
+        let ranks = if pace == Pace::Advance { line.places(formation) } else { SortedMap::new() };
+        let mut hexes: SortedMap<_, _> =
+            places_in_support(field, &sheltered, &ranks, &course).into_iter().collect();
         hexes.extend(ranks);
         let place = |&unit: &UnitId| {
             let hex = match (field.card(unit).kind.fights(), pace) {
@@ -123,7 +121,7 @@ impl Manoeuvre {
                 && fire::has_shot(field, unit)
                 && forward()
         };
-        Some(units.iter().filter(|unit| !supports(**unit)).map(place).gather())
+        Some(units.iter().filter(|unit| !supports(**unit)).map(place).collect())
     }
 }
 
@@ -131,10 +129,10 @@ impl Manoeuvre {
 fn places_in_support(
     field: &Field<'_>,
     units: &[UnitId],
-    troops: &BTreeMap<UnitId, Hex>,
+    troops: &SortedMap<UnitId, Hex>,
     course: &Course,
 ) -> Vec<(UnitId, Hex)> {
-    let mut backed = BTreeSet::new();
+    let mut backed = SortedSet::new();
     let place = |&own: &UnitId| {
         let from = start(field, own, course.centre)?;
         let stranger =

@@ -1,15 +1,14 @@
 //! Falling back: each unit keeps its place in the formation, and the whole moves to the rear.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::course::{ALERT, most_central};
 use super::places::Place;
 use super::{Manoeuvre, Pace};
-use crate::arrange::Gather;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{Field, UnitId, movement};
 use crate::rules::Scope;
+use crate::sorted::SortedMap;
 
 /// How far troops fall back who are not told, unless it takes more to leave small-arms range.
 const USUAL_HEXES: u32 = 2;
@@ -59,10 +58,10 @@ impl Manoeuvre {
         &self,
         field: &Field<'_>,
         units: &[UnitId],
-    ) -> BTreeMap<UnitId, Place> {
+    ) -> SortedMap<UnitId, Place> {
         let body = main_body(field, units);
         let leading: Vec<_> = body.iter().map(|(unit, _)| *unit).collect();
-        let Some(course) = self.course(field, &leading, false) else { return BTreeMap::new() };
+        let Some(course) = self.course(field, &leading, false) else { return SortedMap::new() };
         let (board, depth) = (&field.battle.board, field.battle.tables.command.engaged_within);
         let place = |&unit: &UnitId| {
             let (here, side) = (field[unit].hex?, field.card(unit).side);
@@ -84,6 +83,6 @@ impl Manoeuvre {
             };
             Some((unit, place))
         };
-        units.iter().filter_map(place).gather()
+        units.iter().filter_map(place).collect()
     }
 }

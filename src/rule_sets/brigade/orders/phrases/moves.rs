@@ -1,7 +1,5 @@
 //! The phrases that move troops, or set them up.
 
-use std::collections::BTreeSet;
-
 use super::listed;
 use crate::hexmap::Hex;
 use crate::orders::phrase::{Menu, Phrases, Row, Sequel};
@@ -12,6 +10,7 @@ use crate::rule_sets::brigade::rules::{
     Field, Form, FormationId, Optional, Status, UnitId, deployment, special,
 };
 use crate::rules::{CounterKind, Lineup, Scope};
+use crate::sorted::SortedSet;
 
 const ASSAULT: Sequel = Sequel { needs: &["assault"], shuns: &[] };
 const MOVE: Sequel = Sequel { needs: &["move"], shuns: &["assault", "relieve"] };
@@ -19,7 +18,7 @@ const MOVE: Sequel = Sequel { needs: &["move"], shuns: &["assault", "relieve"] }
 const RIDE: u32 = 13;
 
 fn labels(field: &Field<'_>, hexes: impl IntoIterator<Item = Hex>) -> Vec<String> {
-    let hexes: BTreeSet<_> = hexes.into_iter().collect();
+    let hexes: SortedSet<_> = hexes.into_iter().collect();
     hexes.into_iter().map(|hex| field.label(hex)).collect()
 }
 
@@ -48,7 +47,7 @@ pub fn of_unit(phrases: &mut Phrases, field: &Field<'_>, unit: UnitId) {
     if !matches!(state.status, Status::Present | Status::Ready) {
         return;
     }
-    let ends: BTreeSet<Hex> = Ways::all(field, unit).ends.iter().map(|end| end.hex).collect();
+    let ends: SortedSet<Hex> = Ways::all(field, unit).ends.iter().map(|end| end.hex).collect();
     let may_exit = ends.iter().any(|hex| special::exit(field, unit, *hex).is_some());
     phrases.reach = labels(field, ends);
     // A leader's name with these verbs means his men.

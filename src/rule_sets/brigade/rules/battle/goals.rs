@@ -1,12 +1,11 @@
 //! The ground and the losses that give points.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use crate::fraction::Vp;
 use crate::hexmap::Hex;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// Ground that is worth points to the side that last entered all of it.
 #[derive(Clone, Debug)]
@@ -16,7 +15,7 @@ pub struct Objective {
     /// Its hexes.
     pub hexes: Vec<Hex>,
     /// Its worth to each side.
-    pub worth: BTreeMap<Side, Vp>,
+    pub worth: SortedMap<Side, Vp>,
     /// Who counts as holding it at the start.
     pub held: Option<Side>,
 }
@@ -26,7 +25,7 @@ pub struct Objective {
 #[serde(deny_unknown_fields, default)]
 pub struct LossTable {
     /// For each side, the least casualties that give each award.
-    pub casualties: BTreeMap<Side, Vec<LossStep>>,
+    pub casualties: SortedMap<Side, Vec<LossStep>>,
     /// For each brigade wrecked by its casualties alone.
     pub wrecked: Vp,
     /// For each brigade wrecked only with its stragglers counted.

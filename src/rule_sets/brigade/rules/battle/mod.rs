@@ -4,8 +4,6 @@ mod counts;
 mod forces;
 mod goals;
 
-use std::collections::BTreeMap;
-
 pub use counts::{Count, Outcome, Test};
 pub(crate) use counts::{Filter, Holding, Measure, SIGNS};
 pub use forces::{Arrival, Force, Start};
@@ -22,6 +20,7 @@ use crate::provenance::Provenance;
 use crate::rules::{Card, Mistake, Revision, Setting};
 use crate::scenario::{Date, Time, TurnTrack, VictoryLevels};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// The artillery ammunition of a side that never runs short.
 pub const UNLIMITED_ROUNDS: u16 = u16::MAX;
@@ -58,7 +57,7 @@ pub struct Battle {
     /// The orders that are delayed at the start, each with the number of its delay.
     pub delayed_orders: Vec<(FormationId, Plan, u8)>,
     /// The variants that a side may choose.
-    pub variants: BTreeMap<String, Variant>,
+    pub variants: SortedMap<String, Variant>,
     /// The ground that gives points.
     pub objectives: Vec<Objective>,
     /// The points for losses.
@@ -73,30 +72,30 @@ pub struct Battle {
     pub specials: Vec<SpecialRule>,
     /// The variants that the scenario itself puts in force, for no points.
     pub(crate) given: Vec<Variant>,
-    pub(crate) ammunition: BTreeMap<Side, u16>,
+    pub(crate) ammunition: SortedMap<Side, u16>,
     pub(crate) attached: Vec<(FormationId, FormationId)>,
     /// The units that begin in a formation other than their own, both by id.
-    pub(crate) assigned: BTreeMap<String, String>,
+    pub(crate) assigned: SortedMap<String, String>,
     pub(crate) envelope_bytes: usize,
     pub(crate) bridges_down: Vec<(Hex, Direction)>,
     /// The casualties and stragglers that units begin with, beside those of their force.
-    pub(crate) losses_before: BTreeMap<UnitId, (u16, u16)>,
+    pub(crate) losses_before: SortedMap<UnitId, (u16, u16)>,
     /// The leaders who fell before the start, in order.
     pub(crate) fallen: Vec<String>,
     /// What each side's loss track reads beyond the casualties marked on its units.
-    pub(crate) carried: BTreeMap<Side, i32>,
+    pub(crate) carried: SortedMap<Side, i32>,
     /// How many more wrecked parts a formation's track reads than its units' losses make.
-    pub(crate) carried_wrecks: BTreeMap<FormationId, i32>,
+    pub(crate) carried_wrecks: SortedMap<FormationId, i32>,
     /// When the rolls for a formation's delayed order begin, if not at once.
-    pub(crate) first_rolls: BTreeMap<FormationId, Time>,
+    pub(crate) first_rolls: SortedMap<FormationId, Time>,
     /// The formations whose printed march is to their army's headquarters, and where it ends while
     /// there is none.
-    pub(crate) joining: BTreeMap<FormationId, Hex>,
+    pub(crate) joining: SortedMap<FormationId, Hex>,
     /// The formations whose leaders mass guns.
     pub(crate) gun_chiefs: Vec<FormationId>,
     pub(crate) known_rides: KnownRides,
-    pub(crate) options: BTreeMap<String, String>,
-    pub(crate) sources: Vec<(&'static str, BTreeMap<String, Provenance>)>,
+    pub(crate) options: SortedMap<String, String>,
+    pub(crate) sources: Vec<(&'static str, SortedMap<String, Provenance>)>,
     pub(crate) map_note: String,
 }
 

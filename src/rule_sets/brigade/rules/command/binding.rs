@@ -3,7 +3,6 @@
 //! What both players can see is checked in `discipline`, and what the ledger says in `obedience`.
 //! Each compels only a move that exists, so there is always a legal turn.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::leeway::{self, Leeway};
@@ -17,9 +16,10 @@ use crate::rule_sets::brigade::rules::{
 };
 use crate::rules::Mistake;
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 /// Commands that a turn frees from their orders.
-pub type Excused = BTreeSet<FormationId>;
+pub type Excused = SortedSet<FormationId>;
 
 procedures! { binding:
     /// What can be judged in public only when all have moved.

@@ -3,13 +3,12 @@
 //! Only an attack order allows an offensive. Under any other, or none, troops may counterattack
 //! for their own ground.
 
-use std::collections::BTreeSet;
-
 use super::Ledger;
 use super::binding::bolted;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, movement};
 use crate::rules::CounterKind;
+use crate::sorted::SortedSet;
 
 /// An offensive deed.
 #[derive(Clone, Debug)]
@@ -92,7 +91,7 @@ pub(super) fn by_move(field: &Field<'_>, unit: UnitId, path: &[Hex], end: &[Hex]
 }
 
 /// The hexes that a command's troops stand in; its guns', if it has no troops.
-pub(super) fn stations(field: &Field<'_>, command: FormationId) -> BTreeSet<Hex> {
+pub(super) fn stations(field: &Field<'_>, command: FormationId) -> SortedSet<Hex> {
     let (troops, guns): (Vec<_>, Vec<_>) =
         chain::followers(field, command).partition(|unit| field.card(*unit).is_troops());
     let units = if troops.is_empty() { guns } else { troops };
@@ -100,10 +99,13 @@ pub(super) fn stations(field: &Field<'_>, command: FormationId) -> BTreeSet<Hex>
 }
 
 /// The hexes in which a command took post. Its ground is these and their neighbours.
-pub(super) fn posts(field: &Field<'_>, ledger: &Ledger, command: FormationId) -> BTreeSet<Hex> {
+pub(super) fn posts(field: &Field<'_>, ledger: &Ledger, command: FormationId) -> SortedSet<Hex> {
     match ledger.book(field, command).filter(|book| !book.posts.is_empty()) {
         Some(book) => book.posts.clone(),
-        None => &stations(field, command) | &field.position[command].attacked_in,
+        None => {
+            let attacked_in = field.position[command].attacked_in.iter().copied();
+            stations(field, command).into_iter().chain(attacked_in).collect()
+        }
     }
 }
 
@@ -112,9 +114,9 @@ pub(super) struct Licence {
     attacking: bool,
     /// The hexes from its headquarters to where the order sends it.
     route: Vec<Hex>,
-    posts: BTreeSet<Hex>,
+    posts: SortedSet<Hex>,
     /// The enemy's hexes that it may counterattack.
-    intruders: BTreeSet<Hex>,
+    intruders: SortedSet<Hex>,
 }
 
 /// The straight way through these points, and the quickest.

@@ -1,12 +1,11 @@
 //! 10.1g: what a formation's order asks of it this turn.
 
-use std::collections::BTreeSet;
-
 use super::plan::{Plan, Task};
 use super::stance::{self, Stance};
 use super::{Book, Ledger, Setback};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, FormationId, Optional, chain, movement, special};
+use crate::sorted::SortedSet;
 
 /// Where a headquarters is bound.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,7 +147,7 @@ impl Ledger {
         field: &Field<'_>,
         supporter: FormationId,
     ) -> Option<FormationId> {
-        let (mut command, mut seen) = (supporter, BTreeSet::new());
+        let (mut command, mut seen) = (supporter, SortedSet::new());
         while let Some(Task::Support(other)) = self.task(field, command)
             && let Some((_, led_by)) = Self::supported(field, command, other)
         {

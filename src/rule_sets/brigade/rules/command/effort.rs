@@ -1,7 +1,6 @@
 //! 10.1g and page 29: the effort that an attack order is owed while it stands.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use super::closing::{self, Closing};
 use super::compulsion::{self, TRIES, rides_from};
@@ -16,6 +15,7 @@ use crate::rule_sets::brigade::rules::{
     Field, Form, Optional, State, UnitId, chain, fire, radius, special,
 };
 use crate::rules::{Mistake, refuse};
+use crate::sorted::SortedSet;
 
 /// Page 29: an order gives an intensity only where that is played, and then from 1 to 3.
 pub(crate) fn check_intensity(field: &Field<'_>, plan: &Plan) -> Result<(), Box<Mistake>> {
@@ -59,7 +59,7 @@ pub(super) fn check_restraint(
     let Some(level @ ..3) = intensity(inspection, field) else { return Vec::new() };
     let troops =
         chain::followers(field, inspection.command).filter(|unit| field.card(*unit).is_troops());
-    let brigades: BTreeSet<_> = troops.map(|unit| brigade(field, unit)).collect();
+    let brigades: SortedSet<_> = troops.map(|unit| brigade(field, unit)).collect();
     let most = if level == 2 { brigades.len().div_ceil(2).max(1) } else { 1 };
     let presses = |(_, unit, deed): &&(usize, UnitId, Closing)| {
         let close = matches!(deed, Closing::Assault(_) | Closing::Approach(..))
@@ -68,7 +68,7 @@ pub(super) fn check_restraint(
     };
     let mut deeds: Vec<_> = closings.iter().filter(presses).collect();
     deeds.arrange_by(|(line, ..)| *line);
-    let (mut sent, mut all) = (BTreeSet::new(), Vec::new());
+    let (mut sent, mut all) = (SortedSet::new(), Vec::new());
     for (line, unit, deed) in deeds {
         if sent.len() < most || sent.contains(&brigade(field, *unit)) {
             sent.insert(brigade(field, *unit));
@@ -144,7 +144,7 @@ impl Effort<'_, '_, '_> {
     /// The first of a unit's advances that breaks no other rule.
     fn mend(&self, unit: UnitId) -> Option<March> {
         let moves = self.moves;
-        let faults = |moves: &Moves<'_, '_>| -> BTreeSet<_> {
+        let faults = |moves: &Moves<'_, '_>| -> SortedSet<_> {
             discipline::breaches(moves, true).into_iter().map(|it| it.refusal.cause).collect()
         };
         let (lines, mut known) = (self.advances(moves.after, unit), None);
@@ -220,7 +220,7 @@ pub(super) fn check(inspection: &Inspection<'_>, moves: &Moves<'_, '_>) -> Optio
     };
     let troops =
         chain::followers(moves.after, command).filter(|unit| field.card(*unit).is_troops());
-    let mut pressing: BTreeSet<_> = troops.filter(fights).take(owed).collect();
+    let mut pressing: SortedSet<_> = troops.filter(fights).take(owed).collect();
     if pressing.len() >= owed {
         return None;
     }

@@ -1,7 +1,5 @@
 //! One side's written orders, and where each has got to.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
@@ -11,6 +9,7 @@ use crate::rule_sets::brigade::rules::turn::Claim;
 use crate::rule_sets::brigade::rules::{Field, FormationId};
 use crate::rules::is_default;
 use crate::scenario::Time;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// An order that has not been accepted yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +56,7 @@ pub struct Book {
     pub failed_defence: bool,
     /// Where its troops took post, while the enemy is near enough to contest that ground (page 28).
     #[serde(skip_serializing_if = "is_default")]
-    pub posts: BTreeSet<Hex>,
+    pub posts: SortedSet<Hex>,
     /// For how many turns running it has fought with no order (page 26).
     #[serde(skip_serializing_if = "is_default")]
     pub fought: u8,
@@ -130,7 +129,7 @@ pub struct HiddenTrain {
 pub struct Ledger {
     /// The page of each formation that has anything on it, by id.
     #[serde(skip_serializing_if = "is_default")]
-    pub books: BTreeMap<String, Book>,
+    pub books: SortedMap<String, Book>,
     /// For each order sent in the last step that must be claimed, its army's id.
     #[serde(skip_serializing_if = "is_default")]
     pub unclaimed: Vec<String>,
@@ -139,7 +138,7 @@ pub struct Ledger {
     pub own_opening: bool,
     /// When each secret choice was made, and each special rule's secret event befell.
     #[serde(skip_serializing_if = "is_default")]
-    pub marks: BTreeMap<String, Time>,
+    pub marks: SortedMap<String, Time>,
     /// The corps whose leader commands a wing, then the others in it.
     #[serde(skip_serializing_if = "is_default")]
     pub wing: Vec<String>,

@@ -1,6 +1,5 @@
 //! A turn's moves as the checks see them: where each unit began, how it went, and where it ended.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use super::setback;
@@ -10,14 +9,15 @@ use crate::rule_sets::brigade::rules::radius::{self, Link};
 use crate::rule_sets::brigade::rules::turn::{Event, Luck, March, Order, Play, Rehearsal};
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, movement};
 use crate::rules::{At, Mistake};
+use crate::sorted::{SortedMap, SortedSet};
 
 /// What holds as movement begins. Planners ask about one turn hundreds of times, so each part is
 /// kept once it has been worked out.
 pub(crate) struct Outset<'a> {
     pub(super) field: Arc<Field<'a>>,
     /// The commands in emergency retreat, by choice or not.
-    pub(super) retreating: BTreeSet<FormationId>,
-    strays: OnceLock<BTreeMap<UnitId, Link>>,
+    pub(super) retreating: SortedSet<FormationId>,
+    strays: OnceLock<SortedMap<UnitId, Link>>,
     /// For each unit, the hexes that it could be compelled to.
     pub(super) reach: Vec<OnceLock<Vec<Hex>>>,
 }
@@ -60,7 +60,7 @@ impl Breach {
 
     /// These as mistakes, but only the first on any line.
     pub fn mistakes(all: Vec<Breach>) -> Vec<Mistake> {
-        let mut lines = BTreeSet::new();
+        let mut lines = SortedSet::new();
         let first = all.into_iter().filter(|it| it.line.is_none_or(|line| lines.insert(line)));
         first
             .map(|it| Mistake { at: it.line.map_or(At::Turn, At::Public), ..*it.refusal })
@@ -75,8 +75,8 @@ pub(super) struct Moves<'r, 'a> {
     /// As movement begins.
     pub before: &'r Field<'a>,
     pub after: &'r Field<'a>,
-    lines: BTreeMap<UnitId, usize>,
-    paths: BTreeMap<UnitId, Vec<Hex>>,
+    lines: SortedMap<UnitId, usize>,
+    paths: SortedMap<UnitId, Vec<Hex>>,
 }
 
 impl<'r, 'a> Moves<'r, 'a> {
@@ -93,9 +93,9 @@ impl<'r, 'a> Moves<'r, 'a> {
     fn of(
         rehearsal: &'r Rehearsal<'a>,
         play: &'r Play<'a>,
-        lines: BTreeMap<UnitId, usize>,
+        lines: SortedMap<UnitId, usize>,
     ) -> Self {
-        let mut paths: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut paths: SortedMap<_, Vec<_>> = SortedMap::new();
         for event in &play.events {
             let Event::Moved { units, path, .. } = event else { continue };
             units.iter().for_each(|unit| paths.entry(*unit).or_default().extend(path));

@@ -1,7 +1,6 @@
 //! 10.3b and 10.4: commands that must give way.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +11,7 @@ use crate::rule_sets::brigade::rules::{
     Field, Form, FormationId, Optional, UnitId, chain, fire, movement, special,
 };
 use crate::rules::Heading;
+use crate::sorted::SortedSet;
 
 /// The most hexes that a unit is pushed, whatever the tables give as small-arms range.
 const LONGEST_PUSH: u32 = 12;
@@ -56,7 +56,7 @@ pub fn forced_retreat(field: &Field<'_>, command: FormationId) -> Option<&'stati
 pub(super) fn retreating<'o>(
     field: &Field<'_>,
     orders: impl Iterator<Item = &'o Order>,
-) -> BTreeSet<FormationId> {
+) -> SortedSet<FormationId> {
     let chosen = orders.filter_map(|order| match order {
         Order::Retreat(command) => Some(*command),
         _ => None,

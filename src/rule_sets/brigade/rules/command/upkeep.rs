@@ -1,7 +1,5 @@
 //! What the binding of orders keeps from turn to turn.
 
-use std::collections::BTreeSet;
-
 use super::closing::{self, breadth};
 use super::moves::Moves;
 use super::obedience::base_touched;
@@ -12,6 +10,7 @@ use crate::rule_sets::brigade::rules::turn::{Claim, Play, Rehearsal};
 use crate::rule_sets::brigade::rules::{
     Field, FormationId, Optional, Phase, chain, movement, radius,
 };
+use crate::sorted::SortedSet;
 
 /// 10.3d.
 pub(super) fn note_divisions_ahead(play: &mut Play<'_>) {
@@ -136,7 +135,7 @@ pub(super) fn after_rolls(field: &Field<'_>, ledger: &mut Ledger, news: &mut Vec
 /// The posts that a command keeps after its moves: those that the enemy is near, and wherever its
 /// troops now stand out of his range. So a counterattack wins no new ground. None need be kept while
 /// he is far off, or while the command is attacking or giving way.
-fn posts_kept(moves: &Moves<'_, '_>, ledger: &Ledger, command: FormationId) -> BTreeSet<Hex> {
+fn posts_kept(moves: &Moves<'_, '_>, ledger: &Ledger, command: FormationId) -> SortedSet<Hex> {
     let (field, duty) = (moves.before, ledger.duty(moves.before, command));
     let range = field.battle.tables.command.engaged_within;
     let gap = |hex: &Hex| field.enemy_distance(field.position.side, *hex);
@@ -149,7 +148,7 @@ fn posts_kept(moves: &Moves<'_, '_>, ledger: &Ledger, command: FormationId) -> B
     }
     let gives_way = duty.goal == Goal::PullBack || moves.outset.retreating.contains(&command);
     if posts.is_empty() || duty.attacking || gives_way {
-        return BTreeSet::new();
+        return SortedSet::new();
     }
     posts
         .extend(closing::stations(moves.after, command).into_iter().filter(|hex| gap(hex) > range));
@@ -169,7 +168,7 @@ pub(super) fn after_moves(rehearsal: &Rehearsal<'_>, ledger: &mut Ledger) {
         }
         let bound =
             chain::is_command(field, formation) && !field.battle.plays(Optional::RadiusOnly);
-        let posts = if bound { posts_kept(&moves, ledger, formation) } else { BTreeSet::new() };
+        let posts = if bound { posts_kept(&moves, ledger, formation) } else { SortedSet::new() };
         let retreats = moves.outset.retreating.contains(&formation);
         let fights = bound && !retreats && fights_orderless(field, ledger, formation);
         let book = ledger.book_mut(field, formation);

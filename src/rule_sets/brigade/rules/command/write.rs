@@ -1,10 +1,7 @@
 //! 8.2 and 10.1: entering a turn's new orders in the ledger. No dice are rolled here.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::plan::{Plan, Task};
 use super::{Delivery, Ledger, SecretOrder, binding, command_points, find_receiver, phase};
-use crate::arrange::Gather;
 use crate::fault::{Fault, Within, require};
 use crate::limits;
 use crate::rule_sets::brigade::rules::turn::{Claim, Order, Rehearsal};
@@ -13,13 +10,14 @@ use crate::rule_sets::brigade::rules::{
 };
 use crate::rules::{At, Mistake, Orders, refuse};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// A turn's secret orders being entered.
 struct Writing<'a, 'b> {
     field: &'a Field<'b>,
     ledger: Ledger,
-    spent: BTreeMap<FormationId, u32>,
-    overridden: BTreeSet<FormationId>,
+    spent: SortedMap<FormationId, u32>,
+    overridden: SortedSet<FormationId>,
 }
 
 impl Battle {
@@ -35,7 +33,7 @@ impl Battle {
         let book =
             |plan: &Plan| super::Book { accepted: Some(plan.clone()), ..super::Book::default() };
         let books = own.map(|(formation, plan)| (self.roster[*formation].id.clone(), book(plan)));
-        let mut ledger = Ledger { books: books.gather(), ..Ledger::default() };
+        let mut ledger = Ledger { books: books.collect(), ..Ledger::default() };
         for (formation, at) in self.joining.iter().filter(|(it, _)| self.roster[**it].side == side)
         {
             ledger.books.entry(self.roster[*formation].id.clone()).or_default().join_army(*at);
@@ -83,8 +81,8 @@ impl Battle {
         let mut writing = Writing {
             field: &field,
             ledger: rolled.clone(),
-            spent: BTreeMap::new(),
-            overridden: BTreeSet::new(),
+            spent: SortedMap::new(),
+            overridden: SortedSet::new(),
         };
         if position.phase.is_deployment() {
             // A variant may have ended a goal, and a continued game enters its orders afresh.

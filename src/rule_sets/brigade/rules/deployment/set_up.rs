@@ -1,8 +1,6 @@
 //! 1.4: where each unit stands by default, and where it may stand.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::arrange::{Arrange, Gather};
+use crate::arrange::Arrange;
 use crate::dice::Dice;
 use crate::fault::{Fault, Within, each, require};
 use crate::fraction::Mp;
@@ -15,6 +13,7 @@ use crate::rule_sets::brigade::rules::{
 };
 use crate::rules::{CounterKind, Mistake, refuse};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// How far from its hex a force that may fill an area spreads by default.
 const AREA_SPREAD: u32 = 8;
@@ -37,19 +36,19 @@ impl Battle {
             side: guest,
             resumes: None,
             ammunition: self.ammunition.clone(),
-            variants: BTreeSet::new(),
-            control: held.gather(),
-            flags: BTreeSet::new(),
-            noted: BTreeMap::new(),
-            tallies: BTreeMap::new(),
-            best: BTreeMap::new(),
+            variants: SortedSet::new(),
+            control: held.collect(),
+            flags: SortedSet::new(),
+            noted: SortedMap::new(),
+            tallies: SortedMap::new(),
+            best: SortedMap::new(),
             bridgework: self.bridges_down.iter().copied().collect(),
-            fatigue: BTreeMap::new(),
-            breastworks: BTreeMap::new(),
-            fieldworks: BTreeMap::new(),
-            trenches: BTreeMap::new(),
+            fatigue: SortedMap::new(),
+            breastworks: SortedMap::new(),
+            fieldworks: SortedMap::new(),
+            trenches: SortedMap::new(),
             assigned: self.assigned.clone(),
-            came: BTreeMap::new(),
+            came: SortedMap::new(),
             formations: formations.map(Into::into).collect(),
             units: units.map(Into::into).collect(),
         };

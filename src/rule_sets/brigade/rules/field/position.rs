@@ -1,6 +1,5 @@
 //! Everything public that changes in play.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +12,7 @@ use crate::rule_sets::brigade::rules::{Burst, Fieldwork, FormationId, Tables, Un
 use crate::rules::{CounterKind, ensure, is_default};
 use crate::scenario::Time;
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// What the next step is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -175,10 +175,10 @@ pub struct Formation {
     pub overrun: bool,
     /// The enemy's troops that assaulted it or fired on it in their last player-turn, by id.
     #[serde(skip_serializing_if = "is_default")]
-    pub attacked_by: BTreeSet<String>,
+    pub attacked_by: SortedSet<String>,
     /// The hexes in which its troops were attacked in that player-turn, by anything.
     #[serde(skip_serializing_if = "is_default")]
-    pub attacked_in: BTreeSet<Hex>,
+    pub attacked_in: SortedSet<Hex>,
     /// Whether it has fought since it last began to move, distant cannonades apart (page 26).
     #[serde(skip_serializing_if = "is_default")]
     pub engaged: bool,
@@ -256,47 +256,47 @@ pub struct Position {
     #[serde(default, skip_serializing_if = "is_default")]
     pub resumes: Option<Side>,
     /// Each side's artillery ammunition.
-    pub ammunition: BTreeMap<Side, u16>,
+    pub ammunition: SortedMap<Side, u16>,
     /// The variants that were chosen.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub variants: BTreeSet<String>,
+    pub variants: SortedSet<String>,
     /// Who last entered each hex of an objective.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub control: BTreeMap<Hex, Side>,
+    pub control: SortedMap<Hex, Side>,
     /// The special rules whose event has happened.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub flags: BTreeSet<String>,
+    pub flags: SortedSet<String>,
     /// The hexes that each special rule has noted.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub noted: BTreeMap<String, BTreeSet<Hex>>,
+    pub noted: SortedMap<String, SortedSet<Hex>>,
     /// The figure that each special rule keeps.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub tallies: BTreeMap<String, u32>,
+    pub tallies: SortedMap<String, u32>,
     /// The most that each count with a deadline has been.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub best: BTreeMap<String, u32>,
+    pub best: SortedMap<String, u32>,
     /// The units that serve in a formation other than their own, both by id.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub assigned: BTreeMap<String, String>,
+    pub assigned: SortedMap<String, String>,
     /// When each unit came that another force follows onto the map, by id; and when each special
     /// rule's clock was started.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub came: BTreeMap<String, Time>,
+    pub came: SortedMap<String, Time>,
     /// The bridges that are down and the fords that are bridged.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub bridgework: BTreeSet<(Hex, Direction)>,
+    pub bridgework: SortedSet<(Hex, Direction)>,
     /// How worn each division and separate brigade is, where that is played.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fatigue: BTreeMap<String, Fatigue>,
+    pub fatigue: SortedMap<String, Fatigue>,
     /// The breastworks, finished or not.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub breastworks: BTreeMap<Hex, Breastwork>,
+    pub breastworks: SortedMap<Hex, Breastwork>,
     /// Those of the rulebook's optional rule (page 27).
     #[serde(default, skip_serializing_if = "is_default")]
-    pub fieldworks: BTreeMap<Hex, Fieldwork>,
+    pub fieldworks: SortedMap<Hex, Fieldwork>,
     /// The trenches that they have become, each with its facing.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub trenches: BTreeMap<Hex, Direction>,
+    pub trenches: SortedMap<Hex, Direction>,
     /// The formations, in the roster's order.
     pub formations: Vec<Shared<Formation>>,
     /// The units, in the roster's order.

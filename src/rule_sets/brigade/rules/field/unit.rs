@@ -1,13 +1,12 @@
 //! One counter, and the parts of its line.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::position::{Form, Officer, State, Status};
 use crate::hexmap::{Direction, Hex};
 use crate::rules::is_default;
 use crate::scenario::Time;
+use crate::sorted::SortedSet;
 
 /// 17.2a: what an extended line has of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,7 +86,7 @@ pub struct Unit {
     pub borrowed: i16,
     /// The parts that are low on ammunition: 0 is the centre, 1 and 2 the extensions.
     #[serde(skip_serializing_if = "is_default")]
-    pub low_ammunition: BTreeSet<u8>,
+    pub low_ammunition: SortedSet<u8>,
     /// The supply points that a wagon has issued since it was last filled.
     #[serde(skip_serializing_if = "is_default")]
     pub issued: u8,
@@ -180,7 +179,7 @@ impl Unit {
         self.extension.clear();
         self.wings.clear();
         if !self.low_ammunition.is_empty() {
-            self.low_ammunition = BTreeSet::from([0]);
+            self.low_ammunition = SortedSet::from([0]);
         }
     }
 

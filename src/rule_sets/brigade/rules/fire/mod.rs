@@ -27,8 +27,6 @@ pub(crate) use volley::{
     shelter_name, shot, struck_from,
 };
 
-use std::collections::BTreeSet;
-
 use super::morale::{self, Ordeal, Rear};
 use super::procedures::procedures;
 use super::tables::FireResult;
@@ -39,6 +37,7 @@ use crate::fraction::Parts;
 use crate::hexmap::Hex;
 use crate::rules::{Choice, Doctrine};
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 procedures! { fire:
     /// 13.0a and 13.2: whether another hex lies to the front of a unit in this one.
@@ -53,12 +52,12 @@ procedures! { fire:
     /// The hex that a firer fires on, of those not `spared`: the first that it was told to and
     /// can, or else the best it has.
     pub(crate) fn choose_target(
-        field: &Field<'_>, firer: Firer, doctrine: &Doctrine, spared: &BTreeSet<Hex>,
+        field: &Field<'_>, firer: Firer, doctrine: &Doctrine, spared: &SortedSet<Hex>,
     ) -> Option<Hex> = targeting::choose_hex;
     /// The volleys that a side would fire as things stand, if no target gave way and the `resting`
     /// held their fire.
     pub fn likely_volleys(
-        field: &Field<'_>, side: Side, doctrine: &Doctrine, resting: &BTreeSet<UnitId>,
+        field: &Field<'_>, side: Side, doctrine: &Doctrine, resting: &SortedSet<UnitId>,
     ) -> Vec<Volley> = targeting::foresee;
     /// 8.2: one side's fire.
     pub(crate) fn fire_phase(play: &mut Play<'_>, side: Side) = targeting::fire_all;
@@ -149,7 +148,7 @@ fn unnerve(play: &mut Play<'_>, volley: &Volley, result: FireResult, occasion: O
         FireResult::Hits(_) => Some(0),
     };
     if let Some(eased) = eased {
-        let threats: BTreeSet<_> = volley.shots.iter().map(|shot| shot.firer.from).collect();
+        let threats: SortedSet<_> = volley.shots.iter().map(|shot| shot.firer.from).collect();
         let ordeal = Ordeal { flanked: volley.flanked, eased, role: None };
         morale::check(play, target, &ordeal, &Rear::from(Vec::from_iter(threats)));
     }

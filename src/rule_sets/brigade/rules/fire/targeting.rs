@@ -1,7 +1,6 @@
 //! 20.3 and section 15: who fires on what. Nobody is asked, so standing orders decide (R3).
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::volley::{self, Body, Firer, Shot, Volley};
 use super::{massing, supply};
@@ -13,6 +12,7 @@ use crate::rule_sets::brigade::rules::turn::{Action, Occasion, Order, Play, Rehe
 use crate::rule_sets::brigade::rules::{Field, UnitId, morale, special};
 use crate::rules::{Choice, CounterKind, Doctrine, Target};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// 20.3e: one of the two attacks that a hex may take in a phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +66,7 @@ pub(super) fn choose_hex(
     field: &Field<'_>,
     firer: Firer,
     doctrine: &Doctrine,
-    spared: &BTreeSet<Hex>,
+    spared: &SortedSet<Hex>,
 ) -> Option<Hex> {
     choose(field, firer, doctrine, |aim| spared.contains(&aim.hex)).map(|aim| aim.hex)
 }
@@ -139,7 +139,7 @@ fn choose(
 pub(crate) fn has_shot(field: &Field<'_>, unit: UnitId) -> bool {
     let firers = field[unit].hexes().flat_map(|hex| volley::firers(field, hex));
     firers.filter(|firer| firer.unit == unit).any(|firer| {
-        let target = super::choose_target(field, firer, &Doctrine::default(), &BTreeSet::new());
+        let target = super::choose_target(field, firer, &Doctrine::default(), &SortedSet::new());
         target
             .is_some_and(|hex| firer.from.distance(hex) <= field.battle.tables.fire.usual_gun_range)
     })
@@ -158,7 +158,7 @@ pub(crate) fn is_worth_firing(field: &Field<'_>, shots: &[Shot], doctrine: &Doct
 
 /// All who may fire for a side, in the order of battle.
 pub(crate) fn all_firers(field: &Field<'_>, side: Side) -> Vec<Firer> {
-    let mut seen = BTreeSet::new();
+    let mut seen = SortedSet::new();
     field
         .held_hexes(side)
         .filter(|hex| seen.insert(*hex))
@@ -198,7 +198,7 @@ pub(super) fn foresee(
     field: &Field<'_>,
     side: Side,
     doctrine: &Doctrine,
-    resting: &BTreeSet<UnitId>,
+    resting: &SortedSet<UnitId>,
 ) -> Vec<Volley> {
     let mut phase = FirePhase::new(field, side, doctrine, resting);
     let mut volleys: Vec<_> = std::iter::from_fn(|| phase.next_volley(field)).collect();
@@ -209,7 +209,7 @@ pub(super) fn foresee(
 impl Rehearsal<'_> {
     /// The mover's fire as his lines direct it. Those who recover stragglers take no part.
     pub fn own_volleys(&self) -> Vec<Volley> {
-        let (mut doctrine, mut resting) = (Doctrine::default(), BTreeSet::new());
+        let (mut doctrine, mut resting) = (Doctrine::default(), SortedSet::new());
         for (_, order) in self.orders() {
             match order {
                 Order::Doctrine(instruction) => doctrine.add(instruction.clone()),
@@ -229,13 +229,13 @@ struct FirePhase<'d> {
     doctrine: &'d Doctrine,
     firers: Vec<Firer>,
     /// For each target, the numbers of those who have chosen it.
-    aimed: BTreeMap<Aim, BTreeSet<usize>>,
+    aimed: SortedMap<Aim, SortedSet<usize>>,
     /// The same choices in their order. Those told to fire first do, and then the nearest targets
     /// are fired on, so that scarce rounds go where they tell.
-    queue: BTreeSet<(bool, u32, usize, Aim)>,
+    queue: SortedSet<(bool, u32, usize, Aim)>,
     /// Those who have to choose before the next volley.
     idle: Vec<usize>,
-    fired_on: BTreeSet<Aim>,
+    fired_on: SortedSet<Aim>,
 }
 
 impl<'d> FirePhase<'d> {
@@ -243,7 +243,7 @@ impl<'d> FirePhase<'d> {
         field: &Field<'_>,
         side: Side,
         doctrine: &'d Doctrine,
-        resting: &BTreeSet<UnitId>,
+        resting: &SortedSet<UnitId>,
     ) -> Self {
         let mut firers = all_firers(field, side);
         firers.retain(|firer| !resting.contains(&firer.unit));
@@ -259,7 +259,7 @@ impl<'d> FirePhase<'d> {
     }
 
     /// Strikes out every choice of that target, and gives who made it.
-    fn release(&mut self, field: &Field<'_>, aim: Aim) -> BTreeSet<usize> {
+    fn release(&mut self, field: &Field<'_>, aim: Aim) -> SortedSet<usize> {
         let numbers = self.aimed.remove(&aim).unwrap_or_default();
         for &number in &numbers {
             self.queue.remove(&self.place(field, number, aim));

@@ -2,11 +2,11 @@
 //! those that the rules allow (R3).
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::Body;
 use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, movement};
+use crate::sorted::SortedMap;
 
 /// What a retreat is from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -89,10 +89,10 @@ pub(super) fn way_back(
     };
     let safe = field.battle.tables.command.engaged_within + 1;
     // Each way keeps its back to one and the same threat.
-    let mut ring: BTreeMap<(Hex, Hex), ([u32; 2], Vec<Hex>)> =
+    let mut ring: SortedMap<(Hex, Hex), ([u32; 2], Vec<Hex>)> =
         rear.threats.iter().map(|threat| ((start, *threat), Default::default())).collect();
     for length in 1..=hexes {
-        let mut next: BTreeMap<_, ([u32; 2], Vec<Hex>)> = BTreeMap::new();
+        let mut next: SortedMap<_, ([u32; 2], Vec<Hex>)> = SortedMap::new();
         let mut meets_edge = false;
         for (&(from, threat), (so_far, path)) in &ring {
             for way in Direction::ALL {
@@ -107,9 +107,9 @@ pub(super) fn way_back(
                     let more = faults(to);
                     let way =
                         ([so_far[0] + more[0], so_far[1] + more[1]], [&path[..], &[to]].concat());
-                    next.entry((to, threat))
-                        .and_modify(|old| *old = old.clone().min(way.clone()))
-                        .or_insert(way);
+                    if next.get(&(to, threat)).is_none_or(|old| way < *old) {
+                        next.insert((to, threat), way);
+                    }
                 }
             }
         }

@@ -76,7 +76,7 @@ pub(super) fn open_entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
         let on_edge =
             |hex: &Hex| board.in_play(*hex) && hex.neighbours().any(|next| !board.in_play(next));
         let near = named.iter().flat_map(|entry| entry.within(range)).filter(on_edge);
-        near.filter(|hex| !named.contains(hex)).collect::<std::collections::BTreeSet<_>>()
+        near.filter(|hex| !named.contains(hex)).collect::<crate::sorted::SortedSet<_>>()
     };
     let range = u32::from(field.battle.tables.movement.blocked_entry);
     let blocked = zone(range).iter().filter(|hex| !free(hex)).count() as u32;

@@ -1,7 +1,5 @@
 //! 16.1 and 18.0: one line of the movement phase, action by action.
 
-use std::collections::BTreeSet;
-
 use super::ground::Toll;
 use super::party::Party;
 use super::stopping::{end_stretch, record};
@@ -14,6 +12,7 @@ use crate::rule_sets::brigade::rules::{
     Field, Form, Status, UnitId, fire, leaders, lines, morale, rally,
 };
 use crate::rules::{CounterKind, Mistake, refuse};
+use crate::sorted::SortedSet;
 
 /// How far a line has got. An assault ends one stretch of it, and begins the next.
 pub(super) struct Progress {
@@ -38,7 +37,7 @@ pub(super) struct Progress {
     /// 12.0: whether its last hex is judged only when the phase ends.
     pub relieves: bool,
     /// 18.0b and 18.0c: the checks that have been made, each with whether it was the heavy one.
-    checked: BTreeSet<(UnitId, bool)>,
+    checked: SortedSet<(UnitId, bool)>,
     /// What roads have saved them; none if there was no other way.
     pub saved: Option<Mp>,
     /// How far from its entry a force that enters may go.
@@ -171,7 +170,7 @@ fn begin(play: &mut Play<'_>, march: &March) -> Result<Progress, Box<Mistake>> {
     Ok(Progress {
         spread: Spread::from(start.filter(|_| !halted), spent[0]),
         wake,
-        checked: BTreeSet::new(),
+        checked: SortedSet::new(),
         units,
         spent,
         riders,

@@ -1,6 +1,6 @@
 //! Long searches over the bare ground, and what is remembered to make them short. Nothing that is remembered changes an answer.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -9,6 +9,7 @@ use super::ground;
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::Field;
 use crate::rule_sets::brigade::rules::tables::Gait;
+use crate::sorted::SortedSet;
 
 /// What each step on the board costs one kind of mover, noted as it is first asked: a cost plus one, or one of these two.
 #[derive(Default)]
@@ -23,7 +24,7 @@ pub(crate) struct KnownRides(Mutex<VecDeque<Search>>);
 
 struct Search {
     goal: Hex,
-    bridgework: BTreeSet<(Hex, Direction)>,
+    bridgework: SortedSet<(Hex, Direction)>,
     reach: Arc<Reach>,
 }
 

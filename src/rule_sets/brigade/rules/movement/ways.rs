@@ -10,6 +10,7 @@ use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::turn::Action;
 use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, lines};
+use crate::sorted::SortedMap;
 
 /// Where and how a move ends.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +57,7 @@ struct Leg {
 
 /// 17.2a: what it costs each of a unit's extended lines to come to a hex.
 #[derive(Default)]
-struct Trailing(Vec<BTreeMap<Hex, Mp>>);
+struct Trailing(Vec<SortedMap<Hex, Mp>>);
 
 impl Trailing {
     fn of(field: &Field<'_>, unit: UnitId) -> Trailing {

@@ -1,17 +1,15 @@
 //! 17.0 and 17.2a: the extended lines of a unit that moves. Each goes its own way, by its own
 //! points, so only where it ends has to be said.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::march::Progress;
 use super::party::Party;
 use super::{columns, step};
-use crate::arrange::Gather;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::turn::{Luck, Play};
 use crate::rule_sets::brigade::rules::{Field, Form, Part, State, UnitId, leaders, lines};
 use crate::rules::{Mistake, refuse};
+use crate::sorted::{SortedMap, SortedSet};
 
 /// What a line of orders knows of its units' extended lines.
 #[derive(Default)]
@@ -22,9 +20,9 @@ pub(super) struct Spread {
     /// extended line may leave it there.
     since: Option<(Hex, Mp)>,
     /// What the parts that have been placed have spent.
-    spent: BTreeMap<Hex, Mp>,
+    spent: SortedMap<Hex, Mp>,
     /// 14.1: those of them that have entered a zone of control, and so go no further.
-    halted: BTreeSet<Hex>,
+    halted: SortedSet<Hex>,
     /// Whether any has come into its parent's hex.
     pub gathered: bool,
 }
@@ -62,7 +60,7 @@ pub(super) fn costs(
     unit: UnitId,
     (part, spent): (Part, Mp),
     goal: Option<Hex>,
-) -> BTreeMap<Hex, Mp> {
+) -> SortedMap<Hex, Mp> {
     let line = Form::of(field.card(unit).kind).map(|[line, _]| line);
     let (party, full) = (Party::alone(field, unit, line), step::full_allowance(field, unit, line));
     let most = if part.wing.state == State::Disorganized { full.half() } else { full };
@@ -72,7 +70,7 @@ pub(super) fn costs(
         ways.filter_map(|way| Some((part.hex.step(way), party.step_cost(part.hex, way)?)));
     one_hex
         .chain(reach.hexes().iter().filter_map(|hex| Some((*hex, Parts(reach.cost(*hex)?)))))
-        .gather()
+        .collect()
 }
 
 fn cannot_reach(field: &Field<'_>, unit: UnitId, from: Hex, to: Hex) -> Box<Mistake> {

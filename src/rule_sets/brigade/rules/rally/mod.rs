@@ -5,8 +5,6 @@ mod recovery;
 pub(crate) use recovery::{LEAST_TO_REBUILD, recoverable};
 pub(super) use recovery::{mark_for_rebuilding, mark_for_recovery};
 
-use std::collections::BTreeSet;
-
 use super::fire::{self, Body};
 use super::morale::{self, Rear};
 use super::procedures::procedures;
@@ -15,6 +13,7 @@ use super::{Field, State, UnitId, leaders, special};
 use crate::hexmap::Hex;
 use crate::rules::Mistake;
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 procedures! { rally:
     /// 21.2: whether a unit may recover stragglers where it stands, as far as anyone can see.
@@ -26,7 +25,7 @@ procedures! { rally:
 
 fn rally_all(play: &mut Play<'_>, side: Side) {
     recovery::recover_all(play);
-    let mut seen = BTreeSet::new();
+    let mut seen = SortedSet::new();
     let stacks: Vec<_> = play.field.held_hexes(side).filter(|hex| seen.insert(*hex)).collect();
     let routed: Vec<_> = stacks.into_iter().filter(|hex| !rally(play, *hex)).collect();
     for hex in routed {

@@ -2,8 +2,6 @@
 //!
 //! An order compels only a move that exists, so there is always a legal turn.
 
-use std::collections::BTreeMap;
-
 use super::end_of_turn;
 use super::radius::gives_ground;
 use crate::hexmap::Hex;
@@ -16,6 +14,7 @@ use crate::rule_sets::brigade::rules::{
     Battle, Field, Formation, FormationId, UnitId, chain, movement, special,
 };
 use crate::rules::{At, CounterKind, Mistake, ensure, refuse};
+use crate::sorted::SortedMap;
 
 pub(super) const PROCEDURES: binding::Procedures = binding::Procedures {
     check_moves: end_of_turn::check,
@@ -68,7 +67,7 @@ struct Inspection<'a, 'b> {
     duty: Duty,
     before: &'a Field<'b>,
     after: &'a Field<'b>,
-    moves: &'a BTreeMap<UnitId, Movement>,
+    moves: &'a SortedMap<UnitId, Movement>,
 }
 
 /// A breach, with a move that would mend it if it is one of standing still.

@@ -1,7 +1,5 @@
 //! Rules 8.1 and 8.8: what is judged or rolled for when all have moved.
 
-use std::collections::BTreeMap;
-
 use super::radius::{awaits_corps, gives_ground};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{
@@ -9,6 +7,7 @@ use crate::rule_sets::brigade::rules::turn::{
 };
 use crate::rule_sets::brigade::rules::{Field, FormationId, State, UnitId, chain, fire, radius};
 use crate::rules::{At, Mistake, refuse};
+use crate::sorted::SortedMap;
 
 /// Rule 8.8.
 pub(super) fn shed_stragglers(play: &mut Play<'_>, orders: &[Order]) {
@@ -53,7 +52,7 @@ pub(super) fn check(rehearsal: &Rehearsal<'_>) -> Vec<Mistake> {
 fn bound_by_radius(
     rehearsal: &Rehearsal<'_>,
     field: &Field<'_>,
-    moves: &BTreeMap<UnitId, Movement>,
+    moves: &SortedMap<UnitId, Movement>,
 ) -> Vec<(UnitId, Hex, usize)> {
     let before = &rehearsal.before;
     let blame = |unit: UnitId, from: Hex| match moves.get(&unit) {
@@ -85,7 +84,7 @@ fn bound_by_radius(
 fn check_standing_assault(
     rehearsal: &Rehearsal<'_>,
     field: &Field<'_>,
-    moves: &BTreeMap<UnitId, Movement>,
+    moves: &SortedMap<UnitId, Movement>,
     march: &March,
 ) -> Result<(), Box<Mistake>> {
     let strays = |unit: &&UnitId| {

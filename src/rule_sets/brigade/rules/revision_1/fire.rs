@@ -1,7 +1,5 @@
 //! Rules 4.4 to 4.6: the roll for a volley, and what it does.
 
-use std::collections::BTreeSet;
-
 use super::morale::Ordeal;
 use crate::fraction::Parts;
 use crate::rule_sets::brigade::rules::battle::UNLIMITED_ROUNDS;
@@ -11,6 +9,7 @@ use crate::rule_sets::brigade::rules::turn::{Event, Fire, Harm, Occasion, Play, 
 use crate::rule_sets::brigade::rules::{chain, special};
 use crate::rules::CounterKind;
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 impl Play<'_> {
     /// Rolls a volley and applies it. In close combat the morale check comes later; for it, this
@@ -56,7 +55,7 @@ impl Play<'_> {
 
     /// Rule 4.6.
     fn spend_ammunition(&mut self, volley: &Volley, roll: u32) {
-        let (table, mut gun_hexes) = (&self.field.battle.tables.fire, BTreeSet::new());
+        let (table, mut gun_hexes) = (&self.field.battle.tables.fire, SortedSet::new());
         for firer in volley.shots.iter().map(|shot| shot.firer) {
             let (unit, hex, card) = (firer.unit, firer.from, self.field.card(firer.unit));
             if card.is_guns() {

@@ -1,13 +1,13 @@
 //! Rule 6.3: retreats. Nobody is asked, so the way is chosen by fixed preferences.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::morale::survivors;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::Body;
 use crate::rule_sets::brigade::rules::turn::{Event, Harm, Play};
 use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, movement, special};
+use crate::sorted::SortedMap;
 
 /// How much further than ordered a unit goes to find a hex with room.
 const OVERSHOOT: u32 = 2;
@@ -32,10 +32,10 @@ fn way_back(
             && !movement::is_shut_out(field, unit, to)
             && (field.holder(to) == Some(side) || !field.in_enemy_zone(side, to))
     };
-    let mut ring: BTreeMap<Hex, Vec<Hex>> = BTreeMap::from([(start, Vec::new())]);
+    let mut ring: SortedMap<Hex, Vec<Hex>> = SortedMap::from([(start, Vec::new())]);
     let mut best = Vec::new();
     for length in 1..=hexes + OVERSHOOT {
-        let mut next = BTreeMap::new();
+        let mut next = SortedMap::new();
         for (from, path) in &ring {
             for to in
                 Direction::ALL.into_iter().filter(|way| open(*from, *way)).map(|way| from.step(way))

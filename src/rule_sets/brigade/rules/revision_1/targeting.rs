@@ -1,7 +1,6 @@
 //! Rule 4.8: who fires on which hex in a fire phase.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 use crate::arrange::Arrange;
 use crate::hexmap::Hex;
@@ -12,6 +11,7 @@ use crate::rule_sets::brigade::rules::turn::{Occasion, Play};
 use crate::rule_sets::brigade::rules::{Field, UnitId};
 use crate::rules::{Doctrine, Target};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// Whether a side's instructions leave its guns a round for this firer.
 fn may_spend_round(field: &Field<'_>, firer: Firer, doctrine: &Doctrine, promised: usize) -> bool {
@@ -27,7 +27,7 @@ pub(super) fn choose_target(
     field: &Field<'_>,
     firer: Firer,
     doctrine: &Doctrine,
-    spared: &BTreeSet<Hex>,
+    spared: &SortedSet<Hex>,
 ) -> Option<Hex> {
     let enemy = field.card(firer.unit).side.opponent();
     let open = |hex: &Hex| {
@@ -73,7 +73,7 @@ pub(super) fn choose_target(
 /// The shots of these firers at a hex. Guns in one hex share a round; once the rounds that may
 /// be spent run out, the rest hold their fire.
 fn shots(field: &Field<'_>, firers: &[Firer], target: Hex, doctrine: &Doctrine) -> Vec<Shot> {
-    let mut loaded = BTreeSet::new();
+    let mut loaded = SortedSet::new();
     let mut has_round = |firer: &&Firer| {
         !field.card(firer.unit).is_guns()
             || loaded.contains(&firer.from)
@@ -93,7 +93,7 @@ pub(super) fn likely_volleys(
     field: &Field<'_>,
     side: Side,
     doctrine: &Doctrine,
-    resting: &BTreeSet<UnitId>,
+    resting: &SortedSet<UnitId>,
 ) -> Vec<Volley> {
     let mut phase = FirePhase::new(field, side, doctrine, resting);
     let mut volleys: Vec<_> = std::iter::from_fn(|| phase.next_volley(field)).collect();
@@ -107,13 +107,13 @@ struct FirePhase<'d> {
     doctrine: &'d Doctrine,
     firers: Vec<Firer>,
     /// For each target, the numbers of those who have chosen it.
-    aimed: BTreeMap<Hex, BTreeSet<usize>>,
+    aimed: SortedMap<Hex, SortedSet<usize>>,
     /// The same choices by range and number. The nearest targets come first, so that scarce rounds
     /// go where they tell.
-    queue: BTreeSet<(u32, usize, Hex)>,
+    queue: SortedSet<(u32, usize, Hex)>,
     /// Those who have to choose before the next volley.
     idle: Vec<usize>,
-    fired_on: BTreeSet<Hex>,
+    fired_on: SortedSet<Hex>,
 }
 
 impl<'d> FirePhase<'d> {
@@ -121,7 +121,7 @@ impl<'d> FirePhase<'d> {
         field: &Field<'_>,
         side: Side,
         doctrine: &'d Doctrine,
-        resting: &BTreeSet<UnitId>,
+        resting: &SortedSet<UnitId>,
     ) -> Self {
         let mut firers = all_firers(field, side);
         firers.retain(|firer| !resting.contains(&firer.unit));
@@ -130,15 +130,15 @@ impl<'d> FirePhase<'d> {
             side,
             doctrine,
             firers,
-            aimed: BTreeMap::new(),
-            queue: BTreeSet::new(),
+            aimed: SortedMap::new(),
+            queue: SortedSet::new(),
             idle,
-            fired_on: BTreeSet::new(),
+            fired_on: SortedSet::new(),
         }
     }
 
     /// Strikes out every choice of that target, and gives who made it.
-    fn release(&mut self, hex: Hex) -> BTreeSet<usize> {
+    fn release(&mut self, hex: Hex) -> SortedSet<usize> {
         let numbers = self.aimed.remove(&hex).unwrap_or_default();
         for &number in &numbers {
             self.queue.remove(&(self.firers[number].from.distance(hex), number, hex));

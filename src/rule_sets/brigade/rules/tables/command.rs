@@ -1,19 +1,18 @@
 //! Pages 32 and 33: the tables of orders, initiative and stoppage.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use super::{Column, Ladder, Reception, Row};
 use crate::fraction::Mp;
 use crate::rule_sets::brigade::rules::Level;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Command {
-    pub radius: BTreeMap<Level, Mp>,
+    pub radius: SortedMap<Level, Mp>,
     #[serde(default)]
-    pub least_radius: BTreeMap<Level, u8>,
+    pub least_radius: SortedMap<Level, u8>,
     pub points: Ladder<u8>,
     pub cost: OrderCosts,
     pub aide: Mp,
@@ -28,9 +27,9 @@ pub struct Command {
     pub defensive: DefensiveOrders,
     pub emergency_retreat: u32,
     pub pull_back_turns: u8,
-    pub delays: BTreeMap<u8, u32>,
+    pub delays: SortedMap<u8, u32>,
     #[serde(default)]
-    pub second_die: BTreeMap<u8, u32>,
+    pub second_die: SortedMap<u8, u32>,
     pub shifts: AcceptanceShifts,
     pub acceptance: Ladder<Column<i8, Reception>>,
     pub stoppage: Stoppage,

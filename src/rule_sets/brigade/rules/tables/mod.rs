@@ -7,7 +7,6 @@ mod cells;
 mod command;
 mod weapons;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -26,13 +25,14 @@ use crate::hexmap::{FeatureKind, RoadKind, Terrain};
 use crate::provenance::Provenance;
 use crate::scenario::TrackFile;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tables {
     /// None in revision 1.
     pub revision: Option<u32>,
-    pub sources: BTreeMap<String, Provenance>,
+    pub sources: SortedMap<String, Provenance>,
     pub turns: TrackFile,
     /// Where there are none, each strength point counts by itself.
     pub levels: Option<Ladder<FireLevel>>,
@@ -40,7 +40,7 @@ pub struct Tables {
     pub movement: Movement,
     pub fire: Fire,
     #[serde(default)]
-    pub cover: BTreeMap<Cover, Shelter>,
+    pub cover: SortedMap<Cover, Shelter>,
     #[serde(default)]
     pub supply: Supply,
     pub leaders: Leaders,
@@ -98,11 +98,11 @@ pub struct Gait {
     pub allowance: Mp,
     #[serde(default)]
     pub change: Mp,
-    pub terrain: BTreeMap<Terrain, Mp>,
+    pub terrain: SortedMap<Terrain, Mp>,
     #[serde(default)]
-    pub roads: BTreeMap<RoadKind, Mp>,
+    pub roads: SortedMap<RoadKind, Mp>,
     #[serde(default)]
-    pub features: BTreeMap<FeatureKind, Mp>,
+    pub features: SortedMap<FeatureKind, Mp>,
     #[serde(default)]
     pub barred: Vec<FeatureKind>,
     /// Whether bridges are of no use to it.
@@ -127,7 +127,7 @@ pub struct Fire {
     #[serde(default)]
     pub orchards_ignored: u8,
     #[serde(default)]
-    pub batteries: BTreeMap<Side, u64>,
+    pub batteries: SortedMap<Side, u64>,
     pub resupply_range: u32,
     pub night_sight: u32,
     /// 19.4: the visibility of the day turns on either side of night, the darkest first.
@@ -140,12 +140,12 @@ pub struct Fire {
     pub gun_loss: Row<u8, 6>,
     /// What the ground that a battery stands on adds to that die.
     #[serde(default)]
-    pub gun_loss_ground: BTreeMap<FeatureKind, i8>,
+    pub gun_loss_ground: SortedMap<FeatureKind, i8>,
     pub columns: Ladder<Column<u16, FireResult>>,
     #[serde(default)]
-    pub weapons: BTreeMap<String, Ladder<FirePoints>>,
+    pub weapons: SortedMap<String, Ladder<FirePoints>>,
     #[serde(default)]
-    pub charts: BTreeMap<String, Chart>,
+    pub charts: SortedMap<String, Chart>,
     /// The range from which guns fire at half on all but guns and wagons.
     pub long_range: Option<u32>,
     pub shifts: FireShifts,

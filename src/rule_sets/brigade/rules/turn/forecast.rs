@@ -1,8 +1,6 @@
 //! The exact chances of a volley or an assault, found by playing it once for each way in which its
 //! dice can matter.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::event::{Event, Fate, Occasion};
@@ -15,6 +13,7 @@ use crate::rule_sets::brigade::rules::assault::{self, Fight, Round};
 use crate::rule_sets::brigade::rules::fire::{self, Body, Volley};
 use crate::rule_sets::brigade::rules::tables::{FireResult, MoraleResult, Victor};
 use crate::rule_sets::brigade::rules::{Field, Form, State, Unit, UnitId, leaders, special};
+use crate::sorted::SortedMap;
 
 /// The most times that one forecast plays its attack. Only a hex crowded with leaders or with
 /// parts of batteries needs more.
@@ -30,14 +29,14 @@ pub struct Hurt {
     /// The average number of its leaders who fall.
     pub leaders: Chance,
     /// The chance of each state for its top unit; one that is destroyed has none.
-    pub states: BTreeMap<State, Chance>,
+    pub states: SortedMap<State, Chance>,
 }
 
 /// What may come of a volley.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct FireForecast {
     /// The chance of each number of points lost for good.
-    pub losses: BTreeMap<u32, Chance>,
+    pub losses: SortedMap<u32, Chance>,
     /// The chance that the hex is left without troops or guns.
     pub cleared: Chance,
     /// The chance that a wagon with no troops or guns is destroyed.
@@ -108,7 +107,7 @@ enum Meaning {
 fn throws(field: &Field<'_>, events: &[Event], number: usize) -> Vec<(Vec<u32>, u32)> {
     let tables = &field.battle.tables;
     let sorted = |dice: u32, read: &dyn Fn(u32, u32) -> Meaning| {
-        let mut kinds: BTreeMap<Meaning, (Vec<u32>, u32)> = BTreeMap::new();
+        let mut kinds: SortedMap<Meaning, (Vec<u32>, u32)> = SortedMap::new();
         for throw in 0..6u32.pow(dice) {
             let faces = [throw % 6 + 1, throw / 6 + 1];
             let kind = kinds.entry(read(faces[0], faces[1]));

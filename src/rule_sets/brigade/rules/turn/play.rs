@@ -1,13 +1,12 @@
 //! A step being played: the field, the dice, and the record of what happens.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::event::{Event, Incident};
 use crate::dice::{Dice, Die};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, Position, State, Unit, UnitId};
 use crate::rules::{Choice, Doctrine, Heading, Mistake};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// What decides the matters that dice decide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,11 +28,11 @@ pub struct Play<'a> {
     /// What has happened so far.
     pub events: Vec<Event>,
     pub(crate) luck: Luck,
-    pub(crate) doctrines: BTreeMap<Side, Doctrine>,
+    pub(crate) doctrines: SortedMap<Side, Doctrine>,
     /// Units that have had their move.
-    pub(crate) moved: BTreeSet<UnitId>,
+    pub(crate) moved: SortedSet<UnitId>,
     /// Units that stand still to recover stragglers, until they are fired on.
-    pub(crate) recovering: BTreeSet<UnitId>,
+    pub(crate) recovering: SortedSet<UnitId>,
     /// How many more fires and displacements the retreat under way may set off. Only tables that
     /// would never let it end come near the limit.
     pub(crate) chain_left: u8,
@@ -51,9 +50,9 @@ impl<'a> Play<'a> {
             dice,
             events: Vec::new(),
             luck: Luck::Rolled,
-            doctrines: BTreeMap::new(),
-            moved: BTreeSet::new(),
-            recovering: BTreeSet::new(),
+            doctrines: SortedMap::new(),
+            moved: SortedSet::new(),
+            recovering: SortedSet::new(),
             chain_left: 0,
             fires_on_retreats: true,
             before_line: None,

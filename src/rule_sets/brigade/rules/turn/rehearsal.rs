@@ -6,7 +6,6 @@
 
 pub(crate) mod rewind;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use super::event::Event;
@@ -22,6 +21,7 @@ use crate::rule_sets::brigade::rules::{
     Battle, Field, FormationId, Phase, Position, UnitId, chain, deployment, morale, movement,
 };
 use crate::rules::{At, Mistake, refuse};
+use crate::sorted::{SortedMap, SortedSet};
 
 /// A turn being tried, a line at a time.
 pub struct Rehearsal<'a> {
@@ -34,8 +34,8 @@ pub struct Rehearsal<'a> {
     pub(crate) outset: OnceLock<Outset<'a>>,
     orders: Vec<Order>,
     /// The line that moves each unit, in the steady run and under `if taken`.
-    pub(crate) lines: [BTreeMap<UnitId, usize>; 2],
-    assaulted: BTreeSet<Hex>,
+    pub(crate) lines: [SortedMap<UnitId, usize>; 2],
+    assaulted: SortedSet<Hex>,
     /// The number that the next line has in the turn, refused lines counted.
     next_line: usize,
     numbers: Vec<usize>,
@@ -62,7 +62,7 @@ impl<'a> Rehearsal<'a> {
             outset: OnceLock::new(),
             orders: Vec::new(),
             lines: Default::default(),
-            assaulted: BTreeSet::new(),
+            assaulted: SortedSet::new(),
             next_line: 0,
             numbers: Vec::new(),
         }
@@ -279,10 +279,10 @@ impl<'a> Rehearsal<'a> {
     }
 
     /// Each unit's move in the steady run; then, in the hopeful run, those under `if taken`.
-    pub fn movements(&self) -> [(&Field<'a>, BTreeMap<UnitId, Movement>); 2] {
+    pub fn movements(&self) -> [(&Field<'a>, SortedMap<UnitId, Movement>); 2] {
         let runs = [&self.steady, self.hopeful.as_ref().unwrap_or(&self.steady)];
         [0, 1].map(|run| {
-            let mut moves = BTreeMap::new();
+            let mut moves = SortedMap::new();
             for event in &runs[run].events {
                 let Event::Moved { units, path, .. } = event else { continue };
                 for unit in units.iter().filter(|_| !path.is_empty()) {

@@ -32,7 +32,7 @@ impl<'m, 'a> Trial<'m, 'a> {
     /// The field as it now is.
     pub fn snapshot(&mut self) -> Snapshot {
         let field = &mut self.play.field;
-        let changed: std::collections::BTreeSet<_> = field.units_disturbed().collect();
+        let changed: crate::sorted::SortedSet<_> = field.units_disturbed().collect();
         let (all, formations) = (
             std::mem::take(&mut field.position.units),
             std::mem::take(&mut field.position.formations),

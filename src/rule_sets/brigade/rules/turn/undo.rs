@@ -1,16 +1,16 @@
 //! Taking back a line that is refused.
 
-use std::collections::BTreeSet;
 use std::mem;
 
 use super::play::{Luck, Play};
 use crate::rule_sets::brigade::rules::field::Marks;
 use crate::rule_sets::brigade::rules::{Position, UnitId};
+use crate::sorted::SortedSet;
 
 /// What a [`Play`] held before a line, beside its field.
 pub(crate) struct Checkpoint {
     events: usize,
-    recovering: BTreeSet<UnitId>,
+    recovering: SortedSet<UnitId>,
     marks: Marks,
 }
 

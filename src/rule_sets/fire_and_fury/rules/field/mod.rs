@@ -4,7 +4,6 @@ pub(super) mod position;
 pub(super) mod roster;
 mod validate;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
 use super::special::Alarm;
@@ -12,6 +11,7 @@ use super::{Arm, Battle, Form, Position, Status, Unit, UnitCard, leaders};
 use crate::hexmap::{Direction, Hex};
 use crate::rules::{Chain, Scope, UnitId};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// How much fight a brigade has left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,13 +32,13 @@ impl Effectiveness {
 /// What has happened in this player-turn that bears on the rest of it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct SoFar {
-    pub moved: BTreeSet<UnitId>,
-    pub changed_form: BTreeSet<UnitId>,
+    pub moved: SortedSet<UnitId>,
+    pub changed_form: SortedSet<UnitId>,
     /// Batteries that have no action left to fire with.
-    pub busy: BTreeSet<UnitId>,
-    pub attacked: BTreeSet<UnitId>,
-    pub lost_to_fire: BTreeMap<UnitId, u8>,
-    pub alarms: BTreeMap<UnitId, Alarm>,
+    pub busy: SortedSet<UnitId>,
+    pub attacked: SortedSet<UnitId>,
+    pub lost_to_fire: SortedMap<UnitId, u8>,
+    pub alarms: SortedMap<UnitId, Alarm>,
 }
 
 /// A position with its scenario, indexed by hex.
@@ -49,8 +49,8 @@ pub struct Field<'a> {
     /// The position.
     pub position: Position,
     pub(super) so_far: SoFar,
-    brigades: BTreeMap<Hex, UnitId>,
-    batteries: BTreeMap<Hex, UnitId>,
+    brigades: SortedMap<Hex, UnitId>,
+    batteries: SortedMap<Hex, UnitId>,
 }
 
 impl Index<UnitId> for Field<'_> {
@@ -101,8 +101,8 @@ impl<'a> Field<'a> {
             battle,
             position: position.clone(),
             so_far: SoFar::default(),
-            brigades: BTreeMap::new(),
-            batteries: BTreeMap::new(),
+            brigades: SortedMap::new(),
+            batteries: SortedMap::new(),
         };
         battle.roster.units().for_each(|unit| field.register(unit));
         field

@@ -1,6 +1,5 @@
 //! Everything public that changes in play.
 
-use std::collections::BTreeSet;
 use std::ops::Index;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +9,7 @@ use crate::rule_sets::fire_and_fury::rules::Arm;
 use crate::rules::{UnitId, is_default};
 use crate::scenario::Time;
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 /// What the next step is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -197,7 +197,7 @@ pub struct Position {
     pub resumes: Option<Side>,
     /// The camps that have been looted.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub looted: BTreeSet<Hex>,
+    pub looted: SortedSet<Hex>,
     /// The units, in the roster's order.
     pub units: Vec<Unit>,
 }

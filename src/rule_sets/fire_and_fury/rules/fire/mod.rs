@@ -3,7 +3,6 @@
 mod losses;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::special::{self, Alarm};
 use super::turn::{End, Event, Fire, Play};
@@ -12,6 +11,7 @@ use crate::fraction::FirePoints;
 use crate::hexmap::{Hex, Obstacle};
 use crate::rules::{Modifiers, Target, UnitId};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// A battery, a gunboat, or the part of a brigade's front rank that stands in one hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,7 +189,7 @@ impl Play<'_> {
     pub fn volleys(&self, side: Side) -> Vec<Volley> {
         let field = &self.field;
         let enemies: Vec<_> = field.troops(side.opponent()).collect();
-        let mut aimed: BTreeMap<UnitId, Vec<Shot>> = BTreeMap::new();
+        let mut aimed: SortedMap<UnitId, Vec<Shot>> = SortedMap::new();
         for firer in field.army(side).flat_map(|unit| firers(field, unit)) {
             if let Some((target, shot)) = self.choose_target(firer, &enemies) {
                 aimed.entry(target).or_default().push(shot);

@@ -1,7 +1,5 @@
 //! Rule 9.3: the first brigade to come near a camp stops to loot it.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use super::Specials;
@@ -12,6 +10,7 @@ use crate::rule_sets::fire_and_fury::rules::Field;
 use crate::rule_sets::fire_and_fury::rules::turn::{Event, Play};
 use crate::rules::UnitId;
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +19,7 @@ pub(super) struct File {
     within: u8,
     #[serde(default)]
     even_if_held: bool,
-    camps: BTreeMap<String, String>,
+    camps: SortedMap<String, String>,
 }
 
 pub(super) struct Looting {
@@ -30,7 +29,7 @@ pub(super) struct Looting {
     /// Whether a camp tempts them while its owners stand in it.
     even_if_held: bool,
     /// Whose camp stands in each hex.
-    camps: BTreeMap<Hex, String>,
+    camps: SortedMap<Hex, String>,
 }
 
 impl File {

@@ -1,7 +1,5 @@
 //! Rule 9.2: an army that is caught unready by the battle's first player-turn.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use crate::fault::{Fault, Within, require};
@@ -9,6 +7,7 @@ use crate::rule_sets::fire_and_fury::rules::tables::{GunHarm, Row, Rows};
 use crate::rule_sets::fire_and_fury::rules::turn::{Event, Play, Test};
 use crate::rule_sets::fire_and_fury::rules::{Arm, Field, Roster, Status, charge, fire, leaders};
 use crate::rules::{Modifiers, UnitId};
+use crate::sorted::SortedMap;
 
 /// How a brigade meets a surprise attack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -39,13 +38,13 @@ impl Row for SurpriseRow {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct File {
-    brigades: BTreeMap<String, i8>,
+    brigades: SortedMap<String, i8>,
     results: Rows<SurpriseRow>,
 }
 
 pub(super) struct Surprise {
     /// Who rolls, and what each adds.
-    brigades: BTreeMap<UnitId, i8>,
+    brigades: SortedMap<UnitId, i8>,
     results: Rows<SurpriseRow>,
 }
 

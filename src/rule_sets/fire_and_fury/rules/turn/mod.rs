@@ -8,8 +8,6 @@ pub use event::{End, Event, Fire, Move, Round, Test};
 pub(crate) use grammar::KEYWORDS;
 pub use grammar::{March, Order};
 
-use std::collections::BTreeMap;
-
 use super::battle::Start;
 use super::charge::Onset;
 use super::{Arm, Battle, Field, Phase, Position, Status};
@@ -17,6 +15,7 @@ use crate::dice::{Dice, Die};
 use crate::limits;
 use crate::rules::{At, Doctrine, Instruction, Mistake, Precept, Scope, Target, UnitId, refuse};
 use crate::side::Side;
+use crate::sorted::SortedMap;
 
 /// The sides of every die.
 pub const D10: u32 = 10;
@@ -28,7 +27,7 @@ pub struct Play<'a> {
     /// What has happened so far.
     pub events: Vec<Event>,
     pub(super) dice: Dice,
-    pub(super) doctrines: BTreeMap<Side, Doctrine>,
+    pub(super) doctrines: SortedMap<Side, Doctrine>,
     /// The charges that have yet to be fought.
     pub(super) onsets: Vec<Onset>,
 }
@@ -58,7 +57,7 @@ impl<'a> Play<'a> {
 
     /// Play on a field as it stands, with no orders yet.
     pub fn on(field: Field<'a>) -> Self {
-        let (doctrines, dice) = (BTreeMap::new(), Dice::fixed([]));
+        let (doctrines, dice) = (SortedMap::new(), Dice::fixed([]));
         Play { field, events: Vec::new(), dice, doctrines, onsets: Vec::new() }
     }
 

@@ -7,8 +7,6 @@ mod route;
 pub(super) use conduct::{allows_path, check_conduct, check_headquarters};
 pub use route::Route;
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Plan, Task};
@@ -21,6 +19,7 @@ use crate::rule_sets::brigade::rules::{
     Field, FormationId, Optional, Phase, UnitId, burst, chain, sight,
 };
 use crate::rules::{CounterKind, Mistake, is_default, refuse};
+use crate::sorted::SortedSet;
 
 /// Page 31's MP Accumulation Table: the least roll that fails in the first turn, the second, the
 /// third, and any later.
@@ -36,7 +35,7 @@ pub struct HiddenMarch {
     /// The one task that it set out on. It is being reversed if the command no longer holds that.
     pub order: Plan,
     /// The formations whose troops and guns set out, by id.
-    pub parts: BTreeSet<String>,
+    pub parts: SortedSet<String>,
     /// The turns whose points it has saved.
     #[serde(default, skip_serializing_if = "is_default")]
     pub saved: u8,

@@ -1,8 +1,6 @@
 //! Page 30: the way that a hidden march takes, the hex that blocks it, and the points that it may
 //! therefore spend.
 
-use std::collections::BTreeSet;
-
 use super::HiddenMarch;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex};
@@ -10,6 +8,7 @@ use crate::rule_sets::brigade::rules::{
     Burst, Field, FormationId, UnitId, chain, movement, radius, sight,
 };
 use crate::rules::CounterKind;
+use crate::sorted::SortedSet;
 
 /// How a hidden march would go as things stand.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -97,7 +96,8 @@ impl Route {
             beside.filter(|(range, _)| *range <= field.battle.tables.command.engaged_within);
         let lead = beside.map(|(_, place)| place).max().unwrap_or(0);
 
-        let (mut marks, mut open, mut detours) = (BTreeSet::from_iter(points), lead, march.detours);
+        let (mut marks, mut open, mut detours) =
+            (SortedSet::from_iter(points), lead, march.detours);
         let blocked = loop {
             let first = (open + 1..hexes.len()).find(|at| is_blocked(field, hexes[*at]));
             let Some(first) = first.filter(|_| detours > 0 && !march.flushed) else { break first };

@@ -90,7 +90,7 @@ pub(super) fn ride_on(field: &Field<'_>, ledger: &mut Ledger) {
     if field.position.phase != Phase::Command {
         return;
     }
-    for (id, book) in &mut ledger.books {
+    for (id, book) in ledger.books.iter_mut() {
         let Ok(formation) = field.battle.roster.formation(id) else { continue };
         if chain::receiver(field, formation).is_none_or(|unit| field[unit].status == Status::Gone) {
             book.sent.clear();

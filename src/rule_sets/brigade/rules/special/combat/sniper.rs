@@ -1,7 +1,6 @@
 //! Marksmen who make a volley more dangerous to leaders, or pick at them from far off.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
@@ -14,6 +13,7 @@ use crate::rule_sets::brigade::rules::turn::Play;
 use crate::rule_sets::brigade::rules::{Field, Roster, UnitId};
 use crate::rules::{Doctrine, Target};
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -91,7 +91,7 @@ pub(crate) fn sniping_in(field: &Field<'_>, volley: &Volley) -> Option<u32> {
 impl Play<'_> {
     /// A side's snipers who are not `busy` may shoot at leaders, and are then too busy for a
     /// volley.
-    pub(crate) fn snipe(&mut self, side: Side, doctrine: &Doctrine, busy: &mut BTreeSet<UnitId>) {
+    pub(crate) fn snipe(&mut self, side: Side, doctrine: &Doctrine, busy: &mut SortedSet<UnitId>) {
         let snipers: Vec<_> = in_force::<Sniper>(&self.field).collect();
         for (rule, &Sniper { unit, range, .. }) in snipers {
             let field = &self.field;

@@ -2,8 +2,6 @@
 //!
 //! The orders and the stoppage rolls are secret, so each change of stance is a claim.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::Deserialize;
 
 use crate::fault::{Fault, Within, each, require};
@@ -16,6 +14,7 @@ use crate::rule_sets::brigade::rules::turn::{Claim, Event, Play};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Position, Roster, UnitId};
 use crate::rules::{Mistake, refuse};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,7 +22,7 @@ pub(crate) struct File {
     /// The word for the points.
     name: String,
     /// For each corps, the points for its first commitment and for each later one.
-    costs: BTreeMap<String, (u8, u8)>,
+    costs: SortedMap<String, (u8, u8)>,
     #[serde(default)]
     per_order: u8,
     /// For each committed corps but one, every turn.
@@ -33,12 +32,12 @@ pub(crate) struct File {
     points: u16,
     /// The stances at the start, where they are not `uncommitted`.
     #[serde(default)]
-    stances: BTreeMap<String, Stance>,
+    stances: SortedMap<String, Stance>,
     /// Those that were committed before the start, and are no longer.
     #[serde(default)]
     spent: Vec<String>,
     /// The radii within a corps that is not committed.
-    radius: BTreeMap<Level, Mp>,
+    radius: SortedMap<Level, Mp>,
     /// How far from the enemy the headquarters goes after a stoppage.
     withdrawal: u32,
     /// The creek that such a corps may not cross before its headquarters, and a hex on this side.
@@ -54,16 +53,16 @@ pub(crate) struct File {
 pub(crate) struct Commitment {
     terms: File,
     army: FormationId,
-    costs: BTreeMap<FormationId, (u8, u8)>,
+    costs: SortedMap<FormationId, (u8, u8)>,
     stances: Vec<(FormationId, Stance)>,
     spent: Vec<FormationId>,
-    home_bank: BTreeSet<Hex>,
+    home_bank: SortedSet<Hex>,
 }
 
 impl File {
     pub fn build(&self, board: &Board, roster: &Roster) -> Result<Commitment, Fault> {
         let costs = self.costs.iter().map(|(id, cost)| Ok((roster.formation(id)?, *cost)));
-        let costs: BTreeMap<_, _> = costs.collect::<Result<_, String>>().within("costs")?;
+        let costs: SortedMap<_, _> = costs.collect::<Result<_, String>>().within("costs")?;
         let army = costs.keys().next().map(|first| roster[*first].army);
         let army = army.filter(|army| costs.keys().all(|part| roster[*part].parent == Some(*army)));
         let army = army.ok_or_else(|| "list formations directly under one army".to_owned());

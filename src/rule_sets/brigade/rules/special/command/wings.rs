@@ -1,7 +1,5 @@
 //! An army of divisions, whose commander may make corps of them under their senior leaders.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use crate::fault::{Fault, Within, each, require};
@@ -10,6 +8,7 @@ use crate::rule_sets::brigade::rules::special::{SpecialRule, in_force};
 use crate::rule_sets::brigade::rules::turn::{Claim, Play};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Officer, Roster, chain};
 use crate::rules::{Mistake, refuse};
+use crate::sorted::SortedMap;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,14 +17,14 @@ pub(crate) struct File {
     wings: Vec<String>,
     most_divisions: u64,
     /// By name; a lower number is senior, and a man who is not listed is junior to all.
-    seniority: BTreeMap<String, u8>,
+    seniority: SortedMap<String, u8>,
 }
 
 pub(crate) struct Wings {
     army: FormationId,
     wings: Vec<FormationId>,
     most_divisions: u64,
-    seniority: BTreeMap<String, u8>,
+    seniority: SortedMap<String, u8>,
 }
 
 impl File {

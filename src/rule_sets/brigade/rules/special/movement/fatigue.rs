@@ -2,8 +2,6 @@
 //!
 //! Boxes are marked as a player-turn ends, so that no line's legality hangs on the dice of another.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::Deserialize;
 
 use crate::hexmap::Hex;
@@ -13,6 +11,7 @@ use crate::rule_sets::brigade::rules::special::{SpecialRule, in_force};
 use crate::rule_sets::brigade::rules::turn::{Event, Modifiers, Play, Strain};
 use crate::rule_sets::brigade::rules::{Field, Level, UnitId, chain, command};
 use crate::side::Side;
+use crate::sorted::{SortedMap, SortedSet};
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -91,7 +90,7 @@ impl Fatigue {
                     || field.headquarters(*command).is_some_and(|hq| stirred.contains(&hq))
             })
             .collect();
-        let mut lines: BTreeMap<_, (UnitId, bool, bool)> = BTreeMap::new();
+        let mut lines: SortedMap<_, (UnitId, bool, bool)> = SortedMap::new();
         for unit in field.battle.roster.units().filter(|unit| field.card(*unit).is_troops()) {
             let line = lines.entry(line_of(field, unit)).or_insert((unit, false, false));
             line.1 |= stirred.contains(&unit);
@@ -135,7 +134,7 @@ pub(crate) fn fatigue_chart(field: &Field<'_>) -> Vec<String> {
     let Some((_, chart)) = in_force::<Fatigue>(field).next() else {
         return Vec::new();
     };
-    let mut told = BTreeSet::new();
+    let mut told = SortedSet::new();
     let lines = field.battle.roster.units().filter_map(|unit| {
         let boxes = Fatigue::marked(field, unit).filter(|boxes| *boxes > 0)?;
         let (id, name) = line_of(field, unit);

@@ -1,8 +1,6 @@
 //! How an army's trains march: by the better roads, well apart, and each filling the road around
 //! it.
 
-use std::collections::BTreeSet;
-
 use super::base_rule;
 use super::change_of_base::ChangeOfBase;
 use crate::fraction::Mp;
@@ -11,6 +9,7 @@ use crate::rule_sets::brigade::rules::command::Ledger;
 use crate::rule_sets::brigade::rules::movement::{self, Toll};
 use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{Field, UnitId};
+use crate::sorted::SortedSet;
 
 /// What a side knows of its own change of base.
 pub struct WayOut {
@@ -41,9 +40,9 @@ pub(crate) fn way_out(field: &Field<'_>, ledger: &Ledger) -> Option<WayOut> {
 }
 
 /// So many hexes of the road in front of each train, with those beside them that it needs empty.
-pub(crate) fn road_ahead(field: &Field<'_>, way: &WayOut, hexes: usize) -> BTreeSet<Hex> {
+pub(crate) fn road_ahead(field: &Field<'_>, way: &WayOut, hexes: usize) -> SortedSet<Hex> {
     let Some((_, base)) = base_rule(field).filter(|_| way.formed) else {
-        return BTreeSet::new();
+        return SortedSet::new();
     };
     let ahead = |train: &Hex| base.road_to(field, *train, &way.exits).0.into_iter().take(hexes);
     let needed = |hex: Hex| {

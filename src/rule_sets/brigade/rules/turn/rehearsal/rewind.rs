@@ -1,13 +1,12 @@
 //! Moves that are tried in a rehearsal and taken back. Copying the field for each would cost more
 //! than judging it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Rehearsal;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::field::{Marks, Shared};
 use crate::rule_sets::brigade::rules::turn::play::Play;
 use crate::rule_sets::brigade::rules::{Position, Unit, UnitId};
+use crate::sorted::{SortedMap, SortedSet};
 
 /// A point in the movement phase of a rehearsal.
 pub struct Mark {
@@ -15,8 +14,8 @@ pub struct Mark {
     hopeful: Option<Run>,
     orders: usize,
     next_line: usize,
-    lines: [BTreeMap<UnitId, usize>; 2],
-    assaulted: BTreeSet<Hex>,
+    lines: [SortedMap<UnitId, usize>; 2],
+    assaulted: SortedSet<Hex>,
 }
 
 /// All that moves can change in one run.
@@ -25,8 +24,8 @@ struct Run {
     /// The position without those.
     rest: Position,
     events: usize,
-    moved: BTreeSet<UnitId>,
-    recovering: BTreeSet<UnitId>,
+    moved: SortedSet<UnitId>,
+    recovering: SortedSet<UnitId>,
     marks: Marks,
 }
 
