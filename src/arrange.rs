@@ -20,11 +20,8 @@ impl<T> Arrange<T> for [T] {
     }
 }
 
-/// The place that each item comes from, or nothing if they are in order already.
+/// The place that each item comes from.
 pub fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    if (1..count).all(|next| compare(next - 1, next).is_le()) {
-        return Vec::new();
-    }
     let mut sources: Vec<usize> = (0..count).collect();
     sources.sort_by(|a, b| compare(*a, *b));
     sources

@@ -143,16 +143,13 @@ impl SheetFile {
             let level = symbol.to_digit(36).map(|level| level as u8);
             level.ok_or_else(|| format!("`{symbol}` is no height: use 0 to 9, then a to z"))
         })?;
-        let hexes = (sheet.first.row..=sheet.last.row).flat_map(|row| {
-            (sheet.first.column..=sheet.last.column).map(move |column| Hex::new(row, column))
-        });
         let cells = terrain.into_iter().zip(heights).map(|(terrain, height)| Cell {
             terrain,
             height,
             features: Default::default(),
             sides: [Hexside::default(); 6],
         });
-        Ok(hexes.zip(cells).collect())
+        Ok(sheet.first.through(sheet.last).zip(cells).collect())
     }
 }
 

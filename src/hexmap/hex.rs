@@ -146,10 +146,17 @@ impl Hex {
     /// Every hex within that range, itself included, row by row.
     pub fn within(self, range: u32) -> impl Iterator<Item = Hex> {
         let reach = range.min(limits::MAP_SPAN as u32) as i16;
-        let columns = self.column - reach..=self.column + reach;
-        (self.row - reach..=self.row + reach)
-            .flat_map(move |row| columns.clone().map(move |column| Hex::new(row, column)))
-            .filter(move |hex| self.distance(*hex) <= range)
+        let corner = |by| Hex::new(self.row + by, self.column + by);
+        corner(-reach).through(corner(reach)).filter(move |hex| self.distance(*hex) <= range)
+    }
+
+    /// Every hex of the rectangle from this north-west corner to that south-east one, row by row.
+    pub fn through(self, last: Hex) -> impl Iterator<Item = Hex> {
+        let first = (self.row <= last.row && self.column <= last.column).then_some(self);
+        std::iter::successors(first, move |hex| match hex.column < last.column {
+            true => Some(Hex::new(hex.row, hex.column + 1)),
+            false => (hex.row < last.row).then(|| Hex::new(hex.row + 1, self.column)),
+        })
     }
 
     /// Its place, row by row, among the hexes from 01.01 to that corner.

@@ -101,9 +101,7 @@ impl Board {
 
     /// Every hex on the map, row by row.
     pub fn hexes(&self) -> impl Iterator<Item = Hex> + '_ {
-        (1..=self.corner.row)
-            .flat_map(|row| (1..=self.corner.column).map(move |column| Hex::new(row, column)))
-            .filter(|hex| self.holds(*hex))
+        Hex::new(1, 1).through(self.corner).filter(|hex| self.holds(*hex))
     }
 
     /// A hex's level; 0 off the map.

@@ -70,16 +70,18 @@ impl HexSet {
         let west = (i32::from(centre.column) - reach).max(1);
         let east = (i32::from(centre.column) + reach).min(self.corner.column.into());
         let on_board = (1..=self.corner.row.into()).contains(&row) && west <= east;
-        let words = if on_board { west / 64..east / 64 + 1 } else { 0..0 };
-        let members = words.flat_map(move |word| {
-            let mut bits = self.bits[row as usize * self.words_in_row + word as usize];
-            bits &= u64::MAX << (west - 64 * word).max(0);
-            bits &= u64::MAX >> (64 * word + 63 - east).max(0);
-            std::iter::from_fn(move || {
-                let bit = (bits != 0).then(|| bits.trailing_zeros() as i32)?;
-                bits &= bits - 1;
-                Some(Hex::new(row as i16, (64 * word + bit) as i16))
-            })
+        let mut words = if on_board { west / 64..east / 64 + 1 } else { 0..0 };
+        let (mut word, mut bits) = (0, 0);
+        let members = std::iter::from_fn(move || {
+            while bits == 0 {
+                word = words.next()?;
+                bits = self.bits[row as usize * self.words_in_row + word as usize];
+                bits &= u64::MAX << (west - 64 * word).max(0);
+                bits &= u64::MAX >> (64 * word + 63 - east).max(0);
+            }
+            let bit = bits.trailing_zeros() as i32;
+            bits &= bits - 1;
+            Some(Hex::new(row as i16, (64 * word + bit) as i16))
         });
         members.filter(move |hex| centre.distance(*hex) <= range)
     }
@@ -87,7 +89,7 @@ impl HexSet {
     /// The members within a range of a hex, row by row.
     pub fn within(&self, centre: Hex, range: u32) -> impl Iterator<Item = Hex> + '_ {
         let (row, reach) = (i32::from(centre.row), range.min(i16::MAX as u32) as i32);
-        let rows = (row - reach).max(1)..=(row + reach).min(self.corner.row.into());
+        let rows = (row - reach).max(1)..(row + reach).min(self.corner.row.into()) + 1;
         rows.flat_map(move |row| self.in_row(row, centre, range))
     }
 
@@ -122,7 +124,7 @@ mod tests {
             .map(|(row, column)| Hex::new(row, column));
         members.iter().for_each(|hex| set.set(*hex, true));
         [true, false].into_iter().for_each(|member| set.set(Hex::new(10, 64), member));
-        for centre in (0..=31).flat_map(|row| (0..=141).map(move |column| Hex::new(row, column))) {
+        for centre in Hex::new(0, 0).through(Hex::new(31, 141)) {
             let ranges = members.map(|hex| (centre.distance(hex), hex));
             assert_eq!(set.nearest(centre), ranges.into_iter().min());
             let is_beside = ranges.iter().any(|(range, _)| *range == 1);

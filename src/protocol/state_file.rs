@@ -58,7 +58,7 @@ pub struct StateFile {
 impl StateFile {
     /// Reads the decoded text of a state file.
     pub fn from_toml(text: &str) -> Result<StateFile, StateFileError> {
-        StateFile::from_value(toml_text::parse(text)?)
+        StateFile::from_value(toml_text::parse_beside(text, "scenario")?)
     }
 
     /// Whether a text has the opening and the tables that [`StateFile::to_toml`] writes.

@@ -9,7 +9,7 @@ use toml_parser::lexer::TokenKind;
 
 use crate::arrange::Arrange;
 use crate::fault::{Fault, Within, require};
-use crate::{limits, text};
+use crate::{limits, parallel, text};
 
 /// The fields that open a file, in the order that a reader looks for them.
 const FIRST: [&str; 8] =
@@ -17,6 +17,9 @@ const FIRST: [&str; 8] =
 
 /// Arrays that are longer than this on one line get a line for each item.
 const LINE_BYTES: usize = 100;
+
+/// A shorter file is read in less time than a thread takes to start.
+const WORTH_SHARING: usize = 20_000;
 
 /// Reads decoded TOML text that holds only the values of a document.
 pub fn parse(file: &str) -> Result<Value, Fault> {
@@ -26,6 +29,23 @@ pub fn parse(file: &str) -> Result<Value, Fault> {
         format!("line {line} is not TOML: {}", error.message())
     })?;
     document_table(table.into_inner()).map(Value::Object).map(super::canon::sorted)
+}
+
+/// What [`parse`] gives, sooner, for a large file that ends with that table: a second processor
+/// reads it. Text that is TOML up to a header cannot have that header inside a value.
+pub(super) fn parse_beside(file: &str, last: &str) -> Result<Value, Fault> {
+    within_limits(file)?;
+    let header = file.find(&format!("\n[{last}]\n")).filter(|_| file.len() > WORTH_SHARING);
+    if let Some((head, tail)) = header.map(|at| file.split_at(at + 1))
+        && let (Ok(Value::Object(mut head)), Ok(Value::Object(mut tail))) =
+            parallel::both(|| parse(head), || parse(tail))
+        && tail.keys().all(|key| !head.contains_key(key))
+    {
+        head.append(&mut tail);
+        head.sort_keys();
+        return Ok(Value::Object(head));
+    }
+    parse(file)
 }
 
 /// Refuses a file that would take too much memory to parse, which can be 500 times its length.
@@ -234,4 +254,25 @@ fn escaped(string: &str) -> String {
         }
     }
     escaped.replace("ADJUTANT", "\\u0041DJUTANT")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_read_in_halves_gives_what_the_whole_gives() {
+        let sound = [
+            "z = 1\n[last]\nb = 2\n[last.c]\n",
+            "a = '''\n[last]\n'''\n",
+            "[a]\nb = 1\n[last]\n[a.c]\nd = 2\n",
+            "[last.a]\n[last]\nb = 1\n",
+        ];
+        let faulty = ["[a]\n[last]\n[a]\n", "last = 1\n[last]\n", "a = 1\n[last]\nb = ?\n"];
+        for text in sound.iter().chain(&faulty) {
+            let file = format!("#{}\n{text}", " ".repeat(WORTH_SHARING));
+            assert_eq!(parse(&file).is_ok(), sound.contains(text), "{text}");
+            assert_eq!(parse_beside(&file, "last"), parse(&file), "{text}");
+        }
+    }
 }

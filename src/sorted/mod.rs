@@ -8,7 +8,7 @@
 mod map;
 mod set;
 
-use std::mem;
+use std::cmp::Ordering;
 
 pub use map::SortedMap;
 pub use set::SortedSet;
@@ -17,18 +17,25 @@ use crate::arrange;
 
 /// The items in the order of their keys. Of those with one key, the last is kept.
 fn settle<T, K: Ord>(mut items: Vec<T>, key: fn(&T) -> &K) -> Vec<T> {
-    if !items.is_sorted_by(|a, b| key(a) < key(b)) {
-        let order = arrange::order(items.len(), &|a, b| key(&items[a]).cmp(key(&items[b])));
-        arrange::follow(order, &mut |a, b| items.swap(a, b));
-        items.dedup_by(|later, kept| {
-            let is_same = key(later) == key(kept);
-            if is_same {
-                mem::swap(later, kept);
-            }
-            is_same
-        });
-    }
+    let (order, kept) = last_of_each(items.len(), &|a, b| key(&items[a]).cmp(key(&items[b])));
+    arrange::follow(order, &mut |a, b| items.swap(a, b));
+    items.truncate(kept);
     items
+}
+
+/// An [`arrange::order`] that begins with the items to keep, and how many those are.
+fn last_of_each(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> (Vec<usize>, usize) {
+    if (1..count).all(|next| compare(next - 1, next).is_lt()) {
+        return (Vec::new(), count);
+    }
+    let (mut order, mut kept) = (arrange::order(count, compare), 0);
+    for place in 0..count {
+        if order.get(place + 1).is_none_or(|next| compare(order[place], *next).is_lt()) {
+            order.swap(kept, place);
+            kept += 1;
+        }
+    }
+    (order, kept)
 }
 
 /// `collect`, which is several times this much code for each type of iterator.

@@ -1,7 +1,10 @@
 //! The picture as pixels, drawn with the built-in typefaces.
 
+use std::sync::Arc;
+
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, Font, FontData, FontFamily, FontKey, FontResolver, Resolvers};
+use resvg::usvg::fontdb::Source;
+use resvg::usvg::{self, FontFamily, FontResolver};
 
 use super::svg::{FONTS, Reader, document};
 use super::{Window, palette};
@@ -19,21 +22,20 @@ const LEGIBLE: f32 = 0.65;
 #[error("the map could not be drawn as a PNG ({0}); ask for an .svg file instead")]
 pub struct Undrawn(String);
 
-struct BuiltIn;
-
-impl FontResolver for BuiltIn {
-    fn select_font(&self, font: &Font) -> Option<FontKey> {
-        let is_asked = |family: &str| font.families().contains(&FontFamily::Named(family.into()));
-        Some(FontKey(FONTS.iter().position(|(family, _)| is_asked(family)).unwrap_or(0) as u64))
-    }
-
-    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        None
-    }
-
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        FONTS.get(key.0 as usize).map(|(_, font)| FontData::new(*font, 0))
-    }
+/// The built-in typefaces, and no other.
+fn options() -> usvg::Options<'static> {
+    let mut options = usvg::Options::default();
+    let mut load = |font: &'static [u8]| {
+        options.fontdb_mut().load_font_source(Source::Binary(Arc::new(font))).first().copied()
+    };
+    let faces = FONTS.map(|(family, font)| (FontFamily::Named(family.into()), load(font)));
+    options.font_resolver = FontResolver {
+        select_font: Box::new(move |font, _| {
+            faces.iter().find(|(family, _)| font.families().contains(family)).unwrap_or(&faces[0]).1
+        }),
+        select_fallback: Box::new(|_, _, _| None),
+    };
+    options
 }
 
 fn scale(window: Window) -> f32 {
@@ -58,9 +60,7 @@ pub fn png(scene: &Scene<'_>, window: Window) -> Result<Vec<u8>, Undrawn> {
     let failed = |cause: &dyn std::fmt::Display| Undrawn(cause.to_string());
     let scale = scale(window);
     let svg = document(scene, window, Reader::Rasteriser { is_numbered: scale >= LEGIBLE });
-    let resolvers = Resolvers { font: &BuiltIn, ..Resolvers::default() };
-    let tree = usvg::Tree::from_str(&svg, &usvg::Options::default(), &resolvers)
-        .map_err(|error| failed(&error))?;
+    let tree = usvg::Tree::from_str(&svg, &options()).map_err(|error| failed(&error))?;
     let size = tree.size();
     // A legend of thousands of objectives must not ask for more memory than a map does.
     let scale = scale.min((1.5 * LARGEST / (size.width() * size.height())).sqrt());

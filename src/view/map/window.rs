@@ -94,7 +94,7 @@ impl Window {
     }
 
     pub(crate) fn hexes(self) -> impl Iterator<Item = Hex> {
-        self.rows().flat_map(move |row| self.columns().map(move |column| Hex::new(row, column)))
+        self.first.through(self.last)
     }
 
     /// Its north-west and south-east corners on the page.

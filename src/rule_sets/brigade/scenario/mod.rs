@@ -20,12 +20,12 @@ use super::rules::{Battle, Officer, Optional, Roster, Tables};
 use crate::fault::{self, Fault, Within, each, require};
 use crate::fraction::Vp;
 use crate::hexmap::{Board, MapFile};
-use crate::limits;
 use crate::provenance::Provenance;
 use crate::rules::Revision;
 use crate::scenario::{Date, Time, VictoryLevel, VictoryLevels, army, check_envelope};
 use crate::side::Side;
 use crate::sorted::SortedMap;
+use crate::{limits, parallel};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -295,12 +295,15 @@ impl Battle {
             rule.suits(file.battle.date) && !barred.iter().any(|bar| rule.includes(*bar))
         });
         let optional = series.clone().filter(|(_, name, _)| options.iter().any(|one| one == name));
-        let mut board = file.map.build().within("map")?;
+        let (board, roster) = parallel::both(
+            || file.map.build(),
+            || file.armies.build(&file.tables, procedures.arms_take_goals),
+        );
+        let mut board = board.within("map")?;
         file.move_entries(&mut board)?;
         let fence = file.in_play.as_ref().map(|area| board.parse_area(area));
         board.fence = fence.transpose().within("in_play")?;
-        let roster =
-            file.armies.build(&file.tables, procedures.arms_take_goals).within("armies")?;
+        let roster = roster.within("armies")?;
         let variants = file.variants("variants", &file.variants, &roster)?;
         let variants: SortedMap<_, _> = file.variants.iter().cloned().zip(variants).collect();
         let offered = file.options()?;

@@ -5,7 +5,7 @@ use crate::arrange::Arrange;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, lines, movement};
-use crate::sorted::SortedMap;
+use crate::sorted::{SortedMap, SortedSet};
 
 /// Units drawn up in rows.
 #[derive(Default)]
@@ -71,16 +71,20 @@ impl<'c, 'a> Line<'c, 'a> {
         let (battle, centre) = (self.field.battle, self.course.centre);
         let block = self.block(formation);
         let span = Mp::whole(2 * (block.width + block.depth).unsigned_abs() + 4);
-        let ground = battle
-            .board
-            .reach(centre, span.0, |from, way| movement::ride_cost(self.field, from, way));
-        let place = |(unit, along, back): (UnitId, i32, i32)| {
+        let places = block.places.iter().map(|&(unit, along, back)| {
             let abreast = walk(centre, self.axis, along - (block.width - 1) / 2);
-            let hex = walk(abreast, self.course.facing, -back);
+            (unit, walk(abreast, self.course.facing, -back))
+        });
+        let mut unreached: SortedSet<_> = places.clone().map(|(_, hex)| hex).collect();
+        let step = |from, way| movement::ride_cost(self.field, from, way);
+        let ground = battle.board.reach_until(centre, span.0, step, |hex| {
+            unreached.remove(&hex) && unreached.is_empty()
+        });
+        let on_the_ground = |(unit, hex): (UnitId, Hex)| {
             let nearest = || ground.hexes().iter().copied().min_by_key(|near| near.distance(hex));
             (unit, ground.cost(hex).map(|_| hex).or_else(nearest).unwrap_or(centre))
         };
-        block.places.iter().copied().map(place).collect()
+        places.map(on_the_ground).collect()
     }
 
     /// How far a block's units now are in that direction, on average.
