@@ -5,6 +5,8 @@
 
 use std::cmp::Ordering;
 
+use crate::collect::CollectVec;
+
 /// `sort_by_cached_key`, with the sorting itself compiled once.
 pub trait Arrange<T> {
     /// Puts the items in the order of their keys. Equal ones stay in the order that they had.
@@ -14,7 +16,7 @@ pub trait Arrange<T> {
 impl<T> Arrange<T> for [T] {
     fn arrange_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         if self.len() > 1 {
-            let keys: Vec<K> = self.iter().map(key).collect();
+            let keys: Vec<K> = self.iter().map(key).collect_vec();
             follow(order(keys.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| self.swap(a, b));
         }
     }
@@ -22,7 +24,7 @@ impl<T> Arrange<T> for [T] {
 
 /// The place that each item comes from.
 pub fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut sources: Vec<usize> = (0..count).collect();
+    let mut sources: Vec<usize> = (0..count).collect_vec();
     sources.sort_by(|a, b| compare(*a, *b));
     sources
 }

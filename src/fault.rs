@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::collect::CollectVec;
+
 /// A flaw in a table of values.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Fault {
@@ -76,6 +78,6 @@ pub fn read<'a, T: Deserialize<'a>>(table: &'a Value) -> Result<T, Fault> {
             Segment::Map { key } | Segment::Enum { variant: key } => Some(key.clone()),
             Segment::Unknown => None,
         });
-        Fault { path: keys.collect(), message: error.inner().to_string() }
+        Fault { path: keys.collect_vec(), message: error.inner().to_string() }
     })
 }

@@ -23,6 +23,7 @@
 //! `adjutant` command and its tests, and carry no such promise.
 
 mod arrange;
+mod collect;
 mod referee;
 
 pub use referee::{Answer, Die, Error, Key, Mail, Resolution, Verification, resolve, verify};

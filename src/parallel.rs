@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError, mpsc};
 use std::thread::{self, Scope, ScopedJoinHandle};
 
+use crate::collect::CollectVec;
+
 /// More would wait for each other.
 const MOST_THREADS: usize = 8;
 
@@ -28,11 +30,11 @@ fn start<'s>(
 
 /// What the work makes of each item, in their order.
 pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let made: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+    let made = items.iter().map(|_| Mutex::new(None)).collect_vec();
     for_each(items.len(), &|place| {
         *made[place].lock().unwrap_or_else(PoisonError::into_inner) = Some(work(&items[place]));
     });
-    made.into_iter().filter_map(|it| it.into_inner().ok().flatten()).collect()
+    made.into_iter().filter_map(|it| it.into_inner().ok().flatten()).collect_vec()
 }
 
 fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {

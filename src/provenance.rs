@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::sorted::SortedMap;
 
 /// The standing of a map, a roster or a table.
@@ -33,5 +34,5 @@ pub fn credit(sources: &SortedMap<String, Provenance>) -> String {
         fields.entry(*source).or_default().push(field);
     }
     let parts = fields.iter().map(|(source, fields)| format!("{source}: {}", fields.join(", ")));
-    parts.collect::<Vec<_>>().join("; ")
+    parts.collect_vec().join("; ")
 }

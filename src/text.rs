@@ -3,6 +3,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
+use crate::collect::CollectVec;
+
 /// Why a file holds no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotText {
@@ -117,12 +119,12 @@ pub fn plain(untrusted: &str) -> String {
         return untrusted.to_owned();
     }
     let visible: String = untrusted.chars().filter(|c| !is_invisible(*c)).collect();
-    visible.split_whitespace().collect::<Vec<_>>().join(" ").replace("ADJUTANT", "Adjutant")
+    visible.split_whitespace().collect_vec().join(" ").replace("ADJUTANT", "Adjutant")
 }
 
 /// Each line made [`plain`], with that between them.
 pub fn plain_lines(untrusted: &str, between: &str) -> String {
-    untrusted.lines().map(plain).collect::<Vec<_>>().join(between)
+    untrusted.lines().map(plain).collect_vec().join(between)
 }
 
 /// The number, from 1, of the line that holds that byte.

@@ -10,6 +10,7 @@ use super::context::Context;
 use super::output::{self, Kind};
 use super::verify::Checked;
 use super::{files, results};
+use crate::collect::CollectVec;
 use crate::player::{Asked, BeaconRoll, Settlement, TIME_UNPROVED};
 use crate::store::Access;
 use crate::view::layout::{Format, Page};
@@ -101,7 +102,7 @@ pub fn tell_settlement(
 
     let (layout, out) = posting.unwrap_or_default();
     let unposted = rolls.iter().filter(|roll| !roll.has_result_post || out.is_some());
-    let posts: Vec<_> = unposted.filter_map(|roll| roll.post(layout.into())).collect();
+    let posts = unposted.filter_map(|roll| roll.post(layout.into())).collect_vec();
     let text = posting.filter(|_| !posts.is_empty()).map(|_| posts.join("\n"));
     let file = text.as_ref().map(|text| write(cx, text, out)).transpose()?.flatten();
     match &file {

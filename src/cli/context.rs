@@ -10,6 +10,7 @@ use zeroize::Zeroizing;
 use super::advice::quoted;
 use super::console::Console;
 use super::files;
+use crate::collect::CollectVec;
 use crate::game::Moment;
 use crate::limits::TYPED_FILE_BYTES;
 use crate::player::{Player, Signer};
@@ -120,8 +121,7 @@ fn usual_key_path(local: Option<PathBuf>, roaming: Option<PathBuf>) -> Option<Pa
 pub fn no_game(root: &Path) -> anyhow::Error {
     let inside = root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let near = inside.chain([root.join("..")]).filter(|path| Folder::is_game(path));
-    let mut near: Vec<_> =
-        near.map(|path| quoted(path.strip_prefix(".").unwrap_or(&path))).collect();
+    let mut near = near.map(|path| quoted(path.strip_prefix(".").unwrap_or(&path))).collect_vec();
     near.sort();
     let refusal = store::Error::NoGame(root.to_owned());
     match near.is_empty() {

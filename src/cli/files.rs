@@ -10,6 +10,7 @@ use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 use super::console::Console;
 use super::sheet;
+use crate::collect::CollectVec;
 use crate::limits::{DOCUMENT_BYTES, SCENARIO_FILE_BYTES, TYPED_FILE_BYTES};
 use crate::orders::OrderFile;
 use crate::player;
@@ -27,7 +28,7 @@ pub fn name(path: &Path) -> String {
 
 /// The same for several.
 pub fn names(paths: &[PathBuf]) -> Vec<String> {
-    paths.iter().map(|path| name(path)).collect()
+    paths.iter().map(|path| name(path)).collect_vec()
 }
 
 /// Whether a path is `-`, the standard input or output.

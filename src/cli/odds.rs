@@ -5,6 +5,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use super::console::Reply;
 use super::context::Context;
 use super::subject::Subject;
+use crate::collect::CollectVec;
 use crate::rule_sets::{Rules, under_rules};
 use crate::view::{Attack, Question};
 
@@ -39,8 +40,8 @@ impl Args {
     fn question(&self) -> Result<Question> {
         // The whole question may have been put in quotes.
         let words: Vec<&str> = match &self.words[..] {
-            [whole] => whole.split_whitespace().collect(),
-            words => words.iter().map(String::as_str).collect(),
+            [whole] => whole.split_whitespace().collect_vec(),
+            words => words.iter().map(String::as_str).collect_vec(),
         };
         let verb = |(at, word): (usize, &&str)| match word.to_lowercase().as_str() {
             "fire" | "fires" => Some((at, Attack::Fire)),
@@ -49,7 +50,7 @@ impl Args {
         };
         let (at, attack) = words.iter().enumerate().find_map(verb).context(SHAPE)?;
         let names = words[..at].iter().flat_map(|word| word.split([',', '+'])).map(str::trim);
-        let by: Vec<_> = names.filter(|name| !["", "and"].contains(name)).map(Into::into).collect();
+        let by = names.filter(|name| !["", "and"].contains(name)).map(Into::into).collect_vec();
         let on = match &words[at + 1..] {
             ["on" | "at", target @ ..] | target => target.join(" "),
         };

@@ -10,6 +10,7 @@ use super::console::Reply;
 use super::context::Context;
 use super::files;
 use super::output::{self, Kind, Product};
+use crate::collect::CollectVec;
 use crate::mail::Letter;
 use crate::player::Player;
 use crate::protocol::Key;
@@ -143,10 +144,10 @@ fn write_drafts(
     let numbered = |n: usize, digits: usize| {
         path.with_file_name(format!("{}-{n:0digits$}{ending}", stem.display()))
     };
-    let paths: Vec<_> = (1..=parts.len()).map(|n| numbered(n, digits)).collect();
+    let paths = (1..=parts.len()).map(|n| numbered(n, digits)).collect_vec();
     paths.iter().try_for_each(|path| output::vet(cx, path, kind, &[]))?;
     let drafts = paths.iter().zip(&parts).map(|(path, part)| (path.as_path(), part.as_bytes()));
-    files::write(&drafts.collect::<Vec<_>>(), Access::Shared)?;
+    files::write(&drafts.collect_vec(), Access::Shared)?;
     // A part of an earlier, longer mail would pass for one of this.
     let numbered = &numbered;
     let earlier = (1..=MOST_DIGITS).flat_map(|digits| {
@@ -159,6 +160,6 @@ fn write_drafts(
     }
     let names: Vec<_> = files::names(&paths);
     let mut page = cx.console.page();
-    page.lines(&names.iter().map(|name| format!("Wrote {name}.")).collect::<Vec<_>>());
+    page.lines(&names.iter().map(|name| format!("Wrote {name}.")).collect_vec());
     Ok(Reply::words(page, json!({ "files": names, "parts": parts }), next))
 }

@@ -10,6 +10,7 @@ use super::context::Context;
 use super::output::{self, Kind};
 use super::receive::AnswerFlags;
 use super::{files, mails, report};
+use crate::collect::CollectVec;
 use crate::game::Answers;
 use crate::parallel;
 use crate::player::{self, Delivery};
@@ -79,7 +80,7 @@ impl Args {
             "only one of --out and --report can be the standard output; name a file for the other"
         );
         let inputs = self.files.iter().chain(&self.answers.attach).chain([&self.state]);
-        let mut taken: Vec<_> = inputs.map(PathBuf::as_path).collect();
+        let mut taken = inputs.map(PathBuf::as_path).collect_vec();
         output::vet(cx, &self.out, Kind::State, &taken)?;
         taken.push(&self.out);
         output::vet(cx, &self.report, Kind::Report, &taken)

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::collect::CollectVec;
 use crate::player::RolledTurn;
 use crate::rule_sets::dice::report::{Landed, Record, Standing};
 
@@ -18,7 +19,7 @@ pub fn line_json(line: &Record, common: &Value) -> Vec<Value> {
         json["secret"] = (line.standing != Standing::Public).into();
         json
     };
-    line.results.iter().map(one).collect()
+    line.results.iter().map(one).collect_vec()
 }
 
 /// `results[]`

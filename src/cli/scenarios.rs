@@ -11,6 +11,7 @@ use super::console::Reply;
 use super::context::Context;
 use super::subject::{load, rules_of};
 use super::{files, paragraphs};
+use crate::collect::CollectVec;
 use crate::rule_sets::{Rules, under_rules};
 use crate::rules::Fact;
 use crate::scenario::{Estimates, Sheet, Source};
@@ -105,7 +106,7 @@ fn describe(cx: &Context, scenario: &str, checked: &Checked) -> Reply {
     let mut facts = checked.facts.clone();
     facts.extend(checked.source.sheet.iter().map(sheet_fact));
     facts.extend(estimates.iter().map(|count| ("The battle".to_owned(), count.to_string())));
-    let entries = facts.iter().map(entry).collect();
+    let entries = facts.iter().map(entry).collect_vec();
     let migrated = &checked.source.migrated;
     page.sections(&[Section { heading: String::new(), entries }, paragraphs::migrated(migrated)]);
     let mut json = checked.json();
@@ -128,7 +129,7 @@ fn sheet_fact(sheet: &Sheet) -> Fact {
 fn export(cx: &Context, id: &str, folder: &Path) -> Result<Reply> {
     ensure!(!Path::new(id).is_file(), "{id} is a file already; --export is for built-in scenarios");
     let exported = files::scenario(id)?.export()?;
-    let paths: Vec<_> = exported.iter().map(|file| folder.join(&file.path)).collect();
+    let paths = exported.iter().map(|file| folder.join(&file.path)).collect_vec();
     let (mut wanted, mut sheet, mut kept) = (Vec::new(), None, None);
     for (path, file) in paths.iter().zip(&exported) {
         let differs = path.exists() && !fs::read(path).is_ok_and(|present| present == file.bytes);
@@ -151,7 +152,7 @@ fn export(cx: &Context, id: &str, folder: &Path) -> Result<Reply> {
     }
     files::write(&wanted, Access::Shared)?;
 
-    let names: Vec<_> = wanted.iter().map(|(path, _)| path.display().to_string()).collect();
+    let names = wanted.iter().map(|(path, _)| path.display().to_string()).collect_vec();
     let mut page = cx.console.page();
     page.paragraph(&format!("Wrote {}:", count(names.len(), "file")));
     page.lines(&names);

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::console::{Reply, sections_json};
 use super::context::Context;
 use super::paragraphs;
+use crate::collect::CollectVec;
 use crate::game::{Debt, Game, Owed, Status};
 use crate::orders::options::Odds;
 use crate::player::{Overview, Player};
@@ -178,12 +179,12 @@ fn tell_debt(page: &mut Page, owed: &Owed, reader: Option<Side>) {
 }
 
 fn forks(evidence: &[Document]) -> Section {
-    let mut lines: Vec<_> = (evidence.iter())
+    let mut lines = (evidence.iter())
         .map(|document| {
             let (key, kind) = (document.signer().fingerprint(), document.kind());
             format!("The key {key} signed two {kind}s for step {}.", document.step())
         })
-        .collect();
+        .collect_vec();
     lines.dedup();
     if !lines.is_empty() {
         lines.push("The proof is in disputes/, and `adjutant verify` gives the verdict.".into());

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::console::{Reply, sections_json};
 use super::context::Context;
 use super::files;
+use crate::collect::CollectVec;
 use crate::limits::{ATTACHMENTS, MAIL_BYTES};
 use crate::orders::OrderFile;
 use crate::player::{Enclosures, Player, Signed};
@@ -49,7 +50,7 @@ pub fn order_files<R: Rules>(
         let inside = cx.root.join(path);
         if !path.exists() && inside.is_file() { inside } else { path.clone() }
     };
-    files::orders(&named.iter().map(placed).collect::<Vec<_>>())
+    files::orders(&named.iter().map(placed).collect_vec())
 }
 
 /// Tells what was signed.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::proof::first_mistake;
 use super::{Disclosure, Error, Game, Journal, Offence, Post, Proof, Slot, Step, history, journal};
+use crate::collect::CollectVec;
 use crate::parallel;
 use crate::protocol::{Document, Notice, Revealed, SealKey, Signed};
 use crate::rules::{Orders, RuleSet};
@@ -98,7 +99,11 @@ impl<R: RuleSet> Audit<R> {
         let latest = |found: &&Disclosure<R>| {
             game.position.sealed.get(&found.side).is_some_and(|held| held.step == found.step)
         };
-        self.disclosures.iter().filter(latest).map(|found| (found.side, &found.ledger)).collect()
+        self.disclosures
+            .iter()
+            .filter(latest)
+            .map(|found| (found.side, &found.ledger))
+            .collect_vec()
     }
 }
 

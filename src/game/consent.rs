@@ -1,6 +1,7 @@
 //! All in an invitation that a guest cannot take for granted, and must agree to.
 
 use super::{Edition, Error, Game, Journal, Offer, journal, terrain};
+use crate::collect::CollectVec;
 use crate::protocol::{Continues, Document, Invitation, Key, Patch};
 use crate::rules::RuleSet;
 use crate::side::Side;
@@ -52,7 +53,7 @@ pub(super) fn compare<R: RuleSet>(
         )),
     };
     let edition = Edition::of::<R>(invitation.scenario());
-    let differences = doubt.into_iter().chain(edition.differences()).collect();
+    let differences = doubt.into_iter().chain(edition.differences()).collect_vec();
     Ok(Comparison { differences, carried: Vec::new(), edition })
 }
 
@@ -111,11 +112,11 @@ impl<R: RuleSet> Predecessor<'_, R> {
     fn left_open(&self) -> Result<Vec<String>, Error> {
         let (game, journal) = (self.game, self.journal);
         let resignations = game.notices(journal)?.into_iter().filter(|notice| notice.resign);
-        let mut found: Vec<_> = resignations
+        let mut found = resignations
             .map(|it| {
                 format!("your game is over: the {} player resigned at step {}", it.side, it.step)
             })
-            .collect();
+            .collect_vec();
         let forks =
             self.disputes.iter().filter_map(|it| Some((game.side_of(&it.signer())?, it.step())));
         found.extend(forks.map(|(side, step)| {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::terrain;
+use crate::collect::CollectVec;
 use crate::rules::RuleSet;
 use crate::rules::migration::released_tables;
 use crate::scenario::{Source, release_of, unlike_armies};
@@ -60,7 +61,7 @@ impl Edition {
             None => terrain::differences(&built_in, scenario),
         };
         let own = lines.iter().map(|line| format!("it differs from the built-in {id} in {line}"));
-        Edition { release, own: own.collect(), brief, is_old, id: id.to_owned() }
+        Edition { release, own: own.collect_vec(), brief, is_old, id: id.to_owned() }
     }
 
     /// What a guest agrees to by joining.
@@ -78,7 +79,7 @@ impl Edition {
             "this game is played to its end by the host's edition; the manual describes yours"
                 .into(),
         ];
-        told.into_iter().chain(own.iter().cloned()).collect()
+        told.into_iter().chain(own.iter().cloned()).collect_vec()
     }
 
     /// What else he can do, for a guest who has not agreed yet.
@@ -131,5 +132,5 @@ fn in_brief(ours: &Value, theirs: &Value) -> Vec<String> {
             None => "the set-up".into(),
         })
         .collect();
-    parts.into_iter().collect()
+    parts.into_iter().collect_vec()
 }

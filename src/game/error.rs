@@ -1,6 +1,7 @@
 //! Why something was not done: unreadable, refused, or a failed proof.
 
 use super::{Proof, Skipped, Slot};
+use crate::collect::CollectVec;
 use crate::fault::Fault;
 use crate::limits;
 use crate::protocol::{DocumentError, StateFileError};
@@ -79,7 +80,7 @@ fn list_mistakes(mistakes: &[Mistake]) -> String {
             mistake.remedy
         ))
     });
-    told.collect::<Vec<_>>().join(". ")
+    told.collect_vec().join(". ")
 }
 
 fn indented(lines: &[String]) -> String {

@@ -12,6 +12,7 @@ use super::{
     Answers, Error, Game, Journal, Offence, Post, Proof, Receipt, Record, Refusal, Slot, Step,
     Waiting, sorting,
 };
+use crate::collect::CollectVec;
 use crate::limits;
 use crate::protocol::{Digest, Document, Key, Notice, Signed, Turn};
 use crate::rules::RuleSet;
@@ -79,7 +80,8 @@ impl<'a, R: RuleSet> Intake<'a, R> {
         // Nobody's folder keeps the proof of a fork against himself.
         let fork = self.receipt.proof.iter().filter(|proof| proof.offence == Offence::Fork);
         let evidence = fork.flat_map(|proof| proof.evidence.clone());
-        let disputes = evidence.filter(|document| document.signer() != self.key.public()).collect();
+        let disputes =
+            evidence.filter(|document| document.signer() != self.key.public()).collect_vec();
         Receipt { game, keep: self.journal.added, disputes, ..self.receipt }
     }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::protocol::{Document, Invitation, Notice, PublicKey, Signed, State, Turn};
 
 /// A place in the chain, which holds one document. Slots sort in the order of the chain.
@@ -270,7 +271,7 @@ pub(super) fn notices(journal: &dyn Journal) -> Result<Vec<Signed<Notice>>, Erro
         Document::Notice(notice) => Some(notice),
         _ => None,
     });
-    let mut notices: Vec<_> = all.collect();
+    let mut notices = all.collect_vec();
     notices.arrange_by(|notice| (notice.step, notice.digest()));
     Ok(notices)
 }

@@ -46,6 +46,7 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
+use crate::collect::CollectVec;
 use crate::protocol::{Digest, Key, PublicKey, Seat, Signed, State, StateFile, Terms};
 use crate::rules::{Revision, RuleSet};
 use crate::side::Side;
@@ -178,7 +179,7 @@ impl<R: RuleSet> Game<R> {
     pub fn side_played_by(&self, key: &Key) -> Result<Side, Error> {
         self.side_of(&key.public()).ok_or_else(|| {
             let seats = self.file.state.seats.iter().map(|(side, seat)| proof::who(*side, seat));
-            let seats = seats.collect::<Vec<_>>().join(" and ");
+            let seats = seats.collect_vec().join(" and ");
             Refusal::NotSeated { yours: key.public().fingerprint(), seats }.into()
         })
     }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::{Error, Offence, Proof, Refusal};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fault::Fault;
 use crate::limits;
 use crate::protocol::{
@@ -189,7 +190,7 @@ impl Post {
         let (kept, junk): (Vec<_>, Vec<_>) =
             all.partition(|(_, signer)| signer.is_some_and(|key| players.contains(&key)));
         (self.unreadable, self.claimed) = kept.into_iter().unzip();
-        junk.into_iter().map(|(skipped, _)| skipped).collect()
+        junk.into_iter().map(|(skipped, _)| skipped).collect_vec()
     }
 
     /// A game's host and, if anyone has joined, its guest: the one whom the host has answered or
@@ -208,7 +209,7 @@ impl Post {
         let answer = states.clone().find(|state| state.signer() == host);
         let seats = answer.into_iter().flat_map(|state| state.seats.values().map(|seat| seat.key));
         let mut guests = seats.chain(invitation.terms.opponent).chain(states.map(|s| s.signer()));
-        [host].into_iter().chain(guests.find(|key| *key != host)).collect()
+        [host].into_iter().chain(guests.find(|key| *key != host)).collect_vec()
     }
 
     /// Whether it has anything of a game beyond the invitation and those documents.
@@ -258,14 +259,14 @@ impl Post {
     /// are still shown for what they are.
     pub fn invitations(&self) -> Result<Vec<Invitation>, Error> {
         let mut games: SortedMap<_, _> = self.games.iter().collect();
-        let mut invitations: Vec<_> = (self.documents.iter())
+        let mut invitations = (self.documents.iter())
             .filter_map(|document| match document {
                 Document::Invite(invitation) => {
                     Some((games.remove(&invitation.game())?, invitation))
                 }
                 _ => None,
             })
-            .collect();
+            .collect_vec();
         invitations.arrange_by(|(game, invitation)| {
             (Reverse(game.mails), !self.is_under_way(invitation), game.order)
         });
@@ -275,7 +276,7 @@ impl Post {
                 None => self.unless_unreadable(Refusal::NoInvitation),
             });
         }
-        Ok(invitations.into_iter().map(|(_, invitation)| invitation.clone()).collect())
+        Ok(invitations.into_iter().map(|(_, invitation)| invitation.clone()).collect_vec())
     }
 
     /// The invitation to a game in which this key has signed something, to rebuild a lost folder.

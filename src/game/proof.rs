@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::collect::CollectVec;
 use crate::protocol::{Document, Seat};
 use crate::rules::{At, Mistake, Orders};
 use crate::side::Side;
@@ -76,7 +77,7 @@ impl Proof {
                 "opened other standing orders at step {step} than those signed before the dice"
             ),
             Offence::Fork => {
-                let both: Vec<_> = self.evidence.iter().map(|doc| doc.digest().short()).collect();
+                let both = self.evidence.iter().map(|doc| doc.digest().short()).collect_vec();
                 let both = both.join(" and ");
                 format!("signed two different {kind}s for step {step} ({both}), which is a fork")
             }

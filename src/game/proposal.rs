@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::position::{FIELD, Position};
 use super::step::Setting;
 use super::{Error, Game, Journal, Refusal, journal, load_rules, terrain};
+use crate::collect::CollectVec;
 use crate::fault::Fault;
 use crate::protocol::{Patch, Proposal, canon, lazy_table};
 use crate::rules::RuleSet;
@@ -168,5 +169,5 @@ impl<R: RuleSet> Game<R> {
 }
 
 fn labelled(label: &str, lines: Vec<String>) -> Vec<String> {
-    lines.into_iter().map(|line| format!("{label}.{line}")).collect()
+    lines.into_iter().map(|line| format!("{label}.{line}")).collect_vec()
 }

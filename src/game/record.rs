@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Journal, Post, Refusal, Slot, journal};
+use crate::collect::CollectVec;
 use crate::protocol::{Digest, Document, Key, PublicKey, Signed, Turn};
 
 /// How many turns that were taken back are remembered.
@@ -175,14 +176,14 @@ impl Record {
                 && self.repeats(it).is_err()
                 && !is_answered(it.digest())
         };
-        let replaced: Vec<_> = post.documents().iter().filter(is_replaced).cloned().collect();
+        let replaced = post.documents().iter().filter(is_replaced).cloned().collect_vec();
         replaced.iter().for_each(|turn| post.remove(turn));
-        replaced.iter().map(Document::step).collect()
+        replaced.iter().map(Document::step).collect_vec()
     }
 
     /// Those turns as they were when they were signed.
     pub(super) fn taken_back(&self, key: &Key) -> Vec<Signed<Turn>> {
-        self.taken_back.iter().filter_map(|turn| Signed::new(turn.clone(), key).ok()).collect()
+        self.taken_back.iter().filter_map(|turn| Signed::new(turn.clone(), key).ok()).collect_vec()
     }
 }
 

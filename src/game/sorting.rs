@@ -1,6 +1,7 @@
 //! Accounting for every document that did not join the chain.
 
 use super::{Error, Game, Journal, Post, Proof, Skip, Skipped, Slot, journal};
+use crate::collect::CollectVec;
 use crate::protocol::{Digest, Document, Notice, Signed};
 use crate::rules::RuleSet;
 use crate::sorted::SortedSet;
@@ -44,7 +45,7 @@ impl<R: RuleSet> Game<R> {
             Document::Notice(notice) if self.is_given_by_seat(notice) => Some(notice.clone()),
             _ => None,
         });
-        notices.collect()
+        notices.collect_vec()
     }
 
     /// Whether a seat gave it, with no more keys than he can have had turns.
@@ -162,5 +163,5 @@ pub(super) fn skipped(documents: &[Document], reason: Skip) -> impl Iterator<Ite
 /// A faulty document for a step that a resignation has left unplayed harms nobody.
 pub(super) fn excuse(proof: &mut Option<Proof>, last_step: u64) -> Vec<Skipped> {
     let moot = proof.take_if(|proof| !proof.forfeits() && proof.step > last_step);
-    moot.iter().flat_map(|proof| skipped(&proof.evidence, Skip::AfterTheEnd)).collect()
+    moot.iter().flat_map(|proof| skipped(&proof.evidence, Skip::AfterTheEnd)).collect_vec()
 }

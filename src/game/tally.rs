@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::PublicRoll;
+use crate::collect::CollectVec;
 use crate::side::Side;
 use crate::sorted::SortedMap;
 
@@ -39,7 +40,7 @@ impl Tally {
                 *count += 1;
             }
         }
-        tallies.into_values().collect()
+        tallies.into_values().collect_vec()
     }
 
     /// The average face.

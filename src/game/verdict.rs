@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::audit::Audit;
 use super::{Disclosure, Game, Proof};
+use crate::collect::CollectVec;
 use crate::protocol::{Notice, Signed};
 use crate::rules::{RuleSet, Score};
 use crate::side::Side;
@@ -93,7 +94,7 @@ impl<R: RuleSet> Game<R> {
             winner,
             ground,
             provisional: audit.unproved.iter().any(could_change),
-            holding_back: sides.filter(holds_back).collect(),
+            holding_back: sides.filter(holds_back).collect_vec(),
             overrides: self.overrides(&audit.disclosures),
         })
     }

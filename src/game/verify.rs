@@ -8,6 +8,7 @@ use super::{
     Verdict, journal,
 };
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::dice::Roll;
 use crate::parallel;
 use crate::protocol::{Digest, Document, Revealed};
@@ -178,8 +179,8 @@ impl<R: RuleSet> Chain<R> {
         if sorted.strays.is_empty() && sorted.rivals.is_empty() {
             return sorted.missing().map(Refusal::Gap);
         }
-        let mut all: Vec<_> =
-            [&sorted.rivals, &sorted.strays, &sorted.later].into_iter().flatten().collect();
+        let mut all =
+            [&sorted.rivals, &sorted.strays, &sorted.later].into_iter().flatten().collect_vec();
         all.arrange_by(|document| Slot::before(document));
         let name = |document: &&Document| {
             let side = self.game.as_ref().and_then(|game| game.side_of(&document.signer()));
@@ -188,7 +189,7 @@ impl<R: RuleSet> Chain<R> {
         };
         let named = all.iter().take(NAMED).map(name);
         let more = (all.len() > NAMED).then(|| format!("and {} more", all.len() - NAMED));
-        Some(Refusal::Strays(named.chain(more).collect::<Vec<_>>().join(", ")))
+        Some(Refusal::Strays(named.chain(more).collect_vec().join(", ")))
     }
 }
 

@@ -1,6 +1,7 @@
 //! A part of the map, written as hexes and rectangles.
 
 use super::{Board, Hex};
+use crate::collect::CollectVec;
 use crate::limits;
 use crate::sorted::SortedSet;
 
@@ -30,7 +31,7 @@ impl Area {
 
     /// The corners of its rectangles.
     pub fn corners(&self) -> Vec<Hex> {
-        self.0.iter().flat_map(|(first, last)| [*first, *last]).collect()
+        self.0.iter().flat_map(|(first, last)| [*first, *last]).collect_vec()
     }
 
     /// The area as a player would type it on that map.
@@ -39,7 +40,7 @@ impl Area {
             true => board.label(*first),
             false => format!("{} to {}", board.label(*first), board.label(*last)),
         });
-        parts.collect::<Vec<_>>().join(", ")
+        parts.collect_vec().join(", ")
     }
 }
 

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Board, Cell, Crossing, CrossingKind, Direction, Edge, EdgeKind, Hex, Hexside};
 use super::{FeatureKind, Place, PlaceKind, Road, RoadKind, Run, Sheet, Terrain};
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, each, require};
 use crate::limits;
 use crate::provenance::Provenance;
@@ -149,7 +150,7 @@ impl SheetFile {
             features: Default::default(),
             sides: [Hexside::default(); 6],
         });
-        Ok(sheet.first.through(sheet.last).zip(cells).collect())
+        Ok(sheet.first.through(sheet.last).zip(cells).collect_vec())
     }
 }
 
@@ -166,7 +167,7 @@ fn grid<T>(
         })?;
         Ok(row)
     })?;
-    Ok(rows.into_iter().flatten().collect())
+    Ok(rows.into_iter().flatten().collect_vec())
 }
 
 impl MapFile {

@@ -7,6 +7,7 @@ use mail_builder::mime::MimePart;
 use super::post::batches;
 use super::split::{Splitter, TooSmall, characters};
 use super::{MailError, armor, find, payloads};
+use crate::collect::CollectVec;
 use crate::protocol::{Document, Key};
 use crate::text::plain;
 use crate::view::layout::{Format, Page};
@@ -98,7 +99,7 @@ impl Letter {
         let fits = characters(&whole) <= limit;
         let texts = self.whole_or_split(whole, limit, headers, key)?;
         let drafts = (1..).zip(&texts).map(|(number, text)| part(number, texts.len(), text));
-        Ok(if fits { texts } else { drafts.collect() })
+        Ok(if fits { texts } else { drafts.collect_vec() })
     }
 
     /// `headers` is what each part will get beside its text.
@@ -113,9 +114,9 @@ impl Letter {
             return Ok(vec![whole]);
         }
         let mut words = self.readable().finish();
-        let mails: Vec<_> = (batches(&self.documents).into_iter())
+        let mails = (batches(&self.documents).into_iter())
             .map(|batch| Splitter::new(std::mem::take(&mut words), self.format, batch, key))
-            .collect();
+            .collect_vec();
         let parts = mails.iter().map(|mail| mail.parts(limit.saturating_sub(headers)));
         parts.collect::<Option<Vec<_>>>().map(|parts| parts.concat()).ok_or_else(|| {
             let split = mails.iter().map(Splitter::least).max().unwrap_or(0) + headers;

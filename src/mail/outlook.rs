@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use cfb::CompoundFile;
 use compressed_rtf::decompress_rtf;
 
+use crate::collect::CollectVec;
 use crate::limits::{ATTACHMENT_DEPTH, RICH_TEXT_BYTES};
 
 /// Finding an entry takes time in their number. A message has some hundreds.
@@ -35,7 +36,7 @@ pub(super) fn streams(file: &[u8]) -> Option<Vec<Stream>> {
     // Only streams that share their sectors can add up to more than the file.
     let (mut entries_left, mut bytes_left) = (ENTRIES, file.len());
     while let Some((storage, depth)) = storages.pop() {
-        let entries: Vec<_> = container.read_storage(storage).ok()?.take(ENTRIES + 1).collect();
+        let entries = container.read_storage(storage).ok()?.take(ENTRIES + 1).collect_vec();
         entries_left = entries_left.checked_sub(entries.len())?;
         for entry in entries {
             if !entry.is_stream() {

@@ -7,6 +7,7 @@
 use sha2::{Digest as _, Sha256};
 
 use super::Damage;
+use crate::collect::CollectVec;
 use crate::protocol::{Digest, Document, Key, PublicKey, Signature};
 
 /// The first bytes of a digest: enough to know a game or a document again.
@@ -40,7 +41,7 @@ impl Label {
         let chain = documents.iter().rfind(|document| !is_notice(document));
         let notices = documents.iter().rev().filter(is_notice).take(MARKED_NOTICES);
         let marked = documents.first().into_iter().chain(chain).chain(notices);
-        let mut marks: Vec<_> = marked.map(|document| mark(document.digest())).collect();
+        let mut marks = marked.map(|document| mark(document.digest())).collect_vec();
         marks.dedup();
         let step = documents.iter().map(Document::step).max().unwrap_or(0);
         Label {
@@ -117,11 +118,12 @@ fn branch(left: &Node, right: &Node) -> Node {
 
 /// The bytes of a part for each piece, of which there are 1 to 65,535.
 pub(super) fn write(label: Label, pieces: &[&[u8]], key: Option<&Key>) -> (Head, Vec<Vec<u8>>) {
-    let mut level: Vec<_> = pieces.iter().map(|piece| leaf(piece)).collect();
+    let mut level = pieces.iter().map(|piece| leaf(piece)).collect_vec();
     level.resize(pieces.len().next_power_of_two(), Node::default());
     let mut levels = Vec::new();
     while level.len() > 1 {
-        let above = level.as_chunks().0.iter().map(|[left, right]| branch(left, right)).collect();
+        let above =
+            level.as_chunks().0.iter().map(|[left, right]| branch(left, right)).collect_vec();
         levels.push(std::mem::replace(&mut level, above));
     }
     let mut head = Head { label, count: pieces.len() as u16, root: level[0], signature: None };
@@ -137,7 +139,7 @@ pub(super) fn write(label: Label, pieces: &[&[u8]], key: Option<&Key>) -> (Head,
         bytes.extend(first::<CHECK_BYTES>(&Sha256::digest(&bytes)));
         bytes
     };
-    let parts = pieces.iter().enumerate().map(part).collect();
+    let parts = pieces.iter().enumerate().map(part).collect_vec();
     (head, parts)
 }
 

@@ -10,6 +10,7 @@ use super::find::{Found, find_within};
 use super::part::{Part, mark};
 use super::{BeaconFinds, Damage, MailError, Unfinished};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fault::Fault;
 use crate::game::{self, Post};
 use crate::limits::{BLOCK_BYTES, DOCUMENT_BYTES, POST_MEMORY, UNREADABLE};
@@ -44,13 +45,13 @@ impl ReadError {
 
 /// What a block carries for these documents.
 pub fn payload(documents: &[Document]) -> Vec<u8> {
-    let each: Vec<_> = documents.iter().map(|one| canon::canon(&one.to_value())).collect();
+    let each = documents.iter().map(|one| canon::canon(&one.to_value())).collect_vec();
     format!("[{}]", each.join(",")).into_bytes()
 }
 
 /// The same for a whole game, in as many blocks as keep each well within the limits.
 pub fn payloads(documents: &[Document]) -> Vec<Vec<u8>> {
-    batches(documents).into_iter().map(payload).collect()
+    batches(documents).into_iter().map(payload).collect_vec()
 }
 
 /// The documents of each of those blocks.
@@ -119,14 +120,14 @@ impl Reader {
     /// The mails that lack parts, in the order that they came. One is left out if its documents
     /// came some other way, in the post or as `held`.
     pub fn unfinished(&self, post: &Post, held: &[Document]) -> Vec<&Unfinished> {
-        let mut mails: Vec<_> = self.mails.values().flatten().collect();
+        let mut mails = self.mails.values().flatten().collect_vec();
         if !mails.is_empty() {
             let digests = post.digests().chain(held.iter().map(Document::digest));
             let known: SortedSet<_> = digests.map(mark).collect();
             mails.retain(|(_, mail)| mail.head.label.documents.iter().any(|m| !known.contains(m)));
             mails.arrange_by(|(order, _)| *order);
         }
-        mails.into_iter().map(|(_, mail)| mail).collect()
+        mails.into_iter().map(|(_, mail)| mail).collect_vec()
     }
 
     fn find(&mut self, file: &[u8]) -> Result<Found, MailError> {
@@ -149,7 +150,7 @@ impl Reader {
         self.keep(memory)?;
         let Some((_, mail)) = whole else { return Ok(Ok(())) };
         self.memory -= mail.pieces.values().map(|piece| piece.len() + PART_MEMORY).sum::<usize>();
-        let stream: Vec<u8> = mail.pieces.into_values().flatten().collect();
+        let stream: Vec<u8> = mail.pieces.into_values().flatten().collect_vec();
         match self.budget.inflate(&stream) {
             Ok(payload) => self.block(post, &payload),
             Err(damage) => Ok(Err(damage)),

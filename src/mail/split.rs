@@ -5,6 +5,7 @@ use super::divide::divide;
 use super::letter::hides_marker;
 use super::part::{self, Label};
 use super::post::payload;
+use crate::collect::CollectVec;
 use crate::protocol::{Document, Key};
 use crate::view::layout::{Format, Page};
 
@@ -80,7 +81,7 @@ impl<'a> Splitter<'a> {
             let words = if hides_marker(words) { "" } else { words };
             self.text(&heading(number, shares.len(), &head.name()), words, &bytes)
         });
-        Some(texts.collect())
+        Some(texts.collect_vec())
     }
 
     fn text(&self, heading: &str, words: &str, bytes: &[u8]) -> String {

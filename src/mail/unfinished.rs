@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::part::{Head, mark};
+use crate::collect::CollectVec;
 use crate::game::Post;
 use crate::protocol::{Digest, Document, PublicKey};
 
@@ -37,7 +38,7 @@ impl Whose {
             _ => None,
         });
         let seats = match latest {
-            Some(state) => state.seats.values().map(|seat| seat.key).collect(),
+            Some(state) => state.seats.values().map(|seat| seat.key).collect_vec(),
             None => post.players(game, held),
         };
         let step = latest.map_or(0, |state| state.step);
@@ -77,14 +78,14 @@ impl Unfinished {
         let count = u32::from(self.head.count);
         let present = || self.pieces.keys().map(|number| u32::from(*number));
         let gaps = [0].into_iter().chain(present()).zip(present().chain([count + 1]));
-        let mut runs: Vec<_> = gaps
+        let mut runs = gaps
             .filter_map(|(before, after)| match after - before {
                 1 => None,
                 2 => Some(format!("{}", before + 1)),
                 3 => Some(format!("{}, {}", before + 1, before + 2)),
                 _ => Some(format!("{} to {}", before + 1, after - 1)),
             })
-            .collect();
+            .collect_vec();
         if runs.len() > RUNS_NAMED {
             runs.splice(RUNS_NAMED.., ["and more".to_owned()]);
         }

@@ -2,6 +2,7 @@
 
 use super::spelling::list;
 use super::{Bearer, Error, Named, Presence};
+use crate::collect::CollectVec;
 use crate::rules::{FormationId, Scope, UnitId};
 use crate::text::excerpt;
 
@@ -23,13 +24,13 @@ impl<'n> Meaning<'n> {
 
     /// All who stand in a hex.
     pub(super) fn stack(hex: &str, units: &[&'n Bearer]) -> Self {
-        let found = units.iter().map(|unit| (*unit, false)).collect();
+        let found = units.iter().map(|unit| (*unit, false)).collect_vec();
         Meaning { plural: true, ..Meaning::new(hex, found) }
     }
 
     /// A formation's counters of one kind; those that are left, if any are.
     pub(super) fn possession(typed: &str, units: Vec<&'n Bearer>, plural: bool) -> Self {
-        let found = units.into_iter().map(|unit| (unit, false)).collect();
+        let found = units.into_iter().map(|unit| (unit, false)).collect_vec();
         Meaning { plural, is_possession: true, ..Meaning::new(typed, found) }
             .prefer(|unit| unit.presence != Presence::Absent)
             .prefer(|unit| unit.presence == Presence::Present)
@@ -61,7 +62,7 @@ impl<'n> Meaning<'n> {
     fn foremost(&self) -> Vec<&'n Bearer> {
         let all_yield = self.found.iter().all(|(_, yields)| *yields);
         let kept = self.found.iter().filter(|(_, yields)| all_yield || !yields);
-        kept.map(|(bearer, _)| *bearer).collect()
+        kept.map(|(bearer, _)| *bearer).collect_vec()
     }
 
     /// The first of them, if it makes no difference `which` is taken.

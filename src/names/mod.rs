@@ -14,6 +14,7 @@ pub use bearer::{Bearer, Fit, Named, Presence, kind_words};
 pub use meaning::Meaning;
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, Hex};
 use crate::rules::{CounterKind, FormationId, Scope, UnitId};
 use crate::side::Side;
@@ -102,7 +103,7 @@ impl Names {
     /// These, the names on the map, and the words for a whole army and its arms.
     pub fn new(board: &Board, bearers: impl IntoIterator<Item = Bearer>) -> Names {
         let labels = board.places.iter().map(|place| Bearer::label(board, place));
-        let bearers = bearers.into_iter().chain(labels).chain(Bearer::arms()).collect();
+        let bearers = bearers.into_iter().chain(labels).chain(Bearer::arms()).collect_vec();
         Names { bearers, claims: OnceLock::new() }
     }
 
@@ -143,9 +144,9 @@ impl Names {
         let claims = self.claims().get(key).into_iter().flatten();
         let claims = claims.filter(|claim| wanted(&self.bearers[claim.bearer]));
         let best = claims.clone().map(|claim| claim.rank).min();
-        let mut claims: Vec<_> = claims.filter(|claim| Some(claim.rank) == best).collect();
+        let mut claims = claims.filter(|claim| Some(claim.rank) == best).collect_vec();
         claims.dedup_by_key(|claim| claim.bearer);
-        claims.into_iter().map(|claim| (&self.bearers[claim.bearer], claim.yields)).collect()
+        claims.into_iter().map(|claim| (&self.bearers[claim.bearer], claim.yields)).collect_vec()
     }
 
     /// What some words of an order stand for; none if they are no name. Typed exactly, an id means
@@ -195,13 +196,13 @@ impl Names {
     /// and their leaders, headquarters and wagons never.
     fn arm_of(&self, formation: FormationId, kind: CounterKind) -> Vec<&Bearer> {
         let of_kind = || self.bearers.iter().filter(|unit| unit.kind == Some(kind));
-        let own: Vec<_> = of_kind().filter(|unit| unit.listed_in == Some(formation)).collect();
+        let own = of_kind().filter(|unit| unit.listed_in == Some(formation)).collect_vec();
         let has_own_guns = kind == CounterKind::Artillery
             && own.iter().any(|unit| unit.presence != Presence::Absent);
         if has_own_guns || !kind.fights() {
             return own;
         }
-        of_kind().filter(|unit| unit.serves_in.contains(&formation)).collect()
+        of_kind().filter(|unit| unit.serves_in.contains(&formation)).collect_vec()
     }
 
     /// What a command's argument stands for: a name, or `name@hex`.
@@ -211,7 +212,7 @@ impl Names {
         if let Some((name, hex)) = typed.split_once('@') {
             let hex = board.parse(hex.trim()).map_err(no_hex)?;
             let there = self.bearers.iter().filter(|unit| unit.hexes.contains(&hex));
-            let there: Vec<_> = there.filter(|unit| among.holds(unit)).collect();
+            let there = there.filter(|unit| among.holds(unit)).collect_vec();
             return self.pick(name.trim(), &there, &board.label(hex), among);
         }
         if let Some(meaning) = self.meaning(typed, among) {
@@ -221,7 +222,7 @@ impl Names {
         let letters = bare(typed);
         let spelt = |bearer: &&Bearer| among.holds(bearer) && bearer.is_spelt(&letters);
         let found = self.bearers.iter().filter(spelt);
-        let found: Vec<_> = found.map(|one| (one, one.presence != Presence::Present)).collect();
+        let found = found.map(|one| (one, one.presence != Presence::Present)).collect_vec();
         match board.parse(typed) {
             _ if !found.is_empty() => Ok(Meaning::new(typed, found)),
             Err(why) if looks_like_hex(typed) => Err(no_hex(why)),
@@ -268,7 +269,7 @@ impl Names {
             words.chain([&unit.id[..], &unit.name]).any(|word| key(word).starts_with(&typed))
         };
         let found = there.iter().filter(|unit| is_named(unit) || begins(unit));
-        let found: Vec<_> = found.map(|unit| (*unit, false)).collect();
+        let found = found.map(|unit| (*unit, false)).collect_vec();
         if found.is_empty() {
             let titles = list(there.iter().map(|unit| unit.title()), "and");
             let cause = format!("there is no `{}` in {hex}", excerpt(name));

@@ -1,5 +1,7 @@
 //! Names as people spell and misspell them.
 
+use crate::collect::CollectVec;
+
 /// The most things that a message lists.
 const LISTED: usize = 6;
 
@@ -66,7 +68,7 @@ pub fn nearest<'w>(typed: &str, words: impl IntoIterator<Item = &'w str>) -> Opt
 
 /// Such as `a, b or c`, cut short if there are many.
 pub fn list(items: impl IntoIterator<Item = String>, last_joint: &str) -> String {
-    let mut items: Vec<_> = items.into_iter().collect();
+    let mut items = items.into_iter().collect_vec();
     if items.len() > LISTED + 1 {
         let more = items.split_off(LISTED).len();
         items.push(format!("{more} more"));

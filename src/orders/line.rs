@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{OrderFile, Quote, QuotedMistake};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::limits;
 use crate::rules::Mistake;
 use crate::text::{excerpt, is_invisible, plain};
@@ -88,7 +89,7 @@ pub fn statements<'l, 'a, S>(
 }
 
 fn split(line: &Line<'_>) -> Result<Vec<Token>, Box<QuotedMistake>> {
-    let chars: Vec<char> = line.text.chars().collect();
+    let chars: Vec<char> = line.text.chars().collect_vec();
     let parts = |at: usize| match chars[at] {
         // The colon of a time belongs to its word.
         ':' => {

@@ -5,6 +5,7 @@
 //! assaults. `remark` is words in quotes, or nothing. Any other kind names one of
 //! [`Phrases::lists`], whose entries may have blanks of their own.
 
+use crate::collect::CollectVec;
 use crate::sorted::SortedMap;
 use crate::view::Entry;
 
@@ -138,7 +139,7 @@ impl Phrases {
     /// Adds to what a kind of blank may be.
     pub(crate) fn list(&mut self, kind: &'static str, rows: &[Row]) {
         let own = |(label, words): &Row| ((*label).to_owned(), words.replace('@', &self.handle));
-        self.list_named(kind, rows.iter().map(own).collect());
+        self.list_named(kind, rows.iter().map(own).collect_vec());
     }
 
     /// The same for units, formations or figures of this game.

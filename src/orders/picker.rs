@@ -3,6 +3,7 @@
 use chacha20::ChaCha20Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
 
+use crate::collect::CollectVec;
 use crate::hexmap::Direction;
 
 /// The same seed gives the same choices.
@@ -23,7 +24,7 @@ impl Picker {
     }
 
     pub fn pick<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
-        let mut items: Vec<_> = items.into_iter().collect();
+        let mut items = items.into_iter().collect_vec();
         (!items.is_empty()).then(|| items.swap_remove(self.below(items.len())))
     }
 

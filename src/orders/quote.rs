@@ -1,6 +1,7 @@
 //! A mistake in typed orders, shown with its line and what would be legal.
 
 use super::{Quote, QuotedMistake};
+use crate::collect::CollectVec;
 use crate::text::{is_invisible, plain};
 use crate::view::layout::wrap;
 
@@ -38,7 +39,7 @@ fn quotation(quote: &Quote) -> Vec<String> {
         let carets = "^".repeat(range.len().clamp(1, WINDOW));
         format!("{INDENT}{gap}{carets} {}", plain(words)).trim_end().to_owned()
     });
-    std::iter::once(line).chain(mark).collect()
+    std::iter::once(line).chain(mark).collect_vec()
 }
 
 #[cfg(test)]

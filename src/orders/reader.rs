@@ -3,6 +3,7 @@
 use super::QuotedMistake;
 use super::line::{Cursor, Line, Span};
 use super::subjects::with_his_men;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::names::spelling::{key, list, looks_like_hex, nearest};
 use crate::names::{self, Among, Meaning, Named, Names, kind_words};
@@ -69,7 +70,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
     /// The next so many words.
     fn phrase(&self, count: usize) -> String {
         let words = self.words.rest().iter().take(count).map(|token| token.text.as_str());
-        words.collect::<Vec<_>>().join(" ")
+        words.collect_vec().join(" ")
     }
 
     /// The longest name that comes next: its tokens, and what it means.
@@ -231,7 +232,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
     pub fn named(&mut self, army: Army) -> Result<Vec<Scope>, Box<QuotedMistake>> {
         let (start, among) = (self.words.span(1).start, self.among(army));
         let scopes = |meaning: Meaning<'r>| {
-            Ok(meaning.all()?.into_iter().filter_map(|bearer| bearer.scope()).collect())
+            Ok(meaning.all()?.into_iter().filter_map(|bearer| bearer.scope()).collect_vec())
         };
         let known = self.name_length(among);
         let signed = self.words.rest().get(known).is_some_and(|token| token.text == "@");
@@ -248,7 +249,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
         let there = field.units_in(hex).into_iter();
         let there =
             there.filter(|unit| (field.badge(*unit).side == field.mover()) == (army == Army::Own));
-        let there: Vec<_> = there.filter_map(|unit| names.bearer(Scope::Unit(unit))).collect();
+        let there = there.filter_map(|unit| names.bearer(Scope::Unit(unit))).collect_vec();
         let picked = names.pick(&name, &there, &field.map().label(hex), among).and_then(scopes);
         picked.map_err(|error| self.misnamed(start..self.words.last_span().end, error))
     }
@@ -369,7 +370,7 @@ impl<'r, F: Lineup> Reader<'r, F> {
                 "name troops or guns, or a hex",
             ));
         }
-        Ok(units.into_iter().map(Target::Unit).collect())
+        Ok(units.into_iter().map(Target::Unit).collect_vec())
     }
 
     /// One hex, or one enemy unit that is on the map.

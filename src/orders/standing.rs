@@ -2,6 +2,7 @@
 
 use super::choices;
 use super::subjects::{goes_along, with_his_men};
+use crate::collect::CollectVec;
 use crate::names::kind_words;
 use crate::rules::{
     CounterKind, Instruction, Lineup, Mistake, Precept, Scope, Setting, Target, UnitId, refuse,
@@ -16,7 +17,8 @@ impl Standing {
     pub fn of(lines: &[String], battle: &impl Setting, gone: impl Fn(UnitId) -> bool) -> Standing {
         let read = lines.iter().filter_map(|line| Instruction::read(line, battle).ok());
         Standing(
-            read.filter(|each| !matches!(each.scope, Scope::Unit(unit) if gone(unit))).collect(),
+            read.filter(|each| !matches!(each.scope, Scope::Unit(unit) if gone(unit)))
+                .collect_vec(),
         )
     }
 
@@ -32,7 +34,7 @@ impl Standing {
     }
 
     pub fn spell(&self, battle: &impl Setting) -> Vec<String> {
-        self.0.iter().map(|instruction| instruction.spell(battle.roster())).collect()
+        self.0.iter().map(|instruction| instruction.spell(battle.roster())).collect_vec()
     }
 }
 
@@ -63,7 +65,7 @@ pub fn instructions(field: &impl Lineup, who: &[Scope], precepts: &[Precept]) ->
         Some(Instruction { scope, precept: precept.clone() })
     };
     let pairs = who.iter().flat_map(|scope| precepts.iter().map(move |precept| (*scope, precept)));
-    pairs.filter_map(|(scope, precept)| told(scope, precept)).collect()
+    pairs.filter_map(|(scope, precept)| told(scope, precept)).collect_vec()
 }
 
 /// A precept as a player would type it.
@@ -83,7 +85,7 @@ pub(super) fn spell(field: &impl Lineup, precept: &Precept) -> String {
         }
         Precept::Face(side) => format!("reface {side}"),
         Precept::Fire(targets, only) => {
-            let names: Vec<_> = targets.iter().map(|target| name(field, *target)).collect();
+            let names = targets.iter().map(|target| name(field, *target)).collect_vec();
             format!("fire {} {}", names.join(" else "), if *only { "only" } else { "else nearest" })
         }
     }
@@ -106,7 +108,7 @@ pub fn lines(
     let line = |(scope, precepts): (Scope, Vec<String>)| {
         format!("standing {} {}", handle(scope), precepts.join("; "))
     };
-    grouped(spelt).into_iter().map(line).collect()
+    grouped(spelt).into_iter().map(line).collect_vec()
 }
 
 /// The refusal of an order to fire that nobody can carry out. `alone` is the one unit that was

@@ -2,6 +2,7 @@
 
 use super::QuotedMistake;
 use super::reader::{Army, Reader};
+use crate::collect::CollectVec;
 use crate::rules::{CounterKind, Lineup, Scope, UnitId};
 
 /// The words that join names in a list.
@@ -99,7 +100,7 @@ impl<F: Lineup> Reader<'_, F> {
         // A leader may have orders of his own beside those for his men.
         let both = named.iter().flat_map(|scope| [*scope, addressed(self.field, &named, *scope)]);
         Ok(match standing && self.words.skip(&CLEAR) {
-            true => Addressees::Released(both.map(Some).collect()),
+            true => Addressees::Released(both.map(Some).collect_vec()),
             false => Addressees::Told(named),
         })
     }

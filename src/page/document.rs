@@ -4,6 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::collect::CollectVec;
 use crate::text;
 use crate::view::map;
 
@@ -57,7 +58,7 @@ pub fn is_replay(file: &str) -> bool {
 fn assemble(title: &str, own: &[&str], allowed: &str, data: &Value) -> String {
     // In one script the modules need no imports, which is why each of those keeps to one line.
     let lines = SHARED.iter().chain(own).flat_map(|module| module.lines());
-    let script = lines.filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n");
+    let script = lines.filter(|line| !line.starts_with("import ")).collect_vec().join("\n");
     // A browser turns every line end into a line feed before it hashes.
     let style = (map::style() + include_str!("web/page.css")).replace("\r\n", "\n");
     let hash = |source: &str| BASE64_STANDARD.encode(Sha256::digest(source));

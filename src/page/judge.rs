@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Call, Error, other, post, words};
+use crate::collect::CollectVec;
 use crate::game::{self, Refusal};
 use crate::limits::USUAL_BEACON_MINUTES;
 use crate::player::{
@@ -61,7 +62,7 @@ fn game(call: &Call<'_>, evidence: &Evidence) -> Result<Value, Error> {
 
 fn settled(settlement: &Settlement) -> Value {
     let lacking = settlement.rolls.iter().filter(|roll| roll.signature.is_none());
-    let mut lacking: Vec<_> = lacking.map(|roll| roll.asked.request().round.address()).collect();
+    let mut lacking = lacking.map(|roll| roll.asked.request().round.address()).collect_vec();
     lacking.dedup();
     let unposted = settlement.rolls.iter().filter(|roll| !roll.has_result_post);
     json!({
@@ -91,7 +92,7 @@ pub fn beacon(call: &Call<'_>) -> Result<Value, Error> {
     let asked = match ask_beacon(call.signer()?, requests, note, now, USUAL_BEACON_MINUTES) {
         Err(player::Error::Mistakes(all)) => {
             let told = all.iter().map(|it| format!("{}. {}", plain(&it.cause), it.remedy));
-            return Err(Error::Other(told.collect::<Vec<_>>().join("\n")));
+            return Err(Error::Other(told.collect_vec().join("\n")));
         }
         asked => asked?,
     };

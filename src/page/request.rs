@@ -4,6 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use super::Error;
+use crate::collect::CollectVec;
 use crate::limits::TYPED_FILE_BYTES;
 use crate::orders::OrderFile;
 use crate::player::{Delivery, File, Warning};
@@ -35,7 +36,7 @@ impl Request {
 
     pub fn texts(&self, field: &str) -> Vec<String> {
         let all = self.0[field].as_array().into_iter().flatten();
-        all.filter_map(Value::as_str).map(str::to_owned).collect()
+        all.filter_map(Value::as_str).map(str::to_owned).collect_vec()
     }
 
     /// The orders in `text`.

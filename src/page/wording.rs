@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::collect::CollectVec;
 use crate::text::plain_lines;
 
 /// What a message may tell him to run, and how the page does the same.
@@ -24,7 +25,7 @@ const BY_CLICKS: [(&str, &str); 12] = [
 pub fn words(told: &dyn Display) -> String {
     let told = told.to_string().replace("this folder", "this copy");
     let ways = BY_CLICKS.iter().filter(|(command, _)| told.contains(command));
-    let ways: Vec<_> = ways.map(|(_, way)| *way).collect();
+    let ways = ways.map(|(_, way)| *way).collect_vec();
     let told = plain_lines(&told, "\n");
     if ways.is_empty() { told } else { format!("{told} (on this page, {})", ways.join("; ")) }
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::drafts::{base_name, order_lines};
 use super::mover::Mover;
 use super::{Error, File, Player, holds_key};
+use crate::collect::CollectVec;
 use crate::limits;
 use crate::orders::{OrderFile, Stamp};
 use crate::protocol::{Attachment, Digest, Document};
@@ -38,7 +39,7 @@ fn copy_name(step: u64, file: &Attachment) -> String {
 impl<R: Rules> Player<'_, R> {
     /// The copies of the files that must go with the outbox.
     pub fn attachments(&self) -> Result<Vec<PathBuf>, Error> {
-        Ok(self.attachment_names()?.iter().map(|name| self.files.path(name)).collect())
+        Ok(self.attachment_names()?.iter().map(|name| self.files.path(name)).collect_vec())
     }
 
     /// The same with their bytes, for a player who has no folder to find them in.

@@ -1,6 +1,7 @@
 //! The mail that a player hands over at one time, and which game it is about.
 
 use super::{Error, File, Warning};
+use crate::collect::CollectVec;
 use crate::game::{self, Post, Refusal};
 use crate::mail::{Damage, MailError, ReadError, Reader, Unfinished, Whose};
 use crate::protocol::{Digest, Document, Invitation, PublicKey};
@@ -150,7 +151,7 @@ impl Delivery {
         let all = self.post.invitations().map_err(|error| self.or_missing_part(error))?;
         let id = id.unwrap_or_default().trim().to_ascii_lowercase();
         let meant = |invitation: &&Invitation| invitation.game().to_string().starts_with(&id);
-        let chosen: Vec<_> = all.iter().filter(meant).cloned().collect();
+        let chosen = all.iter().filter(meant).cloned().collect_vec();
         match chosen.is_empty() {
             false => Ok(chosen),
             true if self.lacks_parts() => Err(self.or_missing_part(Refusal::NoInvitation).into()),
@@ -226,7 +227,7 @@ fn refusal(mails: &[&Unfinished]) -> Option<Refusal> {
 }
 
 fn list(invitations: &[Invitation]) -> String {
-    invitations.iter().take(NAMED).map(describe).collect::<Vec<_>>().join("\n")
+    invitations.iter().take(NAMED).map(describe).collect_vec().join("\n")
 }
 
 /// A game in one harmless line.

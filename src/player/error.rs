@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::collect::CollectVec;
 use crate::game::{self, Refusal, Skipped};
 use crate::limits::ATTACHMENTS;
 use crate::mail::{Damage, ReadError};
@@ -292,6 +293,6 @@ impl Warning {
         let more = junk.len().checked_sub(MOST_JUNK).filter(|more| *more > 0);
         let shown = junk.iter().take(MOST_JUNK).map(Warning::to_string);
         let shown = shown.chain(more.map(|more| format!("passed over {more} more")));
-        shown.chain(own.iter().map(Warning::to_string)).collect()
+        shown.chain(own.iter().map(Warning::to_string)).collect_vec()
     }
 }

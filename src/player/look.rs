@@ -1,6 +1,7 @@
 //! Looking at a game: where it stands, its past steps, and its owner's secrets.
 
 use super::{Error, Player};
+use crate::collect::CollectVec;
 use crate::game::{self, Draft, Game, Ground, Override, Owed, Papers, Refusal, Status, Step};
 use crate::limits::DOCUMENT_BYTES;
 use crate::protocol::{Document, StateFile};
@@ -31,7 +32,10 @@ pub struct Overview {
 
 /// Uses of `override`, each with its order in the game's own words.
 pub(super) fn told_overrides<R: Rules>(game: &Game<R>, overrides: &[Override]) -> Vec<Override> {
-    overrides.iter().map(|it| Override { order: game.rules().disclose(&it.order), ..*it }).collect()
+    overrides
+        .iter()
+        .map(|it| Override { order: game.rules().disclose(&it.order), ..*it })
+        .collect_vec()
 }
 
 impl<R: Rules> Player<'_, R> {
@@ -53,7 +57,7 @@ impl<R: Rules> Player<'_, R> {
             },
             disputes: self.files.disputes()?,
             survey: rules.survey(position),
-            units: rules.counters(position).into_iter().map(placed).collect(),
+            units: rules.counters(position).into_iter().map(placed).collect_vec(),
             secrets: self.secrets()?,
             status,
         })

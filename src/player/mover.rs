@@ -2,6 +2,7 @@
 
 use super::drafts::order_lines;
 use super::{Error, Player};
+use crate::collect::CollectVec;
 use crate::game::{Game, Papers, Refusal};
 use crate::orders::options::{Odds, Options};
 use crate::orders::phrase::Phrases;
@@ -54,7 +55,7 @@ impl<'a, R: Rules> Mover<'a, R> {
     /// What a text of unknown kind orders once its faulty lines are left out, and in how many lines.
     pub fn salvage(&self, text: &str) -> Option<(Orders, usize)> {
         const TRIES: usize = 4;
-        let mut lines: Vec<_> = text::lines(text).collect();
+        let mut lines = text::lines(text).collect_vec();
         for _ in 0..TRIES {
             let file = [OrderFile { name: String::new(), text: lines.join("\n") }];
             match self.game.rules().compile(&self.desk(), &file) {

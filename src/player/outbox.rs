@@ -1,6 +1,7 @@
 //! The letter that a player sends, with its readable part.
 
 use super::{Error, Player, Warning};
+use crate::collect::CollectVec;
 use crate::game::{self, Journal};
 use crate::mail::{self, Letter};
 use crate::protocol::{Document, Invitation};
@@ -61,7 +62,7 @@ impl<R: Rules> Player<'_, R> {
                 subject: "There is nothing new here: all of it has been answered.".into(),
                 body: String::new(),
                 format,
-                documents: last.into_iter().collect(),
+                documents: last.into_iter().collect_vec(),
             });
         }
         let (subject, host) = match self.game() {
@@ -87,7 +88,7 @@ impl<R: Rules> Player<'_, R> {
         if host != Side::Host {
             return Ok(fit_to_post(letter, &reports));
         }
-        let results: Vec<_> = reports.into_iter().map(|report| report.account.summary).collect();
+        let results = reports.into_iter().map(|report| report.account.summary).collect_vec();
         let asked = self.asked(&letter.documents);
         Ok(fit_to_chat(letter, &results.join(" "), &asked))
     }
@@ -97,8 +98,7 @@ impl<R: Rules> Player<'_, R> {
         let told = documents.iter().map(|document| match (document, &self.game) {
             (Document::Invite(invitation), _) => how_to_join(invitation).join(" "),
             (Document::Turn(turn), Some(game)) => {
-                let lines: Vec<_> =
-                    turn.orders.iter().map(|it| game.rules().disclose(it)).collect();
+                let lines = turn.orders.iter().map(|it| game.rules().disclose(it)).collect_vec();
                 let is_roll =
                     |line: &String| !VERBS.contains(&line.split(' ').next().unwrap_or(""));
                 let verb = if lines.iter().all(is_roll) { "roll" } else { "play" };
@@ -109,7 +109,7 @@ impl<R: Rules> Player<'_, R> {
             }
             _ => String::new(),
         });
-        told.collect::<Vec<_>>().join(" ")
+        told.collect_vec().join(" ")
     }
 }
 

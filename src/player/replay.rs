@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Error, Evidence, Player, Warning};
+use crate::collect::CollectVec;
 use crate::game::{self, Game, Progress, Refusal};
 use crate::rule_sets::Rules;
 use crate::sorted::SortedMap;
@@ -47,7 +48,7 @@ impl Evidence {
                 scene: Scene::after(&step).ok_or(Error::NoMap)?,
                 vp: vp(&step.after),
                 report: Report::of(&step, None).map_err(Error::Unanswered)?,
-                revealed: secret.map(|order| step.after.rules().disclose(order)).collect(),
+                revealed: secret.map(|order| step.after.rules().disclose(order)).collect_vec(),
             });
             replay.enact(&Beat::all(&step));
             progress(Progress { done: last + step.number(), total: 2 * last });

@@ -1,6 +1,7 @@
 //! Every request of a dice game, with its faces and results, for somebody who has no key.
 
 use super::{Error, Evidence};
+use crate::collect::CollectVec;
 use crate::game::{Journal, Slot, Step};
 use crate::protocol::{Document, Revealed};
 use crate::rule_sets::dice::report::Record;
@@ -59,7 +60,7 @@ impl Evidence {
             let read = |(place, line): (_, &String)| {
                 Some(Record::waiting(place, &game.rules().read(line).ok()?))
             };
-            let lines: Vec<_> = asked.filter_map(read).collect();
+            let lines = asked.filter_map(read).collect_vec();
             let (step, mover) = (turn.step, turn.side);
             turns.extend((!lines.is_empty()).then_some(RolledTurn {
                 step,

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use sha2::{Digest as _, Sha256};
 
 use super::Digest;
+use crate::collect::CollectVec;
 use crate::fault::{self, Fault, Within, require};
 use crate::limits::{self, LARGEST_INTEGER};
 
@@ -47,7 +48,7 @@ pub(super) fn fields(table: &Map<String, Value>) -> impl Iterator<Item = (&Strin
 fn by_key<'a, T>(
     fields: impl Iterator<Item = (&'a String, T)>,
 ) -> impl Iterator<Item = (&'a String, T)> {
-    let mut fields: Vec<_> = fields.collect();
+    let mut fields = fields.collect_vec();
     fields.sort_unstable_by_key(|(key, _)| *key);
     fields.into_iter()
 }

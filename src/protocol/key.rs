@@ -11,6 +11,7 @@ use zeroize::{Zeroize, Zeroizing};
 
 use super::bytes::{from_hex, write_hex, written_as_text};
 use super::{Digest, Signature, toml_text};
+use crate::collect::CollectVec;
 use crate::{limits, text};
 
 /// Why a key or a key file cannot be used. No message quotes the file, which holds the secret.
@@ -44,7 +45,7 @@ impl PublicKey {
     /// Six groups of four digits, for two players to compare by another route than the mail.
     pub fn fingerprint(&self) -> String {
         let hash = Digest::of(format!("adjutant/1/fingerprint {self}"));
-        hash.0.chunks(2).take(6).map(hex::encode).collect::<Vec<_>>().join(" ")
+        hash.0.chunks(2).take(6).map(hex::encode).collect_vec().join(" ")
     }
 
     /// Whether this key signed that digest, by the strict check.

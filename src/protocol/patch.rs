@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{canon, toml_text};
+use crate::collect::CollectVec;
 use crate::fault::Fault;
 use crate::limits;
 
@@ -131,7 +132,7 @@ fn tell(old: Option<&Value>, new: Option<&Value>) -> Vec<String> {
     let shown = toml_text::inline;
     match (old, new) {
         (Some(Value::Array(old)), Some(Value::Array(new))) => {
-            splice(&old.iter().map(shown).collect::<Vec<_>>(), new.iter().map(shown).collect())
+            splice(&old.iter().map(shown).collect_vec(), new.iter().map(shown).collect_vec())
         }
         (Some(Value::String(old)), Some(Value::String(new)))
             if old.contains('\n') && old.split('\n').count() == new.split('\n').count() =>
@@ -141,11 +142,11 @@ fn tell(old: Option<&Value>, new: Option<&Value>) -> Vec<String> {
                 let (old, new) = (toml_text::quoted(old), toml_text::quoted(new));
                 format!("line {row}, {old} becomes {new}")
             });
-            told.collect()
+            told.collect_vec()
         }
         (Some(old), Some(new)) => vec![format!("{} becomes {}", shown(old), shown(new))],
         (Some(old), None) => vec![format!("{} is removed", shown(old))],
-        (None, new) => new.map(|new| format!("{} is added", shown(new))).into_iter().collect(),
+        (None, new) => new.map(|new| format!("{} is added", shown(new))).into_iter().collect_vec(),
     }
 }
 
@@ -155,5 +156,7 @@ fn splice(old: &[String], new: Vec<String>) -> Vec<String> {
     let (old, new) = (&old[head..], &new[head..]);
     let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
     let removed = old[..old.len() - tail].iter().map(|item| format!("{item} is removed"));
-    removed.chain(new[..new.len() - tail].iter().map(|item| format!("{item} is added"))).collect()
+    removed
+        .chain(new[..new.len() - tail].iter().map(|item| format!("{item} is added")))
+        .collect_vec()
 }

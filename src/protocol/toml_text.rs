@@ -8,6 +8,7 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, require};
 use crate::{limits, parallel, text};
 
@@ -131,7 +132,7 @@ pub(super) fn write_with(document: &Value, beside: &[(&str, &Value)]) -> String 
 }
 
 fn fields_of(table: &Map<String, Value>) -> Vec<(&str, &Value)> {
-    table.iter().map(|(key, value)| (key.as_str(), value)).collect()
+    table.iter().map(|(key, value)| (key.as_str(), value)).collect_vec()
 }
 
 fn push_table(file: &mut String, path: &str, fields: &[(&str, &Value)]) {

@@ -2,6 +2,7 @@
 
 use super::inputs::decode;
 use super::{Die, Error, Key, Mail};
+use crate::collect::CollectVec;
 use crate::game::{self, Answers, Record};
 use crate::limits::DOCUMENT_BYTES;
 use crate::protocol::{Document, StateFile};
@@ -72,6 +73,6 @@ fn resolve_under<R: Rules>(
         step: step.number(),
         state_file: step.after.state_file(Some(key)).map_err(Error::of)?,
         report: Report::of(&step, None).map_err(Error::refusal)?.render(Format::Text),
-        dice: step.dice.rolls.iter().map(|roll| Die::new(step.number(), roll)).collect(),
+        dice: step.dice.rolls.iter().map(|roll| Die::new(step.number(), roll)).collect_vec(),
     })
 }

@@ -1,6 +1,7 @@
 //! Checking a whole game with no key.
 
 use super::{Die, Error, Mail};
+use crate::collect::CollectVec;
 use crate::game::{self, Override, Refusal};
 use crate::protocol::Digest;
 use crate::rule_sets::{Rules, under_rules};
@@ -53,11 +54,11 @@ fn verify_under<R: Rules>(mail: &Mail, id: Digest) -> Result<Verification, Error
         })
     });
     Ok(Verification {
-        overrides: overrides.collect(),
+        overrides: overrides.collect_vec(),
         game: id.to_string(),
         steps: found.steps(),
         sealed_steps: found.sealed.len(),
-        dice: found.rolls.iter().map(|die| Die::new(die.step, &die.roll)).collect(),
+        dice: found.rolls.iter().map(|die| Die::new(die.step, &die.roll)).collect_vec(),
         result: verdict.map(ToString::to_string),
         winner: verdict.and_then(|verdict| Some(verdict.winner?.id().to_owned())),
         provisional: verdict.is_some_and(|verdict| verdict.provisional),

@@ -4,6 +4,7 @@
 
 use super::words::{Words, read_strictly};
 use super::{Card, Chain, CounterKind, FormationId, Roster, Setting, UnitId};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::limits;
 use crate::sorted::SortedMap;
@@ -42,7 +43,7 @@ impl Target {
     pub fn hexes<I: Iterator<Item = Hex>>(self, of: impl FnOnce(UnitId) -> I) -> Vec<Hex> {
         match self {
             Target::Hex(hex) => vec![hex],
-            Target::Unit(unit) => of(unit).collect(),
+            Target::Unit(unit) => of(unit).collect_vec(),
         }
     }
 }

@@ -6,6 +6,7 @@
 use serde_json::{Map, Value};
 
 use super::RuleSet;
+use crate::collect::CollectVec;
 use crate::protocol::{Patch, canon, toml_text};
 use crate::scenario::Source;
 use crate::sorted::SortedSet;
@@ -70,18 +71,18 @@ pub fn up_to_date<R: RuleSet>(source: Source) -> Source {
 fn updates(old: &Value, new: &Value) -> Vec<String> {
     let changes = Patch::between(old, new).0;
     let figures = changes.iter().filter(|it| ![SOURCES, "revision"].contains(&&it.path[0][..]));
-    let paths: Vec<_> = figures.map(|change| &change.path[..]).collect();
+    let paths = figures.map(|change| &change.path[..]).collect_vec();
     let line = |paths: &[&[String]]| {
         let keys = paths.iter().map(|path| {
             let names = path[1..].iter().take_while(|key| key.parse::<u32>().is_err());
-            names.map(String::as_str).collect::<Vec<_>>().join(".")
+            names.map(String::as_str).collect_vec().join(".")
         });
-        let keys: Vec<_> =
-            keys.filter(|key| !key.is_empty()).collect::<SortedSet<_>>().into_iter().collect();
+        let keys =
+            keys.filter(|key| !key.is_empty()).collect::<SortedSet<_>>().into_iter().collect_vec();
         let colon = if keys.is_empty() { "" } else { ": " };
         format!("Brought up to date in [{}]{colon}{}.", paths[0][0], keys.join(", "))
     };
-    paths.chunk_by(|one, other| one[0] == other[0]).map(line).collect()
+    paths.chunk_by(|one, other| one[0] == other[0]).map(line).collect_vec()
 }
 
 #[derive(Default)]
@@ -115,7 +116,7 @@ impl Merge {
                 let rows = rows.filter_map(|(index, ((released, own), today))| {
                     self.under(index.to_string(), Some(released), Some(own), Some(today))
                 });
-                Some(Array(rows.collect()))
+                Some(Array(rows.collect_vec()))
             }
             (Some(String(was)), Some(String(row)), Some(String(now))) if was != now => {
                 match merged_row(was, row, now) {
@@ -198,12 +199,12 @@ fn is_alike(one: &Value, other: &Value) -> bool {
 /// Today's row with the cells that the author changed; none unless all three have the same cells.
 fn merged_row(released: &str, own: &str, today: &str) -> Option<String> {
     let [released, own, today] =
-        [released, own, today].map(|row| row.split_whitespace().collect::<Vec<_>>());
+        [released, own, today].map(|row| row.split_whitespace().collect_vec());
     let is_row =
         own.len() >= LEAST_CELLS && own.len() == released.len() && own.len() == today.len();
     let cells = released.iter().zip(own).zip(today);
     let cells = cells.map(|((released, own), today)| if own == *released { today } else { own });
-    is_row.then(|| cells.collect::<Vec<_>>().join(" "))
+    is_row.then(|| cells.collect_vec().join(" "))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use super::ensure;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, require};
 use crate::hexmap::Hex;
 use crate::limits;
@@ -143,7 +144,7 @@ pub(crate) fn by_id<S: PartialEq>(
         states.into_iter().map(|state| (id(&state).to_owned(), state)).collect();
     ensure(states.len() == listed, || "it lists an id twice".into())?;
     let ordered = cards.iter().map(|card| states.remove(card.id()).unwrap_or(blank(card.id())));
-    let ordered = ordered.collect();
+    let ordered = ordered.collect_vec();
     match states.into_iter().find(|(id, state)| *state != blank(id)) {
         Some((id, _)) => Err(format!("`{id}` is in play, and the scenario's armies lack it")),
         None => Ok(ordered),

@@ -26,6 +26,8 @@ pub enum Figure {
 
 use Figure::*;
 
+use crate::collect::CollectVec;
+
 const BRIGADE: [Figure; 7] = [Name, Strength, Morale, WreckedAt, FireLevels, Weapon, Rating];
 const FIRE_AND_FURY: [Figure; 6] = [Name, Stands, Grade, Worn, Spent, Exceptional];
 
@@ -111,7 +113,7 @@ impl Counter {
 }
 
 fn under(place: &[String], keys: &[&str]) -> Place {
-    place.iter().cloned().chain(keys.iter().map(|key| (*key).to_owned())).collect()
+    place.iter().cloned().chain(keys.iter().map(|key| (*key).to_owned())).collect_vec()
 }
 
 fn word(value: &Value) -> String {
@@ -123,7 +125,7 @@ fn word(value: &Value) -> String {
 pub fn counters(scenario: &Value) -> Vec<Counter> {
     const DEEPEST: usize = 8;
     let all = Figure::all(scenario);
-    let own_keys = |figures: &[Figure]| figures.iter().map(|it| (*it, it.key())).collect();
+    let own_keys = |figures: &[Figure]| figures.iter().map(|it| (*it, it.key())).collect_vec();
     let formations = scenario[ARMIES]["formations"].as_array().filter(|_| !all.is_empty());
     let mut above = BTreeMap::<String, (String, Vec<[String; 2]>)>::new();
     let mut counters = Vec::new();

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::lineup::{ARMIES, Figure, counters};
+use crate::collect::CollectVec;
 use crate::protocol::canon;
 use crate::sorted::SortedMap;
 
@@ -24,7 +25,7 @@ pub fn release_of(scenario: &Value) -> Option<&'static str> {
 pub fn unlike_armies(ours: &Value, theirs: &Value) -> Vec<String> {
     let (own, others) = (counters(ours), counters(theirs));
     let others: SortedMap<_, _> = others.iter().map(|counter| (&counter.id, counter)).collect();
-    let both: Vec<_> = own.iter().filter_map(|it| Some((it, *others.get(&it.id)?))).collect();
+    let both = own.iter().filter_map(|it| Some((it, *others.get(&it.id)?))).collect_vec();
     let unlike = |figure: &Figure| {
         let differs = both.iter().filter(|(own, other)| {
             own.value(&ours[ARMIES], *figure) != other.value(&theirs[ARMIES], *figure)
@@ -33,5 +34,8 @@ pub fn unlike_armies(ours: &Value, theirs: &Value) -> Vec<String> {
     };
     let alone = (own.len() + others.len()).saturating_sub(2 * both.len());
     let counts = Figure::all(ours).iter().map(unlike).chain([("counters in only one", alone)]);
-    counts.filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what} {count}")).collect()
+    counts
+        .filter(|(_, count)| *count > 0)
+        .map(|(what, count)| format!("{what} {count}"))
+        .collect_vec()
 }

@@ -11,6 +11,7 @@ use toml::de::{DeTable, DeValue};
 use super::Sheet;
 use super::lineup::{ARMIES, Place};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fault::Fault;
 use crate::limits::{self};
 use crate::protocol::toml_text::{self, document_table, within_limits};
@@ -66,11 +67,11 @@ pub struct Source {
 impl Source {
     /// The ids of the built-in scenarios, each battle's in the order of its booklet.
     pub fn built_in_ids() -> Vec<&'static str> {
-        let mut ids: Vec<_> = BUILT_IN
+        let mut ids = BUILT_IN
             .iter()
             .filter(|(_, text)| text.lines().any(|line| line.starts_with("rules = ")))
             .filter_map(|(name, _)| name.strip_suffix(".toml"))
-            .collect();
+            .collect_vec();
         // Shorter first puts 6.9 before 6.10.
         ids.arrange_by(|id| (id.split('/').next(), id.len(), *id));
         ids

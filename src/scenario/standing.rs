@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::Source;
 use super::lineup::{ARMIES, Counter, Figure, Place, counters};
+use crate::collect::CollectVec;
 use crate::provenance::Provenance;
 
 /// Begins a key that outranks all others, and names counters by their exact ids.
@@ -55,7 +56,7 @@ impl Claim {
         let (key, mark) = marked.unwrap_or((key, None));
         let claim = |figure, only_guns, lists: &[&str]| {
             let lists = lists.iter().filter(|list| !list.is_empty());
-            let names = lists.map(|list| items(list).map(str::to_owned).collect()).collect();
+            let names = lists.map(|list| items(list).map(str::to_owned).collect()).collect_vec();
             Claim { figure, only_guns, names, mark: mark.clone(), revised: revised.clone(), source }
         };
         if key == "all" {
@@ -63,7 +64,7 @@ impl Claim {
         }
         let words = figures.iter().map(|figure| (figure.plural(), *figure, false));
         let guns = ["gun points", "guns"].map(|word| (word, Figure::Strength, true));
-        let words: Vec<_> = words.chain(guns).collect();
+        let words = words.chain(guns).collect_vec();
         let (what, whose) = key.split_once(" of ").unwrap_or((key, ""));
         let claims = items(what).filter_map(|item| {
             words.iter().find_map(|(word, figure, only_guns)| {
@@ -72,7 +73,7 @@ impl Claim {
                 Some(claim(Some(*figure), *only_guns, &[owner, whose]))
             })
         });
-        let claims: Vec<_> = claims.collect();
+        let claims = claims.collect_vec();
         if claims.is_empty() && !key.is_empty() { vec![claim(None, false, &[key])] } else { claims }
     }
 
@@ -117,7 +118,7 @@ impl<'a> Standings<'a> {
         let keys = armies["sources"].as_object().into_iter().flatten();
         let keys = keys.filter_map(|(key, from)| Some((key, Provenance::deserialize(from).ok()?)));
         let mut claims: Vec<Claim> =
-            keys.flat_map(|(key, from)| Claim::read(key, from, figures)).collect();
+            keys.flat_map(|(key, from)| Claim::read(key, from, figures)).collect_vec();
         let mut names = BTreeSet::new();
         for counter in counters {
             let name = counter.value(armies, Figure::Name).and_then(Value::as_str);
@@ -138,8 +139,13 @@ impl<'a> Standings<'a> {
         let own = [Some(counter.id.as_str()), name].into_iter().flatten();
         let known = Known {
             id: counter.id.clone(),
-            own: own.map(str::to_lowercase).collect(),
-            formations: counter.formations.iter().flatten().map(|it| it.to_lowercase()).collect(),
+            own: own.map(str::to_lowercase).collect_vec(),
+            formations: counter
+                .formations
+                .iter()
+                .flatten()
+                .map(|it| it.to_lowercase())
+                .collect_vec(),
             classes: [counter.side.clone(), counter.kind.clone()],
             is_guns: counter.kind == "artillery",
             comment: self.comments.get(&counter.place).cloned().unwrap_or_default().to_lowercase(),
@@ -149,7 +155,10 @@ impl<'a> Standings<'a> {
             let ranked = claims.filter_map(|it| Some((it.rank(&known, figure)?, it.source)));
             ranked.max().map(|(_, source)| source)
         };
-        counter.rated(self.armies).map(|(figure, value)| (figure, value, source(figure))).collect()
+        counter
+            .rated(self.armies)
+            .map(|(figure, value)| (figure, value, source(figure)))
+            .collect_vec()
     }
 }
 
@@ -198,7 +207,7 @@ impl fmt::Display for Estimates {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kinds = self.kinds.iter().map(|(kind, count)| format!("{kind} {count}"));
         let colon = if self.kinds.is_empty() { "" } else { ": " };
-        write!(f, "{}{colon}{}.", self.sentence(), kinds.collect::<Vec<_>>().join(", "))?;
+        write!(f, "{}{colon}{}.", self.sentence(), kinds.collect_vec().join(", "))?;
         if self.unmarked > 0 {
             write!(f, " That includes {} which no key of `sources` names.", self.unmarked)?;
         }

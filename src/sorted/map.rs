@@ -8,7 +8,8 @@ use std::{fmt, iter, mem, slice, vec};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{pushed, settle};
+use super::settle;
+use crate::collect::CollectVec;
 
 /// Reads, writes, compares and iterates as a `BTreeMap` does.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -167,7 +168,7 @@ impl<K: Ord, V, const N: usize> From<[(K, V); N]> for SortedMap<K, V> {
 
 impl<K: Ord, V> FromIterator<(K, V)> for SortedMap<K, V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
-        pushed(pairs).into()
+        pairs.into_iter().collect_vec().into()
     }
 }
 

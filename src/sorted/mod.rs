@@ -38,15 +38,6 @@ fn last_of_each(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> (Ve
     (order, kept)
 }
 
-/// `collect`, which is several times this much code for each type of iterator.
-fn pushed<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut all = Vec::new();
-    for item in items {
-        all.push(item);
-    }
-    all
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::{BTreeMap, BTreeSet};

@@ -5,7 +5,8 @@ use std::{fmt, slice, vec};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{pushed, settle};
+use super::settle;
+use crate::collect::CollectVec;
 
 /// Reads, writes, compares and iterates as a `BTreeSet` does.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,7 +108,7 @@ impl<T: Ord, const N: usize> From<[T; N]> for SortedSet<T> {
 
 impl<T: Ord> FromIterator<T> for SortedSet<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        pushed(items).into()
+        items.into_iter().collect_vec().into()
     }
 }
 

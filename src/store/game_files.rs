@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 
 use super::{ATTACHMENTS, Changes, DISPUTES, Error, JOURNAL, OWN, STATE, Store};
+use crate::collect::CollectVec;
 use crate::game::{self, Journal, Slot};
 use crate::limits::DOCUMENT_BYTES;
 use crate::protocol::toml_text::within_limits;
@@ -140,10 +141,10 @@ impl GameFiles {
     /// Reads every document on all processors, for a caller who will ask for them all. It stops at
     /// a faulty one, which says what is wrong when it is asked for.
     pub(crate) fn read_ahead(&self) {
-        let unread: Vec<_> = self.documents.iter().filter(|(_, it)| it.get().is_none()).collect();
+        let unread = self.documents.iter().filter(|(_, it)| it.get().is_none()).collect_vec();
         for batch in unread.chunks(READ_TOGETHER) {
             let read = |(place, _): &(&Place, _)| self.read(&place.path, DOCUMENT_BYTES).ok()?;
-            let files: Vec<_> = batch.iter().map_while(read).collect();
+            let files = batch.iter().map_while(read).collect_vec();
             let parse = |file: &Vec<u8>| Document::from_toml(&text::decode(file).ok()?).ok();
             let mut documents = parallel::map(&files, parse).into_iter();
             for (_, cell) in batch {

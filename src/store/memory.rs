@@ -8,6 +8,7 @@ use std::rc::Rc;
 use chrono::{DateTime, Utc};
 
 use super::{Changes, Error, JOURNAL, Store, read_at_most};
+use crate::collect::CollectVec;
 use crate::sorted::SortedSet;
 
 /// A handle on files in memory. Its clones share the files, but not its lock.
@@ -67,7 +68,7 @@ impl Memory {
             let bytes = files.get(&name).map(|(bytes, _)| bytes.clone());
             (name, bytes)
         };
-        std::mem::take(changed).into_iter().map(with_bytes).collect()
+        std::mem::take(changed).into_iter().map(with_bytes).collect_vec()
     }
 }
 
@@ -96,7 +97,7 @@ impl Store for Memory {
         let inside = if subfolder.is_empty() { String::new() } else { format!("{subfolder}/") };
         let files = &self.shared.borrow().files;
         let names = files.keys().filter_map(|name| name.strip_prefix(&inside)?.split('/').next());
-        Ok(names.collect::<SortedSet<_>>().into_iter().map(str::to_owned).collect())
+        Ok(names.collect::<SortedSet<_>>().into_iter().map(str::to_owned).collect_vec())
     }
 
     fn stored_at(&self, name: &str) -> Option<DateTime<Utc>> {

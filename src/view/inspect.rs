@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::map::facts;
 use super::words::section;
 use super::{Account, Answer, Entry};
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, Hex};
 use crate::rules::Counter;
 
@@ -16,7 +17,7 @@ pub fn unit_json(board: &Board, counter: &Counter) -> Value {
         "side": counter.side,
         "kind": counter.kind,
         "hex": counter.hex.map(|hex| board.label(hex)),
-        "extension": counter.extension.iter().map(|hex| board.label(*hex)).collect::<Vec<_>>(),
+        "extension": counter.extension.iter().map(|hex| board.label(*hex)).collect_vec(),
         "facing": counter.facing.map(|facing| facing.to_string()),
         "strength": counter.strength,
         "casualties": counter.casualties,

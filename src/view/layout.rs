@@ -4,6 +4,7 @@
 //! indented, so that a stranger's words can neither pose as the program's nor break out.
 
 use super::{Account, Entry, Section};
+use crate::collect::CollectVec;
 use crate::text::plain;
 
 /// The columns that plain text fills.
@@ -39,7 +40,7 @@ impl Section {
     /// A section whose entries are single lines.
     pub fn listing(heading: &str, lines: impl IntoIterator<Item: Into<String>>) -> Section {
         let entry = |line| Entry { line: Into::into(line), details: Vec::new() };
-        Section { heading: heading.into(), entries: lines.into_iter().map(entry).collect() }
+        Section { heading: heading.into(), entries: lines.into_iter().map(entry).collect_vec() }
     }
 }
 
@@ -80,14 +81,14 @@ impl Page {
             Format::Text | Format::Terminal => plain(line),
             Format::Markdown | Format::BbCode => self.escaped(line),
         };
-        self.push(lines.iter().map(line).collect::<Vec<_>>().join("\n"));
+        self.push(lines.iter().map(line).collect_vec().join("\n"));
     }
 
     /// Adds the sections that have entries.
     pub fn sections(&mut self, sections: &[Section]) {
         for section in sections.iter().filter(|section| !section.entries.is_empty()) {
             let entries = section.entries.iter().map(|entry| self.entry(entry));
-            let list = entries.collect::<Vec<_>>().join("\n");
+            let list = entries.collect_vec().join("\n");
             let list = match self.format {
                 Format::BbCode => format!("[list]\n{list}\n[/list]"),
                 _ => list,
@@ -124,7 +125,7 @@ impl Page {
 
     /// The text, ending with a line feed unless it is empty.
     pub fn finish(self) -> String {
-        self.blocks.iter().map(|block| format!("{block}\n")).collect::<Vec<_>>().join("\n")
+        self.blocks.iter().map(|block| format!("{block}\n")).collect_vec().join("\n")
     }
 
     fn push(&mut self, block: String) {
@@ -157,7 +158,7 @@ impl Page {
             Format::Markdown => format!("{indent}- {}", self.escaped(text)),
             Format::BbCode => format!("[*]{}", self.escaped(text)),
         };
-        let mut lines: Vec<_> = entry.details.iter().map(|detail| item(detail, "  ")).collect();
+        let mut lines = entry.details.iter().map(|detail| item(detail, "  ")).collect_vec();
         if self.format == Format::BbCode && !lines.is_empty() {
             lines = vec![format!("[list]\n{}\n[/list]", lines.join("\n"))];
         }
@@ -198,7 +199,7 @@ fn markdown(text: &str) -> String {
 /// Untrusted text made [`plain`] and broken into lines of at most [`WIDTH`] characters.
 pub fn wrap(untrusted: &str, first_indent: &str, indent: &str) -> String {
     let room = WIDTH.saturating_sub(first_indent.len().max(indent.len())).max(1);
-    let letters: Vec<char> = plain(untrusted).chars().collect();
+    let letters: Vec<char> = plain(untrusted).chars().collect_vec();
     let mut pieces = letters.split(|c| *c == ' ').flat_map(|word| word.chunks(room));
     let Some(first) = pieces.next() else { return String::new() };
     let mut wrapped: String = first_indent.chars().chain(first.iter().copied()).collect();

@@ -10,6 +10,7 @@ use std::iter::repeat_n;
 use serde_json::{Value, json};
 
 use super::layout::{Page, WIDTH, wrap};
+use crate::collect::CollectVec;
 use crate::rules::CounterKind;
 use crate::side::Side;
 use crate::text::{excerpt, plain};
@@ -101,7 +102,7 @@ pub(crate) fn not_a_formation(typed: &str) -> String {
 impl LossChart {
     /// Writes it in ASCII, but for what the names hold, within the page's width.
     pub fn lay_out(&self, page: &mut Page) {
-        let rows: Vec<_> = self.formations.iter().flat_map(Block::rows).collect();
+        let rows = self.formations.iter().flat_map(Block::rows).collect_vec();
         let widest =
             |width: fn(&Row) -> usize| rows.iter().map(|row| width(row)).max().unwrap_or(0);
         let sheet = Sheet {
@@ -131,7 +132,7 @@ impl LossChart {
     /// Every formation, each after the one that it serves in, and every unit.
     pub fn json(&self) -> Value {
         let (mut formations, mut units) = (Vec::new(), Vec::new());
-        let mut waiting: Vec<_> = self.formations.iter().rev().map(|top| (top, None)).collect();
+        let mut waiting = self.formations.iter().rev().map(|top| (top, None)).collect_vec();
         while let Some((block, parent)) = waiting.pop() {
             formations.push(block.json(parent));
             units.extend(block.units.iter().map(|row| row.json(block, self.states)));
@@ -148,7 +149,7 @@ impl Block {
     }
 
     fn rows(&self) -> Vec<&Row> {
-        self.units.iter().chain(self.parts.iter().flat_map(Block::rows)).collect()
+        self.units.iter().chain(self.parts.iter().flat_map(Block::rows)).collect_vec()
     }
 
     fn heading(&self, depth: usize, folded: bool) -> String {
@@ -158,7 +159,7 @@ impl Block {
             self.name.clone()
         };
         let boxes = self.wreckage.as_ref().map(Wreckage::words);
-        let facts: Vec<_> = boxes.into_iter().chain(folded.then(|| "no losses".into())).collect();
+        let facts = boxes.into_iter().chain(folded.then(|| "no losses".into())).collect_vec();
         let colon = if facts.is_empty() { "" } else { ": " };
         wrap(&format!("{name}{colon}{}", facts.join(", ")), "", "    ")
     }
@@ -219,13 +220,13 @@ impl Row {
         });
         let mut groups = Vec::new();
         for (level, size) in &self.bands {
-            let band: Vec<_> = boxes.by_ref().take(*size as usize).collect();
+            let band = boxes.by_ref().take(*size as usize).collect_vec();
             let mut pieces = band.chunks(3 * GROUP).map(|piece| piece.concat());
             groups.extend(pieces.next().map(|first| format!("{} {first}", label(Some(level)))));
             groups.extend(pieces);
         }
         for part in boxes.collect::<String>().split_inclusive('|') {
-            let marks: Vec<_> = part.trim_end_matches('|').chars().collect();
+            let marks = part.trim_end_matches('|').chars().collect_vec();
             groups.extend(marks.chunks(GROUP).map(String::from_iter));
             groups.extend(part.ends_with('|').then(|| "|".to_owned()));
         }
@@ -299,7 +300,7 @@ impl Sheet<'_> {
             figure("strength left", row.map(|row| row.strength.to_string())),
             word(self.chart.level, self.level, row.and_then(|row| row.level.as_ref())),
         ];
-        columns.into_iter().chain(states).flatten().collect()
+        columns.into_iter().chain(states).flatten().collect_vec()
     }
 
     /// The headings, as steps that each begin over their column.
@@ -310,7 +311,7 @@ impl Sheet<'_> {
             lead += &format!("{rule} ");
             line
         };
-        self.columns(None).into_iter().map(step).collect()
+        self.columns(None).into_iter().map(step).collect_vec()
     }
 
     fn contents(&self, block: &Block, depth: usize, lines: &mut Vec<String>) {

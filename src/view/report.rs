@@ -2,6 +2,7 @@
 
 use super::layout::{Format, Page};
 use super::{Account, Entry, Narrator, Played, Section};
+use crate::collect::CollectVec;
 use crate::game::{Ruling, Step, StepDice};
 use crate::protocol::Digest;
 use crate::side::Side;
@@ -73,7 +74,7 @@ impl Report {
         });
         account.sections.extend([
             Section::listing(WRITTEN, open_orders.map(|order| rules.disclose(order))),
-            Section { heading: "Bound to this turn".into(), entries: files.collect() },
+            Section { heading: "Bound to this turn".into(), entries: files.collect_vec() },
         ]);
         let seat = step.after.state().seats.get(&step.mover());
         let noted = seat.filter(|_| !step.turn.note.is_empty());

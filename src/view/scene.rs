@@ -1,6 +1,7 @@
 //! What a picture of a battle shows, whatever the rules, and how a rule set supplies it.
 
 use super::Played;
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, Direction, Hex, Obstacle};
 use crate::names::{self, Among, Bearer, Named, Names};
 use crate::rules::{Counter, CounterKind, Orders, RuleSet, Scope};
@@ -35,7 +36,7 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The bare ground.
     pub fn of(board: &'a Board) -> Self {
-        let hexes: Vec<_> = board.hexes().filter(|hex| !board.in_play(*hex)).collect();
+        let hexes = board.hexes().filter(|hex| !board.in_play(*hex)).collect_vec();
         let fenced = (!hexes.is_empty()).then_some(Zone { kind: ZoneKind::OutOfPlay, hexes });
         Scene {
             board,
@@ -46,7 +47,7 @@ impl<'a> Scene<'a> {
             objectives: Vec::new(),
             barriers: Vec::new(),
             arrows: Vec::new(),
-            zones: fenced.into_iter().collect(),
+            zones: fenced.into_iter().collect_vec(),
             casualties: None,
         }
     }
@@ -62,7 +63,7 @@ impl<'a> Scene<'a> {
         let meaning = meaning.prefer(|one| one.scope().is_some()).prefer(Bearer::is_label);
         // A road or a stream may have its name in several places.
         if meaning.bearers().all(Bearer::is_label) {
-            return Ok(meaning.bearers().flat_map(|label| self.hexes_of(label)).collect());
+            return Ok(meaning.bearers().flat_map(|label| self.hexes_of(label)).collect_vec());
         }
         let meaning = meaning.prefer(|one| !self.hexes_of(one).is_empty());
         let leads = |leader: &Bearer, unit: &Bearer| {
@@ -72,7 +73,7 @@ impl<'a> Scene<'a> {
         // Units that bear their own leader's name are shown with him.
         let leads_all = |one: &Bearer| meaning.bearers().all(|unit| leads(one, unit));
         let meant = meaning.clone().prefer(leads_all).all()?;
-        let mut hexes: Vec<_> = meant.iter().flat_map(|one| self.hexes_of(one)).collect();
+        let mut hexes = meant.iter().flat_map(|one| self.hexes_of(one)).collect_vec();
         if let [one] = meant[..]
             && leads(one, one)
             && !one.id.eq_ignore_ascii_case(typed)
@@ -88,7 +89,7 @@ impl<'a> Scene<'a> {
             return vec![hex];
         }
         let is_meant = |unit: &&Counter| unit.id == bearer.id || unit.chain.contains(&bearer.id);
-        self.counters.iter().filter(is_meant).flat_map(Counter::covered).collect()
+        self.counters.iter().filter(is_meant).flat_map(Counter::covered).collect_vec()
     }
 
     /// The hexes of troops and objectives, which the map's names keep clear of.
@@ -229,7 +230,7 @@ pub trait Illustrator: RuleSet {
     /// The hexes between two others that bear on their sight. The two of a pair differ where the
     /// line runs along the side between them.
     fn sight_line(&self, _position: &Self::Position, from: Hex, to: Hex) -> Vec<[Hex; 2]> {
-        from.between(to).collect()
+        from.between(to).collect_vec()
     }
 
     /// How many hexes anyone sees, if the light or the weather sets a limit.

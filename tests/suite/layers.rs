@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down.
-const PARTS: [&str; 26] = [
+const PARTS: [&str; 27] = [
     "cli",
     "page",
     "referee",
@@ -31,6 +31,7 @@ const PARTS: [&str; 26] = [
     "sorted",
     "arrange",
     "parallel",
+    "collect",
 ];
 const PARTS_OF_A_RULE_SET: [&str; 5] = ["bot", "orders", "report", "scenario", "rules"];
 

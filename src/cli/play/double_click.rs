@@ -10,6 +10,7 @@ use anyhow::{Context as _, Result};
 use super::Args;
 use crate::cli::console::{Console, Reply};
 use crate::cli::context::Context;
+use crate::collect::CollectVec;
 
 /// In the home folder. The program's own may be an archive, and a cloud may copy Documents.
 const GAMES: &str = "adjutant-games";
@@ -59,7 +60,7 @@ fn parent() -> Option<String> {
 pub fn is_double_click() -> bool {
     // Looking up the parent takes time, which no command should pay.
     let start = || Start {
-        arguments: env::args_os().map(PathBuf::from).collect(),
+        arguments: env::args_os().map(PathBuf::from).collect_vec(),
         has_terminal: io::stdin().is_terminal()
             && io::stdout().is_terminal()
             && io::stderr().is_terminal(),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::context::{self, Context};
 use crate::cli::files;
+use crate::collect::CollectVec;
 use crate::game::Moment;
 use crate::page::{Error, Host, Keeping};
 use crate::player::Signer;
@@ -34,7 +35,7 @@ impl Host for Games {
         }
         let entries = self.cx.root.read_dir().map_err(told)?.flatten();
         let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let mut games: Vec<_> = names.filter(|name| Folder::is_game(&self.path(name))).collect();
+        let mut games = names.filter(|name| Folder::is_game(&self.path(name))).collect_vec();
         games.sort();
         Ok(games)
     }

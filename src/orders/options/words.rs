@@ -2,6 +2,7 @@
 
 use super::{Cost, Move, Options};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::view::prospect::Prospect;
 use crate::view::words::{capital, count, entry, grouped, line, list, section};
@@ -23,18 +24,18 @@ impl Options<'_> {
         let fire = self.fire.iter().map(|fire| attack(format!("`{}`", fire.line), &fire.odds));
         // One way to each target comes before a second way to any.
         let targets = grouped(self.assaults.iter().map(|assault| (assault.target, assault)));
-        let mut assaults: Vec<_> =
-            targets.into_iter().flat_map(|(_, ways)| ways.into_iter().enumerate()).collect();
+        let mut assaults =
+            targets.into_iter().flat_map(|(_, ways)| ways.into_iter().enumerate()).collect_vec();
         assaults.arrange_by(|(rank, _)| *rank);
         let assaults = assaults
             .iter()
             .map(|(_, assault)| attack(self.priced(&assault.approach), &assault.odds));
         let mut sections = vec![
-            section("", hindrance.collect()),
+            section("", hindrance.collect_vec()),
             section("It could move", self.move_entries()),
             section("Where it stands", self.on_the_spot()),
-            section("It could fire", first_few(fire.collect(), "target")),
-            section("It could attack", first_few(assaults.collect(), "way")),
+            section("It could fire", first_few(fire.collect_vec(), "target")),
+            section("It could attack", first_few(assaults.collect_vec(), "way")),
             section("Ruled out", self.forbidden_entries()),
         ];
         sections.retain(|section| !section.entries.is_empty());
@@ -44,7 +45,7 @@ impl Options<'_> {
     /// Such as `` `Slack column` (1 MP) ``.
     fn priced(&self, way: &Move) -> String {
         let cost = (way.cost.0 > 0).then(|| format!("{} {}", way.cost, self.measure));
-        let notes: Vec<_> = cost.into_iter().chain(way.risk.map(str::to_owned)).collect();
+        let notes = cost.into_iter().chain(way.risk.map(str::to_owned)).collect_vec();
         match notes.is_empty() {
             true => format!("`{}`", way.line),
             false => format!("`{}` ({})", way.line, notes.join("; ")),
@@ -67,7 +68,7 @@ impl Options<'_> {
             let risk = risk.map(|risk| format!(" ({risk})")).unwrap_or_default();
             entry(format!("`{pattern}`{risk}: {}", count(ways.len(), "hex")), self.by_cost(&ways))
         };
-        let mut entries: Vec<_> = kinds.into_iter().take(ENTRIES).map(tell).collect();
+        let mut entries = kinds.into_iter().take(ENTRIES).map(tell).collect_vec();
         entries.extend((untold > 0).then(|| more(untold, "move")));
         entries
     }
@@ -82,23 +83,22 @@ impl Options<'_> {
         let tell = |(_, ways): (u32, Vec<&Move>)| {
             let most: Cost = ways.iter().map(|way| way.cost).max().unwrap_or_default();
             let bound = if ways.iter().all(|way| way.cost == most) { "" } else { "up to " };
-            let hexes = self.runs(ways.iter().map(|way| way.hex).collect());
+            let hexes = self.runs(ways.iter().map(|way| way.hex).collect_vec());
             format!("{bound}{most} {}: {hexes}", self.measure)
         };
-        bands.into_iter().map(tell).collect()
+        bands.into_iter().map(tell).collect_vec()
     }
 
     /// Such as `20.11-20.14 21.12`.
     fn runs(&self, mut hexes: Vec<Hex>) -> String {
         hexes.arrange_by(|hex| (hex.row, hex.column));
-        let runs: Vec<_> =
-            hexes.chunk_by(|a, b| a.row == b.row && a.column + 1 == b.column).collect();
+        let runs = hexes.chunk_by(|a, b| a.row == b.row && a.column + 1 == b.column).collect_vec();
         let label = |hex: &Hex| self.board.label(*hex);
         let spell = |run: &&[Hex]| match run {
             [first, _, .., last] => format!("{}-{}", label(first), label(last)),
-            _ => run.iter().map(label).collect::<Vec<_>>().join(" "),
+            _ => run.iter().map(label).collect_vec().join(" "),
         };
-        let mut words: Vec<_> = runs.iter().take(RUNS).map(spell).collect();
+        let mut words = runs.iter().take(RUNS).map(spell).collect_vec();
         let untold: usize = runs.iter().skip(RUNS).map(|run| run.len()).sum();
         words.extend((untold > 0).then(|| format!("and {untold} more, which --json lists")));
         words.join(" ")
@@ -110,7 +110,7 @@ impl Options<'_> {
             let also = if others.is_empty() { "" } else { ", and likewise " };
             format!("`{}`{also}{others}", first.line)
         });
-        self.forms.iter().map(|form| self.priced(form)).chain(facings).map(line).collect()
+        self.forms.iter().map(|form| self.priced(form)).chain(facings).map(line).collect_vec()
     }
 
     /// One example for each rule.
@@ -123,12 +123,12 @@ impl Options<'_> {
                 format!("{hexes} by {}{example}: {}", crate::rules::citation(rule), first.cause);
             Some(entry(words, vec![first.remedy.clone()]))
         });
-        entries.collect()
+        entries.collect_vec()
     }
 }
 
 fn attack(line: String, odds: &Option<Prospect>) -> Entry {
-    entry(line, odds.iter().map(Prospect::line).collect())
+    entry(line, odds.iter().map(Prospect::line).collect_vec())
 }
 
 fn first_few(mut entries: Vec<Entry>, noun: &str) -> Vec<Entry> {

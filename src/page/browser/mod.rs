@@ -12,6 +12,7 @@ use std::cell::{OnceCell, RefCell};
 use chrono::DateTime;
 
 use super::{Error, Host, Keeping, other, practice};
+use crate::collect::CollectVec;
 use crate::game::{Moment, Progress};
 use crate::player::Signer;
 use crate::protocol::Vault;
@@ -119,7 +120,7 @@ impl Host for Browser {
     fn games(&self) -> Result<Vec<String>, Error> {
         let stores = self.stores.borrow();
         let games = stores.iter().filter(|(name, store)| !name.contains('/') && store.has_game());
-        Ok(games.map(|(name, _)| name.clone()).collect())
+        Ok(games.map(|(name, _)| name.clone()).collect_vec())
     }
 
     fn is_taken(&self, name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The two posts of a beacon roll. Each says what it proves, and what it does not.
 
 use super::{Asked, BeaconRoll};
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::mail::{armor_roll, characters, preface};
 use crate::player::outbox::MESSAGE_CHARS;
@@ -28,7 +29,7 @@ impl Asked {
         let (rules, events) = (Rolls::bare(), self.roll(&mut Dice::from_key(&[0; 32])));
         let told =
             events.iter().map(|it| entry(unbracketed(&it.line.words()), meaning(&rules, it)));
-        section("Requests", told.collect())
+        section("Requests", told.collect_vec())
     }
 
     /// The post that must be public before its round.
@@ -64,7 +65,7 @@ impl Asked {
             page.code(&block);
             page.finish()
         };
-        let brief = entries.iter().map(|it| entry(&it.line, Vec::new())).collect();
+        let brief = entries.iter().map(|it| entry(&it.line, Vec::new())).collect_vec();
         Some(with(entries))
             .filter(|it| characters(it) <= MESSAGE_CHARS)
             .unwrap_or_else(|| with(brief))
@@ -74,7 +75,7 @@ impl Asked {
 impl BeaconRoll {
     /// Each result with its workings; none until it is settled.
     pub fn results(&self) -> Vec<Entry> {
-        self.events.iter().map(|event| entry(in_brief(event), in_full(event).details)).collect()
+        self.events.iter().map(|event| entry(in_brief(event), in_full(event).details)).collect_vec()
     }
 
     /// The post of its result, which holds the round and so verifies alone.

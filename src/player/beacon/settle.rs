@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Asked;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::dice::{Dice, Roll};
 use crate::limits::{BEACON_DICE, BEACON_ROLLS};
 use crate::mail::BeaconFinds;
@@ -94,7 +95,7 @@ impl Exhibits {
         let (signed, mut faults) = check_rounds(finds, &posted)?;
         let rolls = roll_all(posted, &signed)?;
         let unsettled = rolls.iter().filter(|roll| roll.signature.is_none());
-        let lacking: Vec<_> = unsettled.map(|roll| roll.asked.0.round).collect();
+        let lacking = unsettled.map(|roll| roll.asked.0.round).collect_vec();
         // Beside the true round, a false one is only somebody's junk.
         let first = faults.iter().position(|fault| !signed.contains_key(&fault.round()));
         let fault = first.zip(lacking.first()).map(|(place, earliest)| {
@@ -209,7 +210,7 @@ impl BeaconRoll {
             None => {
                 let read = asked.0.orders.iter().filter_map(|line| Rolls::bare().read(line).ok());
                 let lines = (1..).zip(read).map(|(place, line)| Record::waiting(place, &line));
-                (Vec::new(), Vec::new(), lines.collect())
+                (Vec::new(), Vec::new(), lines.collect_vec())
             }
         };
         let is_true = |bytes: &Vec<u8>| {

@@ -1,6 +1,7 @@
 //! Beacon rolls in words.
 
 use super::{WORDS_UNPROVED, rolls};
+use crate::collect::CollectVec;
 use crate::player::{BeaconRoll, Settlement};
 use crate::view::words::section;
 use crate::view::{Entry, Section, count};
@@ -15,7 +16,7 @@ pub const TIME_UNPROVED: &str = "Not proved: when a request was made. A roll cou
 impl Settlement {
     /// Every request, with its dice or what it lacks.
     pub fn results(&self) -> Section {
-        section("Beacon rolls", self.rolls.iter().map(told).collect())
+        section("Beacon rolls", self.rolls.iter().map(told).collect_vec())
     }
 
     /// How many are settled, what is proved, and what is not.
@@ -55,5 +56,5 @@ fn told(roll: &BeaconRoll) -> Entry {
             .map(|id| format!("The same key or name asks for the same purpose in request {id}.")),
     ];
     let details = roll.lines.iter().map(rolls::in_a_line).chain(notes.into_iter().flatten());
-    Entry { line, details: details.collect() }
+    Entry { line, details: details.collect_vec() }
 }

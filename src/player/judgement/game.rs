@@ -1,6 +1,7 @@
 //! What a game's verification found, in words.
 
 use super::{Judgement, rolls};
+use crate::collect::CollectVec;
 use crate::game::{self, PublicRoll, Tally};
 use crate::player::Findings;
 use crate::side::Side;
@@ -50,15 +51,15 @@ impl Judgement {
     /// What came of each step that rolled dice.
     pub fn results(&self) -> Section {
         let told = self.turns.iter().filter_map(rolls::retold);
-        section(RESULTS, told.chain(self.findings.reports.iter().map(retold)).collect())
+        section(RESULTS, told.chain(self.findings.reports.iter().map(retold)).collect_vec())
     }
 
     /// Each step's requests or dice, with their faces.
     pub fn every_roll(&self) -> Section {
         let steps = self.findings.rolls.chunk_by(|a, b| a.step == b.step);
         match self.is_dice {
-            true => section(RESULTS, self.turns.iter().map(rolls::listed).collect()),
-            false => section(RESULTS, steps.map(dice_of).collect()),
+            true => section(RESULTS, self.turns.iter().map(rolls::listed).collect_vec()),
+            false => section(RESULTS, steps.map(dice_of).collect_vec()),
         }
     }
 
@@ -77,10 +78,10 @@ impl Judgement {
             standing::overrides(&findings.overrides),
             Section::listing("Edition", edition),
             Section::listing("This is not the built-in scenario", at_most(&findings.differences)),
-            section("Changed by agreement", findings.agreed.iter().map(agreed).collect()),
+            section("Changed by agreement", findings.agreed.iter().map(agreed).collect_vec()),
             findings.state.as_ref().map(|state| standing::players(state)).unwrap_or_default(),
             Section::listing("Still sealed", held.chain(rolls::still_sealed(turns))),
-            section("Dice", findings.tallies.iter().map(tally).collect()),
+            section("Dice", findings.tallies.iter().map(tally).collect_vec()),
             Section::listing("", (!findings.tallies.is_empty()).then_some(LUCK)),
             Section::listing("Passed over, and held against nobody", at_most(&findings.skipped)),
         ]
@@ -97,21 +98,21 @@ fn retold((mover, report): &(Side, Report)) -> Entry {
 fn dice_of(rolls: &[PublicRoll]) -> Entry {
     let line = rolls.iter().take(1).map(|it| format!("Step {}, {}", it.step, it.mover)).collect();
     let throws = rolls.chunk_by(|a, b| a.roll.purpose == b.roll.purpose).map(|dice| {
-        let faces: Vec<_> = dice.iter().map(|die| die.roll.face.to_string()).collect();
+        let faces = dice.iter().map(|die| die.roll.face.to_string()).collect_vec();
         format!("faces {}: {}", faces.join(" "), dice[0].roll.purpose)
     });
-    Entry { line, details: throws.collect() }
+    Entry { line, details: throws.collect_vec() }
 }
 
 /// The first of some lines, and how many more there are.
 fn at_most(lines: &[impl ToString]) -> Vec<String> {
     let more = lines.len().checked_sub(MOST_LINES).filter(|more| *more > 0);
     let shown = lines.iter().take(MOST_LINES).map(ToString::to_string);
-    shown.chain(more.map(|more| format!("and {more} more"))).collect()
+    shown.chain(more.map(|more| format!("and {more} more"))).collect_vec()
 }
 
 fn held_by(findings: &Findings, side: Side) -> Option<String> {
-    let steps: Vec<_> = findings.sealed.iter().filter(|(_, owner)| *owner == side).collect();
+    let steps = findings.sealed.iter().filter(|(_, owner)| *owner == side).collect_vec();
     let ((first, _), (last, _)) = (steps.first()?, steps.last()?);
     let span =
         if first == last { format!("step {first}") } else { format!("steps {first} to {last}") };
@@ -120,12 +121,12 @@ fn held_by(findings: &Findings, side: Side) -> Option<String> {
 }
 
 fn tally(tally: &Tally) -> Entry {
-    let counts: Vec<_> =
-        (1..).zip(&tally.faces).map(|(face, count)| format!("{face}:{count}")).collect();
+    let counts =
+        (1..).zip(&tally.faces).map(|(face, count)| format!("{face}:{count}")).collect_vec();
     let expected = tally.dice as f64 / f64::from(tally.sides);
     let faces = format!("faces {}; chance gives {expected:.1} of each", counts.join(" "));
     Entry {
         line: tally.to_string(),
-        details: (!counts.is_empty()).then_some(faces).into_iter().collect(),
+        details: (!counts.is_empty()).then_some(faces).into_iter().collect_vec(),
     }
 }

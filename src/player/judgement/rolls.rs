@@ -1,5 +1,6 @@
 //! A dice game's requests and results in words.
 
+use crate::collect::CollectVec;
 use crate::player::RolledTurn;
 use crate::rule_sets::dice::report::{Landed, Record, Standing, unbracketed};
 use crate::sorted::SortedSet;
@@ -23,20 +24,20 @@ pub fn retold(turn: &RolledTurn) -> Option<Entry> {
     });
     Some(Entry {
         line: format!("{}: {}", heading(turn), account.summary),
-        details: details.collect(),
+        details: details.collect_vec(),
     })
 }
 
 /// A step with a line for each request.
 pub fn listed(turn: &RolledTurn) -> Entry {
-    Entry { line: heading(turn), details: turn.lines.iter().map(in_a_line).collect() }
+    Entry { line: heading(turn), details: turn.lines.iter().map(in_a_line).collect_vec() }
 }
 
 /// Such as `1. 2d6+1 fire -> faces 3 4 = [8]`.
 pub fn in_a_line(Record { place, words, standing, results, .. }: &Record) -> String {
     let landed = |Landed { faces, value, .. }: &Landed| {
         let word = if faces.len() == 1 { "face" } else { "faces" };
-        let faces: Vec<_> = faces.iter().map(u32::to_string).collect();
+        let faces = faces.iter().map(u32::to_string).collect_vec();
         format!("{word} {} = [{value}]", faces.join(" "))
     };
     let standing = match standing {
@@ -48,7 +49,7 @@ pub fn in_a_line(Record { place, words, standing, results, .. }: &Record) -> Str
         Standing::Unsealed(text) => Some(format!("since opened as \"{}\"", unbracketed(text))),
         Standing::Breach(why) => Some(format!("a BREACH: {why}")),
     };
-    let told: Vec<_> = results.iter().map(landed).chain(standing).collect();
+    let told = results.iter().map(landed).chain(standing).collect_vec();
     let arrow = if told.is_empty() { "" } else { " -> " };
     format!("{place}. {}{arrow}{}", unbracketed(words), told.join("; "))
 }
@@ -57,7 +58,7 @@ pub fn in_a_line(Record { place, words, standing, results, .. }: &Record) -> Str
 pub fn still_sealed(turns: &[RolledTurn]) -> Vec<String> {
     let shut = RolledTurn::lines(turns)
         .filter(|(_, line)| line.is_pledge && line.standing == Standing::Shut);
-    shut.map(|(turn, line)| format!("{}: {}", heading(turn), line.words)).collect()
+    shut.map(|(turn, line)| format!("{}: {}", heading(turn), line.words)).collect_vec()
 }
 
 /// The sides of the dice that were rolled as such.

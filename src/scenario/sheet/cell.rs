@@ -5,6 +5,7 @@
 
 use serde_json::Value;
 
+use crate::collect::CollectVec;
 use crate::limits::NAME_CHARS;
 use crate::scenario::lineup::Figure;
 
@@ -72,7 +73,7 @@ pub fn words(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Bool(holds) => if *holds { "yes" } else { "no" }.into(),
-        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(" "),
+        Value::Array(items) => items.iter().map(words).collect_vec().join(" "),
         other => other.to_string(),
     }
 }

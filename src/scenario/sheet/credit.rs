@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Column, cell};
+use crate::collect::CollectVec;
 use crate::provenance::Provenance;
 use crate::scenario::lineup::Figure;
 
@@ -25,7 +26,7 @@ pub fn write<'a>(figures: impl Iterator<Item = (Figure, &'a Value, Provenance)>)
         groups.entry(source).or_default().push(item(figure, value));
     }
     let groups = groups.iter().map(|(source, items)| format!("{source}: {}", items.join(ITEMS)));
-    groups.collect::<Vec<_>>().join(GROUPS)
+    groups.collect_vec().join(GROUPS)
 }
 
 /// What a cell says, in small letters.
@@ -46,7 +47,7 @@ impl Credit {
                 figures.get(1).map(|it| Column::Figure(*it).heading()).unwrap_or_default()
             )
         };
-        let cell = cell.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+        let cell = cell.to_lowercase().split_whitespace().collect_vec().join(" ");
         let mut credit = Credit::default();
         for group in cell.split(GROUPS).filter(|group| !group.is_empty()) {
             let (label, items) = group.split_once(':').unwrap_or((group, ""));

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::credit::Credit;
 use super::grid::{self, Row};
 use super::{Column, KEY, Sheet, cell, error, letters, put};
+use crate::collect::CollectVec;
 use crate::fault::Fault;
 use crate::limits;
 use crate::protocol::canon;
@@ -70,7 +71,7 @@ impl Source {
         }
         let text = text::decode(&bytes).map_err(|why| error(&path, not_a_sheet(why)))?;
         let columns = Column::all(&self.table);
-        let headings: Vec<_> = columns.iter().map(|column| column.heading()).collect();
+        let headings = columns.iter().map(|column| column.heading()).collect_vec();
         let Some((first, rows)) = grid::read(&text, &headings) else {
             let message = format!(
                 "no row near the top has the headings, each in a cell of its own: {}. If all is in \
@@ -185,8 +186,8 @@ impl Sheet {
         let formations = armies["formations"].as_array().into_iter().flatten();
         let listed = formations.filter_map(|formation| formation["succession"].as_array());
         let leaders = self.rows.iter().filter(|(counter, _)| counter.kind == "leader");
-        let names: Vec<_> = leaders.filter_map(|(it, _)| it.value(armies, Figure::Name)).collect();
-        let lost: Vec<_> = listed.flatten().filter(|name| !names.contains(name)).collect();
+        let names = leaders.filter_map(|(it, _)| it.value(armies, Figure::Name)).collect_vec();
+        let lost = listed.flatten().filter(|name| !names.contains(name)).collect_vec();
         let changes = if lost.is_empty() { Vec::new() } else { self.changes(scenario) };
         for (cell, was) in changes.iter().filter(|(cell, _)| cell.counter.kind == "leader") {
             if let Some(name) = was.as_ref().filter(|was| lost.contains(was)) {

@@ -2,6 +2,7 @@
 
 use csv::ReaderBuilder;
 
+use crate::collect::CollectVec;
 use crate::text::is_invisible;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -22,7 +23,7 @@ impl Row {
 
 /// A heading, however its words are written.
 pub fn heading(cell: &str) -> String {
-    cell.to_lowercase().replace(['_', '-'], " ").split_whitespace().collect::<Vec<_>>().join(" ")
+    cell.to_lowercase().replace(['_', '-'], " ").split_whitespace().collect_vec().join(" ")
 }
 
 /// The row of headings, which is the first to have one of those and some other, and those below it.
@@ -52,7 +53,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
         // The reader passes over empty lines, which are rows too.
         let from = text.as_bytes().get(usize::try_from(record.position()?.byte()).ok()?..)?;
         number += 1 + from.iter().take_while(|byte| **byte == b'\n').count();
-        let cells: Vec<_> = record.iter().map(tidy).collect();
+        let cells = record.iter().map(tidy).collect_vec();
         cells.iter().any(|cell| !cell.is_empty()).then_some(Row { number, cells })
     })
 }

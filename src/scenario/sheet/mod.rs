@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use super::lineup::{ARMIES, Counter, Figure, counters, pointer};
 use super::{FileError, Source};
+use crate::collect::CollectVec;
 use crate::fault::Fault;
 use crate::sorted::SortedMap;
 pub use export::ExportedFile;
@@ -36,7 +37,7 @@ impl Column {
     fn all(scenario: &Value) -> Vec<Column> {
         let figures = Figure::all(scenario).iter().copied().map(Column::Figure);
         let first = [Column::Side, Column::Formation, Column::Kind, Column::Id];
-        first.into_iter().chain(figures).chain([Column::Source]).collect()
+        first.into_iter().chain(figures).chain([Column::Source]).collect_vec()
     }
 
     fn heading(self) -> String {
@@ -104,7 +105,7 @@ impl Sheet {
             Some(format!("{} ({})", letters(*self.columns.get(column)?), column.heading()))
         });
         let plural = if columns.len() == 1 { "" } else { "s" };
-        format!("row {row}, column{plural} {}", named.collect::<Vec<_>>().join(", "))
+        format!("row {row}, column{plural} {}", named.collect_vec().join(", "))
     }
 
     fn error(&self, row: usize, columns: &[Column], message: &str) -> FileError {
@@ -129,8 +130,8 @@ impl Sheet {
             let named = place.last().is_some_and(|key| fault.message.contains(&format!("`{key}`")));
             path.starts_with(&place) || (path == cell.counter.place && named)
         };
-        let cells: Vec<_> = self.cells().filter(is_at).collect();
-        let columns: Vec<_> = cells.iter().map(|cell| Column::Figure(cell.figure)).collect();
+        let cells = self.cells().filter(is_at).collect_vec();
+        let columns = cells.iter().map(|cell| Column::Figure(cell.figure)).collect_vec();
         let message = match fault.message.starts_with("missing field") {
             true => "this cell cannot be empty",
             false => &fault.message,
@@ -152,7 +153,7 @@ impl Sheet {
             (was != cell.counter.value(&scenario[ARMIES], cell.figure))
                 .then(|| (cell, was.cloned()))
         });
-        changes.collect()
+        changes.collect_vec()
     }
 }
 
@@ -184,7 +185,7 @@ impl Source {
             check(&table).is_some_and(|other| other.path == fault.path)
         };
         // The change with which the fault first appears, as they are made one by one.
-        let counts: Vec<_> = (0..changes.len()).collect();
+        let counts = (0..changes.len()).collect_vec();
         let needed = counts.partition_point(|kept| !fails_with(*kept));
         match needed.checked_sub(1).map(|last| changes[last].0) {
             Some(Cell { row, figure, .. }) => {

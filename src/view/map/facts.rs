@@ -2,6 +2,7 @@
 
 use super::lines::crossing_name;
 use super::troops::arm;
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, Direction, Hex};
 use crate::rules::{Counter, CounterKind};
 use crate::view::words::grouped;
@@ -13,7 +14,7 @@ pub(crate) fn bearing(unit: &Counter) -> String {
     let facing = unit.facing.map(|facing| format!("facing {facing}"));
     let words = [quality.as_deref(), Some(unit.form), facing.as_deref(), Some(unit.state)];
     let words = words.into_iter().flatten().chain(unit.marks.iter().copied());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(", ")
+    words.filter(|word| !word.is_empty()).collect_vec().join(", ")
 }
 
 /// How the part of a line in a hex differs from its parent, such as ` (facing se, shaken)`.
@@ -21,7 +22,7 @@ pub(crate) fn wing(unit: &Counter, hex: Hex) -> String {
     let (facing, state) = unit.bearing_in(hex);
     let facing = facing.filter(|_| facing != unit.facing).map(|way| format!("facing {way}"));
     let state = (state != unit.state).then_some(if state.is_empty() { "normal" } else { state });
-    let words: Vec<_> = facing.as_deref().into_iter().chain(state).collect();
+    let words = facing.as_deref().into_iter().chain(state).collect_vec();
     if words.is_empty() { String::new() } else { format!(" ({})", words.join(", ")) }
 }
 

@@ -6,6 +6,7 @@ use std::ops::{Add, Mul, Sub};
 
 use super::canvas::Canvas;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 
 /// Half the width of a hex.
@@ -128,7 +129,7 @@ pub(super) fn ends((hex, direction): (Hex, Direction)) -> [Point; 2] {
 
 /// The closed loops of corners around some hexes and around their holes.
 pub(super) fn outline(hexes: impl Iterator<Item = Hex>) -> Vec<Vec<Point>> {
-    loops_around(hexes.collect())
+    loops_around(hexes.collect_vec())
 }
 
 fn loops_around(mut hexes: Vec<Hex>) -> Vec<Vec<Point>> {
@@ -167,7 +168,7 @@ pub(super) fn runs(sides: impl Iterator<Item = (Hex, Direction)>) -> Vec<Vec<Poi
         links.entry(to).or_default().insert(from);
     }
     // Loose ends first, so that a run is not begun in its middle.
-    let mut starts: Vec<_> = links.iter().map(|(at, next)| (next.len() != 1, *at)).collect();
+    let mut starts = links.iter().map(|(at, next)| (next.len() != 1, *at)).collect_vec();
     starts.arrange_by(|start| *start);
     let mut runs = Vec::new();
     for (_, start) in starts {
@@ -178,7 +179,7 @@ pub(super) fn runs(sides: impl Iterator<Item = (Hex, Direction)>) -> Vec<Vec<Poi
                 run.push(next);
                 at = next;
             }
-            runs.push(run.into_iter().map(|(x, y)| point(x as f32, y as f32)).collect());
+            runs.push(run.into_iter().map(|(x, y)| point(x as f32, y as f32)).collect_vec());
         }
     }
     runs
@@ -205,7 +206,7 @@ pub(super) fn blobs(loops: &[Vec<Point>], roughness: f32) -> String {
             let middle = from.mix(to, 0.5);
             middle + wander(middle) * roughness
         };
-        let pulls: Vec<Point> = around(corners).map(pull).collect();
+        let pulls: Vec<Point> = around(corners).map(pull).collect_vec();
         let (Some(first), Some(last)) = (pulls.first(), pulls.last()) else { continue };
         write!(data, "M{}", last.mix(*first, 0.5));
         for (pull, next) in around(&pulls) {
@@ -248,7 +249,7 @@ impl Network {
             let eased = neighbours.map_or(*at, |(from, to)| at.mix(from.mix(*to, 0.5), part));
             *self.moved.entry(at.whole()).or_insert(eased)
         });
-        eased.collect()
+        eased.collect_vec()
     }
 }
 

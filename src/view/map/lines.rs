@@ -6,6 +6,7 @@ use super::Window;
 use super::canvas::Canvas;
 use super::geometry::{Network, Point, centre, curve, ends, runs};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, CrossingKind, Direction, EdgeKind, FeatureKind, Hex, RoadKind};
 
 /// A named road or watercourse as it was drawn.
@@ -95,7 +96,7 @@ fn trickles<'a>(canvas: &mut Canvas, board: &'a Board, near: Window) -> Vec<Cour
     let mut courses = Vec::new();
     for run in &board.runs {
         for stretch in run.hexes.split(|hex| !near.holds(*hex)).filter(|hexes| hexes.len() > 1) {
-            let centres: Vec<Point> = stretch.iter().copied().map(centre).collect();
+            let centres: Vec<Point> = stretch.iter().copied().map(centre).collect_vec();
             let points = network.ease(&centres, 0.42);
             canvas.paths(&["run"], &curve(&points));
             courses.push(Course { name: &run.name, is_water: true, points });
@@ -109,7 +110,7 @@ fn edges<'a>(canvas: &mut Canvas, board: &'a Board, near: Window) -> Vec<Course<
     let mut drawn: Vec<(EdgeKind, String)> = Vec::new();
     let mut courses = Vec::new();
     // The larger water keeps its line, and its branches bend to meet it.
-    let mut edges: Vec<_> = board.edges.iter().collect();
+    let mut edges = board.edges.iter().collect_vec();
     edges.arrange_by(|edge| Reverse(edge.kind));
     for edge in edges {
         let sides = edge.sides.iter().copied().filter(|(hex, _)| near.holds(*hex));
@@ -122,7 +123,7 @@ fn edges<'a>(canvas: &mut Canvas, board: &'a Board, near: Window) -> Vec<Course<
                 .map(|side| parapet(ends(side), centre(side.0).toward(centre(side.0.step(side.1)))))
                 .collect(),
             EdgeKind::Stream | EdgeKind::Creek | EdgeKind::River => {
-                let eased: Vec<_> = runs(sides).iter().map(|run| network.ease(run, 0.25)).collect();
+                let eased = runs(sides).iter().map(|run| network.ease(run, 0.25)).collect_vec();
                 let data = eased.iter().map(|run| curve(run)).collect();
                 let named = |points| Course { name: &edge.name, is_water: true, points };
                 courses.extend(eased.into_iter().map(named));
@@ -154,7 +155,7 @@ fn roads<'a>(canvas: &mut Canvas, board: &'a Board, near: Window) -> Vec<Course<
         network.pin(centre(hex));
         network.pin(centre(hex.step(direction)));
     }
-    let mut roads: Vec<_> = board.roads.iter().collect();
+    let mut roads = board.roads.iter().collect_vec();
     roads.arrange_by(|road| road.kind);
     let mut drawn: Vec<(RoadKind, String)> = Vec::new();
     let mut courses = Vec::new();
@@ -164,11 +165,11 @@ fn roads<'a>(canvas: &mut Canvas, board: &'a Board, near: Window) -> Vec<Course<
             .into_iter()
             .chain(hexes.clone())
             .chain(exit(board, road.kind, hexes.rev()))
-            .collect();
-        let centres: Vec<Point> = hexes.iter().copied().map(centre).collect();
-        let placed: Vec<_> = hexes.into_iter().zip(network.ease(&centres, 0.42)).collect();
+            .collect_vec();
+        let centres: Vec<Point> = hexes.iter().copied().map(centre).collect_vec();
+        let placed = hexes.into_iter().zip(network.ease(&centres, 0.42)).collect_vec();
         for stretch in placed.split(|(hex, _)| !near.holds(*hex)).filter(|run| run.len() > 1) {
-            let points: Vec<Point> = stretch.iter().map(|(_, at)| *at).collect();
+            let points: Vec<Point> = stretch.iter().map(|(_, at)| *at).collect_vec();
             drawn.push((road.kind, curve(&points)));
             courses.push(Course { name: &road.name, is_water: false, points });
         }

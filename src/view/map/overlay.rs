@@ -5,6 +5,7 @@ use super::geometry::{
     Network, Point, RADIUS, blobs, centre, curve, ends, outline, point, polygons,
 };
 use super::{Layer, Piece, Window};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::Counter;
 use crate::side::Side;
@@ -47,7 +48,7 @@ pub(super) fn draw(scene: &Scene<'_>, window: Window, pieces: &mut Vec<Piece>) {
     let near = window.widened(1);
     for arrow in &scene.arrows {
         if arrow.path.iter().any(|hex| near.holds(*hex)) {
-            let mut path: Vec<Point> = arrow.path.iter().copied().map(centre).collect();
+            let mut path: Vec<Point> = arrow.path.iter().copied().map(centre).collect_vec();
             path.dedup();
             let is_attack = arrow.kind >= ArrowKind::Fire;
             let points = trimmed(&path, is_attack);

@@ -1,5 +1,7 @@
 //! Fewer colours, so that a picture is small enough for a mail or a forum.
 
+use crate::collect::CollectVec;
+
 /// As many as one byte can tell apart.
 const COLOURS: usize = 256;
 
@@ -37,7 +39,7 @@ pub(super) fn reduce(pixels: &[[u8; 4]]) -> (Vec<[u8; 3]>, Vec<u8>) {
             weight: count.isqrt(),
             error: 1 << 20,
         })
-        .collect();
+        .collect_vec();
     let mut palette = Vec::new();
     let mut places = vec![0; sums.len()];
     while palette.len() < COLOURS
@@ -55,7 +57,7 @@ pub(super) fn reduce(pixels: &[[u8; 4]]) -> (Vec<[u8; 3]>, Vec<u8>) {
         }
         palette.push(chosen);
     }
-    (palette, pixels.iter().map(|pixel| places[bin(*pixel)]).collect())
+    (palette, pixels.iter().map(|pixel| places[bin(*pixel)]).collect_vec())
 }
 
 #[cfg(test)]

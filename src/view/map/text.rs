@@ -2,6 +2,7 @@
 
 use super::troops::{self, Standing};
 use super::{Window, facts};
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, Cell, Direction, EdgeKind, Hex, RoadKind, Terrain};
 use crate::rules::Counter;
 use crate::sorted::{SortedMap, SortedSet};
@@ -114,7 +115,7 @@ impl Typesetter<'_> {
         for row in window.rows() {
             let hexes = || window.columns().map(|column| Hex::new(row, column));
             let Some(first) = hexes().find(|hex| board.holds(*hex)) else { continue };
-            let sheets: Vec<String> = hexes().map(|hex| parts(board, hex).0).collect();
+            let sheets: Vec<String> = hexes().map(|hex| parts(board, hex).0).collect_vec();
             if sheets != sheets_above {
                 lines.extend(ruler(board, hexes(), wide));
                 sheets_above = sheets;
@@ -148,7 +149,7 @@ fn ruler(board: &Board, hexes: impl Iterator<Item = Hex>, wide: usize) -> Vec<St
         last_sheet = sheet;
     }
     let lines = [sheets, tens, units].into_iter().filter(|line| !line.trim().is_empty());
-    lines.map(|line| format!("    {line}")).collect()
+    lines.map(|line| format!("    {line}")).collect_vec()
 }
 
 /// Pieces of text joined into lines, with all but the first indented.
@@ -187,8 +188,8 @@ fn roll_call<'a>(board: &Board, stack: impl Iterator<Item = &'a Counter>) -> Vec
         "" => unit.name.clone(),
         rating => format!("{} (rated {rating})", unit.name),
     });
-    let staff = staff.collect::<Vec<_>>().join(", ");
-    fighters.chain((!staff.is_empty()).then_some(staff)).collect()
+    let staff = staff.collect_vec().join(", ");
+    fighters.chain((!staff.is_empty()).then_some(staff)).collect_vec()
 }
 
 /// A scene as text. A window of up to 18 columns also shows levels and facings.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::geometry::{HALF, Point, RADIUS, centre, point};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Area, Board, Hex};
 use crate::limits;
 use crate::rules::Counter;
@@ -41,14 +42,14 @@ impl Window {
 
     /// All the troops on the map.
     pub fn troops(scene: &Scene<'_>) -> Window {
-        let hexes: Vec<Hex> = scene.counters.iter().flat_map(Counter::covered).collect();
+        let hexes: Vec<Hex> = scene.counters.iter().flat_map(Counter::covered).collect_vec();
         Window::around(scene.board, &hexes, 3)
     }
 
     /// The fighting and so many hexes around it, or all the troops if there was none.
     pub fn action(scene: &Scene<'_>, margin: u16) -> Window {
         let fighting = scene.arrows.iter().filter(|arrow| arrow.kind >= ArrowKind::Retreat);
-        let hexes: Vec<Hex> = fighting.flat_map(|arrow| arrow.path.iter().copied()).collect();
+        let hexes: Vec<Hex> = fighting.flat_map(|arrow| arrow.path.iter().copied()).collect_vec();
         if hexes.is_empty() {
             Window::troops(scene)
         } else {
@@ -63,14 +64,14 @@ impl Window {
         for arrow in scene.arrows.iter().filter(|arrow| arrow.kind >= ArrowKind::Retreat) {
             let is_near = |hex: &Hex| arrow.path.iter().any(|own| own.distance(*hex) <= ONE_FIGHT);
             let joined = fights.extract_if(.., |fight| fight.iter().any(is_near)).flatten();
-            let fight = joined.chain(arrow.path.iter().copied()).collect();
+            let fight = joined.chain(arrow.path.iter().copied()).collect_vec();
             fights.push(fight);
         }
         if fights.is_empty() {
             return vec![Window::troops(scene)];
         }
         fights.arrange_by(|fight| Reverse(fight.len()));
-        fights.iter().map(|fight| Window::around(scene.board, fight, margin)).collect()
+        fights.iter().map(|fight| Window::around(scene.board, fight, margin)).collect_vec()
     }
 
     /// The same with so many more hexes on every side, on the map or off it.

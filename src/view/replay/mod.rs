@@ -13,6 +13,7 @@ use super::map::svg::{pieces, terrain};
 use super::map::{Window, facts, legend, troops};
 use super::report::Report;
 use super::{Account, Act, ArrowKind, Beat, Scene, Section, ZoneKind};
+use crate::collect::CollectVec;
 use crate::game::Verdict;
 use crate::hexmap::{Board, Hex};
 use crate::rules::Counter;
@@ -80,7 +81,7 @@ impl<'a> Replay<'a> {
     pub fn push(&mut self, frame: &Frame<'_>) {
         let Frame { scene, vp, report, revealed } = frame;
         self.sample(scene);
-        let numbers: Vec<usize> = scene.counters.iter().map(|unit| self.number(unit)).collect();
+        let numbers: Vec<usize> = scene.counters.iter().map(|unit| self.number(unit)).collect_vec();
         let mut placed = SortedSet::new();
         for piece in pieces(scene, Window::whole(scene.board)) {
             let (x, y) = piece.at.whole();
@@ -108,7 +109,7 @@ impl<'a> Replay<'a> {
             })
         });
         let fights = Window::fights(scene, 2).into_iter();
-        let fights: Vec<_> = fights.map(|fight| fight.bounds().map(Point::whole)).collect();
+        let fights = fights.map(|fight| fight.bounds().map(Point::whole)).collect_vec();
         let mut step = told(report);
         step["caption"] = plain(&scene.caption).into();
         step["revealed"] = revealed.iter().map(|order| plain(order)).collect();
@@ -173,7 +174,7 @@ impl<'a> Replay<'a> {
         let (board, mut grounds) = (self.samples.board, Pool::default());
         let fenced = self.samples.zones.iter().filter(|zone| zone.kind == ZoneKind::OutOfPlay);
         let fenced: SortedSet<Hex> = fenced.flat_map(|zone| zone.hexes.iter().copied()).collect();
-        let in_play: Vec<Hex> = board.hexes().filter(|hex| !fenced.contains(hex)).collect();
+        let in_play: Vec<Hex> = board.hexes().filter(|hex| !fenced.contains(hex)).collect_vec();
         let window = Window::whole(board);
         let describe = |hex| {
             let (x, y) = super::map::geometry::centre(hex).whole();
@@ -212,7 +213,7 @@ impl<'a> Replay<'a> {
     /// Notes what a scene has that the legend should explain.
     pub fn sample(&mut self, scene: &Scene<'_>) {
         let look = |unit: &Counter| {
-            let states: Vec<_> = unit.covered().map(|hex| unit.bearing_in(hex).1).collect();
+            let states = unit.covered().map(|hex| unit.bearing_in(hex).1).collect_vec();
             (unit.side, unit.kind, unit.form, states, unit.marks.clone())
         };
         let mut seen: SortedSet<_> = self.samples.counters.iter().map(look).collect();
@@ -233,7 +234,7 @@ impl<'a> Replay<'a> {
 
 /// What changes in a unit: its hexes, how it stands, its formations, and its strength and losses.
 fn condition(board: &Board, unit: &Counter) -> Value {
-    let hexes: Vec<String> = unit.covered().map(|hex| board.label(hex)).collect();
+    let hexes: Vec<String> = unit.covered().map(|hex| board.label(hex)).collect_vec();
     let figures = unit.kind.fights().then_some([unit.strength, unit.casualties, unit.stragglers]);
     json!([hexes, plain(&facts::bearing(unit)), unit.chain, figures])
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 
 /// Distinct items, numbered in the order first seen.
 pub(super) struct Pool<T>(BTreeMap<T, usize>);
@@ -20,8 +21,8 @@ impl<T: Ord> Pool<T> {
     }
 
     pub(super) fn into_items(self) -> Vec<T> {
-        let mut items: Vec<_> = self.0.into_iter().collect();
+        let mut items = self.0.into_iter().collect_vec();
         items.arrange_by(|(_, number)| *number);
-        items.into_iter().map(|(item, _)| item).collect()
+        items.into_iter().map(|(item, _)| item).collect_vec()
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::staff::is_dear;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{Ledger, Leeway};
 use crate::rule_sets::brigade::rules::movement::{self, Party, Ways};
@@ -84,7 +85,7 @@ fn assaults(
             && leeway.may_end(&ways.path(*end), &[from]);
         able.then(|| (from, [ways.actions(*end), vec![Action::Assault(hex)]].concat()))
     };
-    Some(openings.into_iter().filter_map(line).take(TRIES).collect())
+    Some(openings.into_iter().filter_map(line).take(TRIES).collect_vec())
 }
 
 /// Adds a unit's best assault, and says whether it has one.

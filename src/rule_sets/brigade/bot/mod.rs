@@ -21,6 +21,7 @@ use withdrawal::Withdrawal;
 use super::rules::command::{Ledger, SecretOrder};
 use super::rules::turn::{March, Order, Rehearsal};
 use super::rules::{Battle, Field, Optional, Position, chain};
+use crate::collect::CollectVec;
 use crate::orders::Desk;
 use crate::orders::bot::Bot;
 use crate::rules::{At, Orders, RuleSet};
@@ -52,7 +53,7 @@ impl Proposal {
     /// units are left as the scenario has them.
     pub fn new(battle: &Battle, position: &Position, ledger: &Ledger) -> Proposal {
         let mut rehearsal = Rehearsal::new(battle, position);
-        let owed: Vec<_> = ledger.claims.iter().copied().map(Order::Claim).collect();
+        let owed = ledger.claims.iter().copied().map(Order::Claim).collect_vec();
         // An enemy's loose cannon is given no line, and so marches away from us.
         owed.iter().for_each(|claim| _ = rehearsal.add(claim.clone()));
         let field = rehearsal.commanded();
@@ -73,7 +74,7 @@ impl Proposal {
             retirement::clear_the_road(&mut rehearsal, ledger);
             tactics::fight(&mut rehearsal, ledger, &prices, &fled, &aims);
         }
-        let public = rehearsal.orders().map(|(_, order)| order.clone()).collect();
+        let public = rehearsal.orders().map(|(_, order)| order.clone()).collect_vec();
         let mut turn = Proposal { public, secret };
         for _ in 0..REVISIONS {
             turn.add_compelled(battle, position, ledger);
@@ -92,8 +93,8 @@ impl Proposal {
     /// The turn in the strict grammar.
     pub fn orders(&self, battle: &Battle) -> Orders {
         Orders {
-            public: self.public.iter().map(|order| order.spell(&battle.roster)).collect(),
-            secret: self.secret.iter().map(|order| order.spell(&battle.roster)).collect(),
+            public: self.public.iter().map(|order| order.spell(&battle.roster)).collect_vec(),
+            secret: self.secret.iter().map(|order| order.spell(&battle.roster)).collect_vec(),
             ..Orders::default()
         }
     }
@@ -103,7 +104,7 @@ impl Proposal {
         let roster = &field.battle.roster;
         let printed = |line: String| {
             let word = |word: &str| word.parse().map_or(word.to_owned(), |hex| field.label(hex));
-            line.split(' ').map(word).collect::<Vec<_>>().join(" ")
+            line.split(' ').map(word).collect_vec().join(" ")
         };
         let mut lines = vec!["# The built-in player's turn. Edit it as you like.".to_owned()];
         lines.extend(self.secret.iter().map(|order| printed(order.spell(roster))));

@@ -1,6 +1,7 @@
 //! What a fire phase should cost each side, as the mover's troops are given their places.
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fraction::FirePoints;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::{self, Firer};
@@ -64,8 +65,9 @@ impl<'m, 'a> Musketry<'m, 'a> {
             let range = range.min(field.battle.tables.fire.usual_gun_range);
             Threat { firer, busy_at: range.saturating_add(1) }
         };
-        let threats = fire::all_firers(field, side.opponent()).into_iter().map(threat).collect();
-        Musketry { field, side, columns: columns.collect(), threats, aimed: SortedMap::new() }
+        let threats =
+            fire::all_firers(field, side.opponent()).into_iter().map(threat).collect_vec();
+        Musketry { field, side, columns: columns.collect_vec(), threats, aimed: SortedMap::new() }
     }
 
     /// The harm of a fire with that shift, read between the columns.
@@ -141,8 +143,8 @@ impl<'m, 'a> Musketry<'m, 'a> {
         let points = self.turned_on(hex).map(|(.., points)| points).sum();
         // Those beside it can turn and fire in their own player-turn.
         let near = self.field.held(self.side.opponent());
-        let near: Vec<_> =
-            near.within(hex, self.field.battle.tables.command.engaged_within.min(2)).collect();
+        let near =
+            near.within(hex, self.field.battle.tables.command.engaged_within.min(2)).collect_vec();
         let faces_all = |facing: &Direction| {
             let mut sides = near.iter().flat_map(|foe| hex.sides_toward(*foe));
             sides.all(|side| facing.front().contains(&side))
@@ -183,12 +185,11 @@ impl<'m, 'a> Musketry<'m, 'a> {
         let choices = |(unit, firers): (UnitId, Vec<Firer>)| {
             let seen = |firer: &Firer| {
                 let near = field.held(self.side.opponent()).within(firer.from, reach);
-                near.filter(|foe| fire::shot(field, *firer, *foe).is_ok()).collect::<Vec<_>>()
+                near.filter(|foe| fire::shot(field, *firer, *foe).is_ok()).collect_vec()
             };
             (firers.iter().flat_map(seen).collect::<SortedSet<_>>(), unit, firers)
         };
-        let mut units: Vec<_> =
-            units.into_iter().map(choices).filter(|it| !it.0.is_empty()).collect();
+        let mut units = units.into_iter().map(choices).filter(|it| !it.0.is_empty()).collect_vec();
         units.arrange_by(|(targets, ..)| targets.len());
         let mut lines = Vec::new();
         for (targets, unit, firers) in units {
@@ -208,7 +209,7 @@ impl<'m, 'a> Musketry<'m, 'a> {
     /// Notes where a unit will stand.
     pub fn place(&mut self, unit: UnitId, hex: Hex) {
         self.aimed.extend(self.shot(unit, hex));
-        for (number, range, _) in self.turned_on(hex).collect::<Vec<_>>() {
+        for (number, range, _) in self.turned_on(hex).collect_vec() {
             self.threats[number].busy_at = range;
         }
     }

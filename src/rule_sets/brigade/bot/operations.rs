@@ -5,6 +5,7 @@ use super::council::Council;
 use super::prices::Gain;
 use super::survey::{FRONT, NEIGHBOURHOOD, Prize, ZONE, power_between, power_near, scaled};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::{self, Plan, Stage, Task};
 use crate::rule_sets::brigade::rules::{FormationId, movement, special};
@@ -41,16 +42,16 @@ struct Operation {
 impl Council<'_, '_> {
     /// New orders for those of these free commands that should have one, the most pressing first.
     pub fn plan(&mut self, free: &[FormationId]) -> Vec<(FormationId, Plan)> {
-        let mut hand: Vec<_> = free.iter().filter_map(|it| Candidate::of(self, *it)).collect();
+        let mut hand = free.iter().filter_map(|it| Candidate::of(self, *it)).collect_vec();
         let mut orders = Vec::new();
         loop {
             let all = (0..self.prizes.len()).filter_map(|prize| self.operation(prize, &hand));
             let Some(operation) = all.max_by_key(|operation| operation.rate) else { break };
-            let members: Vec<_> = operation.members.iter().map(|number| &hand[*number]).collect();
+            let members = operation.members.iter().map(|number| &hand[*number]).collect_vec();
             orders.extend(self.orders_for(&operation, &members));
             let goal = self.prizes[operation.prize].hex;
             members.iter().for_each(|it| self.count(it.here, goal, it.power));
-            let sent: Vec<_> = members.iter().map(|it| it.command).collect();
+            let sent = members.iter().map(|it| it.command).collect_vec();
             hand.retain(|it| !sent.contains(&it.command));
         }
         orders.extend(hand.iter().filter_map(|it| Some((it.command, Plan::of(self.reserve(it)?)))));
@@ -87,7 +88,7 @@ impl Council<'_, '_> {
     fn operation(&self, number: usize, hand: &[Candidate]) -> Option<Operation> {
         let (field, prize) = (self.field, &self.prizes[number]);
         let range = |it: &Candidate| it.here.distance(prize.hex);
-        let mut able: Vec<_> = (0..hand.len()).filter(|it| hand[*it].may_go(self, prize)).collect();
+        let mut able = (0..hand.len()).filter(|it| hand[*it].may_go(self, prize)).collect_vec();
         // A command that is dear for its size counts as further off.
         able.arrange_by(|it| {
             let it = &hand[*it];
@@ -152,9 +153,9 @@ impl Council<'_, '_> {
             let first = Task::Attack { to: prize.hex, via, intensity: None };
             let sequels = self.sequels(it, prize, power).into_iter().map(Task::attack);
             let stages = [first].into_iter().chain(sequels).map(|task| Stage { start: None, task });
-            Some((it.command, Plan(stages.collect())))
+            Some((it.command, Plan(stages.collect_vec())))
         };
-        members.iter().enumerate().filter_map(order).collect()
+        members.iter().enumerate().filter_map(order).collect_vec()
     }
 
     /// The ground that an attack of that strength goes on to, as a new order would take hours.

@@ -7,6 +7,7 @@ use super::musketry::Harm;
 use super::survey::scaled;
 use super::tactics::{CONTACT, Command, STRIKE};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::orders::manoeuvre::Posture;
 use crate::rule_sets::brigade::rules::command::Goal;
@@ -161,8 +162,7 @@ impl Command<'_, '_, '_> {
         let hexes: SortedSet<_> = ends
             .filter(|hex| *hex == here || (self.is_free(*hex) && self.may_go_to(*hex)))
             .collect();
-        let mut ranked: Vec<_> =
-            hexes.into_iter().filter_map(|hex| Some((worth(hex)?, hex))).collect();
+        let mut ranked = hexes.into_iter().filter_map(|hex| Some((worth(hex)?, hex))).collect_vec();
         ranked.arrange_by(|(worth, _)| Reverse(*worth));
         let best = ranked.into_iter().map(|(_, hex)| hex).take(TRIES).find(|hex| open(*hex));
         best.filter(|hex| self.presses || *hex != here)

@@ -1,6 +1,7 @@
 //! What losses cost in this scenario, so that a fight can be weighed against the ground it is for.
 
 use super::survey::power;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::forecast;
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, victory};
 use crate::rules::CounterKind;
@@ -29,7 +30,7 @@ impl Prices {
         let (side, score) = (field.position().side, victory::score(field).vp);
         let price = |side: Side, arm: CounterKind| {
             let sound = |unit: &UnitId| field.card(*unit).kind == arm && !field.is_wrecked(*unit);
-            let units: Vec<_> = field.present(side).filter(sound).collect();
+            let units = field.present(side).filter(sound).collect_vec();
             let strength: u32 = units.iter().map(|unit| power(field, *unit)).sum();
             let points = victory::score(&forecast::with_wrecked(field, &units)).vp.abs_diff(score);
             2 * MILLS * u64::from(points) / u64::from(strength.max(1))

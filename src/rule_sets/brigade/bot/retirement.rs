@@ -4,6 +4,7 @@
 use super::survey::{
     FRONT, NEIGHBOURHOOD, Prize, PrizeKind, ZONE, is_outmatched, is_spent, power_near,
 };
+use crate::collect::CollectVec;
 use crate::fraction::Vp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::battle::Objective;
@@ -99,7 +100,7 @@ impl<'c, 'a> Retirement<'c, 'a> {
         let road = special::road_ahead(field, way, usize::MAX).into_iter();
         let exposed = road.map(|hex| (field.enemy_distance(side, hex), hex)).min();
         let exposed = exposed.map(|(gap, hex)| prize(hex, AMBUSH, gap > WayOut::HALT));
-        last.map(|hex| prize(*hex, RAID, true)).into_iter().chain(exposed).collect()
+        last.map(|hex| prize(*hex, RAID, true)).into_iter().chain(exposed).collect_vec()
     }
 
     /// Whether a timid army's command is on its way to ground that it is to hold.
@@ -188,7 +189,7 @@ pub(super) fn clear_the_road(rehearsal: &mut Rehearsal<'_>, ledger: &Ledger) {
     let in_the_way = |unit: &UnitId| {
         special::blocks_trains(field, *unit) && field[*unit].hexes().any(|hex| road.contains(&hex))
     };
-    for unit in field.present(field.position().side).filter(in_the_way).collect::<Vec<_>>() {
+    for unit in field.present(field.position().side).filter(in_the_way).collect_vec() {
         let field = rehearsal.field();
         let (ways, Some(here)) = (Ways::of(field, unit), field[unit].hex) else { continue };
         let ends = ways.ends.iter().filter(|end| {

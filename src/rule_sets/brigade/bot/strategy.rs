@@ -8,6 +8,7 @@ use super::retirement::{Retirement, change_of_base};
 use super::staff::new_seat;
 use super::survey::{is_spent, power_of, prizes};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::command::{
     self, Delivery, Ledger, Plan, SecretOrder, Stance,
 };
@@ -51,11 +52,14 @@ pub(super) fn new_orders(
     };
     let halts =
         busy.iter().filter_map(|command| send(*command, Plan::of(council.halt_for(*command)?)));
-    let halts: Vec<_> = halts.collect();
+    let halts = halts.collect_vec();
     busy.into_iter().for_each(|command| council.count_on(command));
     let plans = assign(&mut council, &retirement, free);
-    let mut orders: Vec<_> =
-        plans.into_iter().filter_map(|(command, plan)| send(command, plan)).chain(halts).collect();
+    let mut orders = plans
+        .into_iter()
+        .filter_map(|(command, plan)| send(command, plan))
+        .chain(halts)
+        .collect_vec();
     if !preset {
         let armies = command::own_formations(field).filter(|it| field.formation(*it).army == *it);
         orders
@@ -88,7 +92,7 @@ fn assign(
 
     let mut plans = Vec::from_iter(retirement.escort(&free).map(|(it, task)| (it, Plan::of(task))));
     let left = |plans: &[(FormationId, Plan)]| -> Vec<_> {
-        free.iter().copied().filter(|it| plans.iter().all(|(other, _)| other != it)).collect()
+        free.iter().copied().filter(|it| plans.iter().all(|(other, _)| other != it)).collect_vec()
     };
     for command in left(&plans) {
         let retires = retirement.task_for(command, &council.prizes);

@@ -1,5 +1,6 @@
 //! How things stand: the strength of each side about a hex, and the ground that is worth a fight.
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{self, Task};
 use crate::rule_sets::brigade::rules::{
@@ -139,7 +140,7 @@ pub(super) fn prizes(field: &Field<'_>, side: Side, decided: &[&String]) -> Vec<
         attackers: 0,
         foes_beyond: beyond(side.opponent(), hex).saturating_sub(beyond(side, hex) / 2),
     };
-    objectives.chain(commands).filter(|(_, worth, ..)| *worth > 0).map(prize).collect()
+    objectives.chain(commands).filter(|(_, worth, ..)| *worth > 0).map(prize).collect_vec()
 }
 
 /// The hex that troops with no order yet would do best to head for.

@@ -9,6 +9,7 @@ use super::prices::Prices;
 use super::staff;
 use super::survey::{likely_goal, power, power_near, scaled};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::orders::manoeuvre::{Manoeuvre, Pace, most_central};
 use crate::rule_sets::brigade::rules::command::{self, Duty, Goal, Ledger, Leeway, Task};
@@ -129,9 +130,9 @@ impl<'c, 'm, 'a> Command<'c, 'm, 'a> {
         prices: &'c Prices,
         (claimed, musketry): (&'c mut SortedSet<Hex>, &'c mut Musketry<'m, 'a>),
     ) -> Self {
-        let mut gaps: Vec<_> = chain::followers(field, formation)
+        let mut gaps = chain::followers(field, formation)
             .map(|unit| (unit, field.gap_to_enemy(unit)))
-            .collect();
+            .collect_vec();
         gaps.arrange_by(|(_, gap)| *gap);
         let book = ledger.book(field, formation);
         let next = book.and_then(|book| book.pending().last()?.0.first());
@@ -244,7 +245,9 @@ impl<'c, 'm, 'a> Command<'c, 'm, 'a> {
             && (field.is_night() || !self.presses)
             && command::is_engaged(field, formation);
         let mut points = match &self.duty.goal {
-            _ if movement::has_left(field, formation) => field.last_seen(hq).into_iter().collect(),
+            _ if movement::has_left(field, formation) => {
+                field.last_seen(hq).into_iter().collect_vec()
+            }
             Goal::Route(_) if halts => Vec::new(),
             Goal::Route(points) => points.clone(),
             Goal::Zone(centre, within) => {
@@ -253,7 +256,7 @@ impl<'c, 'm, 'a> Command<'c, 'm, 'a> {
                 let near = inside && (self.duty.defending || centre.distance(from) < *within);
                 if near && !self.duty.attacking { Vec::new() } else { vec![*centre] }
             }
-            _ if field[hq].hex.is_none() => likely_goal(field, from).into_iter().collect(),
+            _ if field[hq].hex.is_none() => likely_goal(field, from).into_iter().collect_vec(),
             Goal::Still | Goal::PullBack => Vec::new(),
         };
         let moving = !points.is_empty();
@@ -279,7 +282,7 @@ impl<'c, 'm, 'a> Command<'c, 'm, 'a> {
             let up = if moving { gap <= STRIKE } else { gap <= nearest.saturating_add(CONTACT) };
             Some((unit, field[unit].hex.filter(|_| up && self.is_in_hand(unit))?))
         };
-        let (unit, hex) = most_central(&self.gaps.iter().filter_map(counts).collect::<Vec<_>>())?;
+        let (unit, hex) = most_central(&self.gaps.iter().filter_map(counts).collect_vec())?;
         // A headquarters that is overrun takes its whole command back with it (10.0c).
         Some(self.refuge(unit, hex, scaled(field, 2) + 1))
     }
@@ -326,6 +329,6 @@ fn add(rehearsal: &mut Rehearsal<'_>, unit: UnitId, actions: Vec<Action>) -> boo
 }
 
 fn may_stay(rehearsal: &Rehearsal<'_>, ledger: &Ledger, unit: UnitId) -> bool {
-    let hexes: Vec<_> = rehearsal.field()[unit].hexes().collect();
+    let hexes = rehearsal.field()[unit].hexes().collect_vec();
     Leeway::of(rehearsal, Some(ledger), unit).may_end(&[], &hexes)
 }

@@ -6,6 +6,7 @@ use super::movement::Defaults;
 use super::parse::parse;
 use super::preview::preview;
 use super::statement::{Sortie, Statement, covered};
+use crate::collect::CollectVec;
 use crate::names::Names;
 use crate::orders::line::{self, Line};
 use crate::orders::standing::Standing;
@@ -187,10 +188,14 @@ impl<'l> Turn<'l, '_> {
         let battle = self.rehearsal.before.battle;
         self.excuse_the_thwarted();
         self.instruct();
-        let sealed: Vec<_> = self.sealed().collect();
+        let sealed = self.sealed().collect_vec();
         let orders = Orders {
-            public: self.rehearsal.orders().map(|(_, order)| order.spell(&battle.roster)).collect(),
-            secret: sealed.iter().map(|(_, order)| order.spell(&battle.roster)).collect(),
+            public: self
+                .rehearsal
+                .orders()
+                .map(|(_, order)| order.spell(&battle.roster))
+                .collect_vec(),
+            secret: sealed.iter().map(|(_, order)| order.spell(&battle.roster)).collect_vec(),
             standing: self.standing.spell(battle),
             memo: self.memo.clone(),
         };
@@ -264,7 +269,7 @@ impl<'l> Turn<'l, '_> {
         let command = self.rehearsal.orders().zip(&orders.public).filter(|((_, order), _)| {
             matches!(order, Order::Claim(_) | Order::Variant(_) | Order::Pause)
         });
-        let public = command.map(|(_, line)| line.clone()).collect();
+        let public = command.map(|(_, line)| line.clone()).collect_vec();
         let apart = Orders { public, secret: orders.secret.clone(), ..Orders::default() };
         let written =
             field.battle.write(self.desk.ledger.unwrap_or(&Ledger::default()), position, &apart);

@@ -2,6 +2,7 @@
 
 use super::compile::Turn;
 use super::statement::{Statement, covered};
+use crate::collect::CollectVec;
 use crate::orders::line::Line;
 use crate::rule_sets::brigade::rules::command::Ledger;
 use crate::rule_sets::brigade::rules::turn::March;
@@ -53,7 +54,7 @@ impl<'l> Turn<'l, '_> {
             };
             Some((*line, units))
         });
-        lines.collect()
+        lines.collect_vec()
     }
 
     /// Carries those lines out for the units that are `due`, but for any that are told to stand.

@@ -2,6 +2,7 @@
 
 use super::statement::{Step, covered};
 use super::verbs::Predicate;
+use crate::collect::CollectVec;
 use crate::orders::subjects::addressed;
 use crate::rule_sets::brigade::rules::turn::{Action, Order};
 use crate::rule_sets::brigade::rules::{Field, UnitId, fieldworks};
@@ -32,7 +33,7 @@ pub fn orders(
     for scope in who {
         let units = covered(field, addressed(field, who, *scope));
         let able = units.iter().filter(|unit| fieldworks::sites(field, **unit).is_ok());
-        let mut able: Vec<_> = able.copied().collect();
+        let mut able = able.copied().collect_vec();
         if able.is_empty() {
             let likeliest = units.iter().min_by_key(|unit| field.card(**unit).kind);
             let nobody = || refuse("page 27", "none of those is on the map", "leave the line out");

@@ -2,6 +2,7 @@
 
 use super::statement::covered;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::orders::choices::audience;
 use crate::orders::standing::{Standing, no_aim, same_matter};
 use crate::rule_sets::brigade::report::odds::{has_target, shots};
@@ -62,7 +63,7 @@ impl Standing {
             }
         };
         let stands = |old: &&Instruction| !own.iter().any(|new| same_matter(old, new));
-        self.0.iter().filter(stands).filter(bears).cloned().collect()
+        self.0.iter().filter(stands).filter(bears).cloned().collect_vec()
     }
 }
 

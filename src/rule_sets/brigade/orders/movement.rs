@@ -5,6 +5,7 @@ use super::manoeuvre::Manoeuvre;
 use super::reader::handle;
 use super::route::plot;
 use super::statement::{Sortie, Statement, Step, covered, share_steps, spell_manoeuvre};
+use crate::collect::CollectVec;
 use crate::orders::line::Line;
 use crate::orders::team::Commanders;
 use crate::rule_sets::brigade::report::words::can_be_rebuilt;
@@ -136,7 +137,7 @@ impl<'l> Turn<'l, '_> {
         let (field, name) = (self.rehearsal.field(), self.names.title(scope));
         let mut units = match scope {
             Scope::Unit(unit) => vec![unit],
-            Scope::Formation(formation) => field.members(formation).collect(),
+            Scope::Formation(formation) => field.members(formation).collect_vec(),
             Scope::All | Scope::Arm(_) => return Ok(()),
         };
         let any = |units: &[UnitId], status| units.iter().any(|unit| field[*unit].status == status);
@@ -271,7 +272,7 @@ impl<'l> Turn<'l, '_> {
             for unit in covered(field, scope) {
                 let steps = sortie.steps.iter().filter(|step| suits(field, unit, step));
                 if field[unit].hex.is_some() && !reserved.contains(&unit) && !done(&unit) {
-                    singly.push((vec![unit], steps.cloned().collect()));
+                    singly.push((vec![unit], steps.cloned().collect_vec()));
                 }
             }
         }
@@ -289,7 +290,7 @@ fn add_riders(field: &Field<'_>, parties: &mut Vec<Group>) {
     let leads = |unit: &UnitId| field.card(*unit).kind == CounterKind::Leader;
     if parties.iter().any(|(units, _)| !units.iter().all(leads)) {
         let apart = parties.extract_if(.., |(units, _)| units.iter().all(leads));
-        let riders: Vec<_> = apart.flat_map(|(units, _)| units).collect();
+        let riders = apart.flat_map(|(units, _)| units).collect_vec();
         parties[0].0.extend(riders);
     }
 }
@@ -303,7 +304,7 @@ fn subjects(field: &Field<'_>, statement: &Statement) -> Vec<UnitId> {
         },
         other => other.movers(),
     };
-    scopes.iter().flat_map(|scope| covered(field, *scope)).collect()
+    scopes.iter().flat_map(|scope| covered(field, *scope)).collect_vec()
 }
 
 /// Whether a step that a whole formation is given means anything to this unit of it.

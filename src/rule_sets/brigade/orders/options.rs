@@ -5,6 +5,7 @@ use super::compile::{Learnt, Turn, rehearse, rehearse_given};
 use super::movement::Defaults;
 use super::reader::handle;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::orders::options::{
@@ -98,7 +99,7 @@ impl<'l, 'a> Trial<'l, 'a> {
         let others = |from: usize, to: usize| {
             let orders =
                 turn.rehearsal.orders().take(to).skip(from).map(|(_, order)| order.clone());
-            orders.filter(|order| !is_own(order)).collect()
+            orders.filter(|order| !is_own(order)).collect_vec()
         };
         let mut trial = Trial {
             unit,
@@ -197,7 +198,7 @@ struct Survey<'a> {
 impl Survey<'_> {
     fn movement(&mut self, field: &Field<'_>, trial: &mut Trial<'_, '_>) {
         let (ways, state) = (Ways::all(field, self.unit), &field[self.unit]);
-        let mut ends: Vec<_> = ways.ends.iter().map(|end| (*end, ways.actions(*end))).collect();
+        let mut ends = ways.ends.iter().map(|end| (*end, ways.actions(*end))).collect_vec();
         ends.arrange_by(|(end, actions)| {
             // Other things being equal, it takes its marching form first and its fighting form last.
             let early = matches!(actions.first(), Some(Action::Form(form)) if form.fires());
@@ -254,7 +255,7 @@ impl Survey<'_> {
         let open = ended.iter().map(|(hex, _)| hex).chain(assaulted.iter().map(|(hex, ..)| hex));
         open.chain(&state.hex).for_each(|hex| _ = refused.remove(hex));
         let forbidden = refused.into_iter().map(|(hex, mistake)| Forbidden { hex, mistake });
-        self.options.forbidden = forbidden.collect();
+        self.options.forbidden = forbidden.collect_vec();
         for side in Direction::ALL.into_iter().filter(|side| state.facing != Some(*side)) {
             let actions = [Action::Face(side)];
             if trial.play(&actions).is_ok() {
@@ -290,9 +291,9 @@ impl Survey<'_> {
             let actions =
                 force.into_iter().chain(approach.iter().cloned()).chain([Action::Assault(target)]);
             end.forced = forced;
-            Some(Charge { end, target, actions: actions.collect(), spent })
+            Some(Charge { end, target, actions: actions.collect_vec(), spent })
         };
-        Direction::ALL.into_iter().filter_map(charge).collect()
+        Direction::ALL.into_iter().filter_map(charge).collect_vec()
     }
 
     fn assault(&mut self, trial: &mut Trial<'_, '_>, charge: Charge) -> Result<(), Box<Mistake>> {
@@ -323,7 +324,7 @@ impl Survey<'_> {
                         field.fighters(target).find(|unit| field.card(*unit).is_guns() == guns)?;
                     Some((field.card(unit).id.clone(), guns))
                 };
-                aims = [false, true].into_iter().filter_map(named).collect();
+                aims = [false, true].into_iter().filter_map(named).collect_vec();
             }
             for (name, at_guns) in aims {
                 let odds = (self.odds == Odds::Counted).then(|| {
@@ -348,7 +349,7 @@ impl Survey<'_> {
         Move {
             hex: end.hex,
             form: end.form.map(Form::name),
-            path: entered.copied().collect(),
+            path: entered.copied().collect_vec(),
             cost: cost(spent),
             risk: match (end.exposed, end.forced) {
                 (true, true) => Some("draws fire as it changes form, and may leave stragglers"),
@@ -377,13 +378,13 @@ impl Survey<'_> {
                 Action::Face(side) => format!("face {side}"),
                 Action::Force => "force".to_owned(),
                 Action::Extend(wings) => {
-                    format!("extend {}", wings.iter().map(label).collect::<Vec<_>>().join(" "))
+                    format!("extend {}", wings.iter().map(label).collect_vec().join(" "))
                 }
                 Action::Part(hex) => format!("part {}", label(hex)),
                 Action::Assault(hex) => format!("assault {}", label(hex)),
                 _ => return None,
             })
         });
-        [self.handle.clone()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+        [self.handle.clone()].into_iter().chain(words).collect_vec().join(" ")
     }
 }

@@ -6,6 +6,7 @@ use super::reader::{Reader, handle};
 use super::regiments;
 use super::statement::{Sortie, Statement, Step};
 use super::verbs::{Goal, Predicate, sees_verb};
+use crate::collect::CollectVec;
 use crate::names::spelling::{key, list, nearest};
 use crate::names::{Among, Names};
 use crate::orders::QuotedMistake;
@@ -24,7 +25,9 @@ type Read = fn(&mut Reader<'_, '_>) -> Result<Vec<Statement>, Box<QuotedMistake>
 /// The words that open a line which is not about a unit's move, and how to read the rest.
 const OPENINGS: &[(&str, Read)] = &[
     ("order", |reader| secret(reader.dispatch()?)),
-    ("conference", |reader| Ok(reader.conference()?.into_iter().map(Statement::Secret).collect())),
+    ("conference", |reader| {
+        Ok(reader.conference()?.into_iter().map(Statement::Secret).collect_vec())
+    }),
     ("rejoin", |reader| command(Order::Claim(Claim::Rejoin(reader.formation(Army::Own)?)))),
     ("initiative", |reader| {
         let (formation, plan, prose) = reader.own_order()?;
@@ -48,7 +51,10 @@ const OPENINGS: &[(&str, Read)] = &[
     ("retreat", |reader| command(Order::Retreat(reader.formation(Army::Own)?))),
     ("assign", |reader| {
         let (batteries, to) = reader.transfer(Army::Own)?;
-        Ok(batteries.into_iter().map(|unit| Statement::Command(Order::Assign(unit, to))).collect())
+        Ok(batteries
+            .into_iter()
+            .map(|unit| Statement::Command(Order::Assign(unit, to)))
+            .collect_vec())
     }),
     ("comply", |reader| {
         let named = !reader.words.skip(&["all"]) && reader.words.peek().is_some();
@@ -94,8 +100,8 @@ fn strict(order: Order) -> Statement {
         Order::Doctrine(instruction) => Statement::Doctrine { instruction, aimed: false },
         Order::March(march) => Statement::Sortie(Sortie {
             condition: march.condition,
-            who: march.units.into_iter().map(Scope::Unit).collect(),
-            steps: march.actions.into_iter().map(Step::Do).collect(),
+            who: march.units.into_iter().map(Scope::Unit).collect_vec(),
+            steps: march.actions.into_iter().map(Step::Do).collect_vec(),
             yields: false,
         }),
         other => Statement::Command(other),
@@ -144,7 +150,7 @@ fn read_route(reader: &mut Reader<'_, '_>) -> Result<Vec<Statement>, Box<QuotedM
     let (field, example) =
         (reader.field, "write `route trains via HEX`, or `route train 3 via HEX`");
     let own = |unit: &_| field.card(*unit).train && field.card(*unit).side == field.position().side;
-    let trains: Vec<_> = field.battle.roster.units().filter(own).collect();
+    let trains = field.battle.roster.units().filter(own).collect_vec();
     let all = reader.words.skip(&["trains", "the trains"]);
     let number = match !all && reader.words.skip(&["train"]) {
         true => reader.words.number::<u8>("route train 3 via HEX")?.into(),
@@ -190,7 +196,9 @@ fn read_instructions(
 ) -> Result<Vec<Statement>, Box<QuotedMistake>> {
     let who = match reader.addressees(standing)? {
         Addressees::Told(who) => who,
-        Addressees::Released(who) => return Ok(who.into_iter().map(Statement::Rescind).collect()),
+        Addressees::Released(who) => {
+            return Ok(who.into_iter().map(Statement::Rescind).collect_vec());
+        }
     };
     let predicate = Predicate::read(reader, "UNIT", true)?;
     reader.check_audience(&who, &predicate.precepts)?;
@@ -198,7 +206,10 @@ fn read_instructions(
         true => Statement::Standing(instruction),
         false => Statement::Doctrine { instruction, aimed: false },
     };
-    Ok(instructions(reader.field, &who, &predicate.precepts).into_iter().map(statement).collect())
+    Ok(instructions(reader.field, &who, &predicate.precepts)
+        .into_iter()
+        .map(statement)
+        .collect_vec())
 }
 
 fn read_conditional(reader: &mut Reader<'_, '_>) -> Result<Vec<Statement>, Box<QuotedMistake>> {
@@ -250,14 +261,16 @@ fn read_unit_line(
     }
     let aimed = predicate.aimed;
     let fire = instructions(field, &who, &predicate.precepts).into_iter();
-    let mut statements: Vec<_> =
-        fire.map(|instruction| Statement::Doctrine { instruction, aimed }).chain(digs).collect();
+    let mut statements = fire
+        .map(|instruction| Statement::Doctrine { instruction, aimed })
+        .chain(digs)
+        .collect_vec();
     if !predicate.steps.is_empty()
         && predicate.journey.is_none()
         && predicate.steps.iter().all(is_done_in_place)
     {
         // A leader has neither front nor formation, so it is his men who are meant.
-        who = who.iter().map(|scope| addressed(field, &who, *scope)).collect();
+        who = who.iter().map(|scope| addressed(field, &who, *scope)).collect_vec();
     }
     if let [scope] = who[..]
         && let Some(meant) = regiments::meant_by(field, scope, &predicate)

@@ -2,6 +2,7 @@
 
 use super::compile::Turn;
 use super::statement::Statement;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::report::words::{Naming, drawn_up};
 use crate::rule_sets::brigade::report::{acceptance, initiative_roll};
 use crate::rule_sets::brigade::rules::command::{self, Delivery, Ledger, Plan, SecretOrder};
@@ -20,10 +21,10 @@ pub fn preview(turn: &Turn<'_, '_>) -> Vec<Section> {
         section("Command", command(turn)),
         section(if deploying { "Set-up" } else { "Moves" }, moves(turn)),
         section("Left behind", if deploying { Vec::new() } else { left_behind(turn) }),
-        section("Standing orders (secret)", standing.collect()),
-        section("Carried forward", turn.memo.iter().map(line).collect()),
+        section("Standing orders (secret)", standing.collect_vec()),
+        section("Carried forward", turn.memo.iter().map(line).collect_vec()),
     ];
-    sections.into_iter().filter(|section| !section.entries.is_empty()).collect()
+    sections.into_iter().filter(|section| !section.entries.is_empty()).collect_vec()
 }
 
 /// Standing orders as lines to type, one for each scope.
@@ -78,9 +79,9 @@ fn command(turn: &Turn<'_, '_>) -> Vec<Entry> {
         };
         let words =
             crate::view::Narrator::disclose(field.battle, &order.spell(&field.battle.roster));
-        entry(words, working.into_iter().collect())
+        entry(words, working.into_iter().collect_vec())
     });
-    public.map(line).chain(sealed).collect()
+    public.map(line).chain(sealed).collect_vec()
 }
 
 /// When an order is rolled for that is so many turns on its way.
@@ -168,9 +169,9 @@ fn moves(turn: &Turn<'_, '_>) -> Vec<Entry> {
         let brief = matches!(statement, Statement::Manoeuvre { .. } | Statement::Comply(_));
         let place = (typed.commander, typed.number);
         let own = by_line.get(&place).into_iter().flatten();
-        let mut details: Vec<_> = own
+        let mut details = own
             .map(|march| tell(field, march, (!resumes(march)).then_some(&runs), brief))
-            .collect();
+            .collect_vec();
         if details.is_empty() && !idle.is_empty() {
             details.push(idle.to_owned());
         }
@@ -190,7 +191,7 @@ fn tell(
     runs: Option<&[SortedMap<UnitId, &Event>; 2]>,
     brief: bool,
 ) -> String {
-    let names: Vec<_> = march.units.iter().map(|unit| field.name(*unit)).collect();
+    let names = march.units.iter().map(|unit| field.name(*unit)).collect_vec();
     let run =
         runs.map(|runs| &runs[usize::from(matches!(march.condition, Some(Condition::Taken(_))))]);
     let hexes = |hexes: &[_]| field.labels(hexes.iter().copied());
@@ -238,7 +239,7 @@ fn tell(
     format!(
         "{}: {}",
         names.join(" + "),
-        moved.iter().cloned().chain(deeds).collect::<Vec<_>>().join(", ")
+        moved.iter().cloned().chain(deeds).collect_vec().join(", ")
     )
 }
 
@@ -270,5 +271,5 @@ fn left_behind(turn: &Turn<'_, '_>) -> Vec<Entry> {
         };
         line(capital(&format!("{}: {who}, {plight}", field.formation_titled(formation))))
     };
-    grouped(plights).into_iter().map(tell).collect()
+    grouped(plights).into_iter().map(tell).collect_vec()
 }

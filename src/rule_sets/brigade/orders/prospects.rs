@@ -2,6 +2,7 @@
 
 use super::stations::{Station, stations};
 use super::warnings::warnings;
+use crate::collect::CollectVec;
 use crate::parallel;
 use crate::rule_sets::brigade::rules::fire::{self, Volley};
 use crate::rule_sets::brigade::rules::turn::{Action, Rehearsal};
@@ -17,7 +18,7 @@ pub fn prospects(rehearsal: &Rehearsal<'_>) -> Vec<Section> {
         return Vec::new();
     }
     let stations = stations(rehearsal);
-    let assaults: Vec<_> = parallel::map(&stations, assault).into_iter().flatten().collect();
+    let assaults = parallel::map(&stations, assault).into_iter().flatten().collect_vec();
     let fire =
         |volleys: &[Volley]| parallel::map(volleys, |it| Prospect::of_fire(field, it).entry());
     let unless = if assaults.is_empty() { "" } else { ", if the assaults fail" };
@@ -29,7 +30,7 @@ pub fn prospects(rehearsal: &Rehearsal<'_>) -> Vec<Section> {
         section(format!("Enemy fire{unless}, as he fires by default"), fire(&his)),
         section(format!("Your fire{unless}, before any losses"), fire(&own)),
     ];
-    sections.into_iter().filter(|section| !section.entries.is_empty()).collect()
+    sections.into_iter().filter(|section| !section.entries.is_empty()).collect_vec()
 }
 
 fn assault(Station { field, units, hex: from, action }: &Station<'_>) -> Option<Entry> {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::statement::Step;
 use super::verbs::Predicate;
+use crate::collect::CollectVec;
 use crate::orders::subjects::with_his_men;
 use crate::rule_sets::brigade::rules::{Field, UnitId, assault};
 use crate::rules::{Scope, Target};
@@ -34,5 +35,5 @@ pub fn meant_by(field: &Field<'_>, scope: Scope, predicate: &Predicate) -> Optio
     let from = field[fit().min_by_key(rank)?].hex;
     let party =
         fit().chain(field.formation(brigade).leader).filter(|unit| field[*unit].hex == from);
-    Some(party.map(Scope::Unit).collect())
+    Some(party.map(Scope::Unit).collect_vec())
 }

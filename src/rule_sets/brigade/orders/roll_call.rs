@@ -1,5 +1,6 @@
 //! A unit in a few words, for the notes of a draft.
 
+use crate::collect::CollectVec;
 use crate::orders::Desk;
 use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{
@@ -18,7 +19,7 @@ pub fn may_recover(field: &Field<'_>, desk: &Desk<'_, Battle>) -> SortedSet<Unit
     let able = |unit: &UnitId| {
         field.card(*unit).is_troops() && rally::check_recovery(field, *unit).is_ok()
     };
-    let mut units: Vec<_> = field.present(field.position().side).filter(able).collect();
+    let mut units = field.present(field.position().side).filter(able).collect_vec();
     let claims = desk.ledger.map_or(&[][..], |ledger| &ledger.claims);
     while !units.is_empty() {
         let mut rehearsal = Rehearsal::new(field.battle, desk.position);
@@ -42,7 +43,7 @@ pub fn may_recover(field: &Field<'_>, desk: &Desk<'_, Battle>) -> SortedSet<Unit
 
 /// Such as `18.17+18.18`.
 pub fn place(field: &Field<'_>, unit: UnitId) -> String {
-    field[unit].hexes().map(|hex| field.label(hex)).collect::<Vec<_>>().join("+")
+    field[unit].hexes().map(|hex| field.label(hex)).collect_vec().join("+")
 }
 
 /// Such as `Slack  18.17+18.18 line sw, 18 B, 5 from Lee 24.15`.
@@ -95,7 +96,7 @@ pub fn quiet_brigade(
     resting: &SortedSet<UnitId>,
 ) -> Option<String> {
     let on_map = |unit: &UnitId| field.card(*unit).kind.fights() && field[*unit].hex.is_some();
-    let units: Vec<_> = field.members(brigade).filter(on_map).collect();
+    let units = field.members(brigade).filter(on_map).collect_vec();
     let calm = |unit: &UnitId| {
         field[*unit].worst_state() == State::Normal
             && field.gap_to_enemy(*unit) > field.battle.tables.command.engaged_within
@@ -119,8 +120,8 @@ pub fn quiet_brigade(
         ("may recover", &|unit| resting.contains(&unit)),
     ];
     let marked = marks.into_iter().filter_map(|(mark, holds)| {
-        let names: Vec<_> =
-            units.iter().filter(|unit| holds(**unit)).map(|unit| field.name(*unit)).collect();
+        let names =
+            units.iter().filter(|unit| holds(**unit)).map(|unit| field.name(*unit)).collect_vec();
         (!names.is_empty()).then(|| format!("; {mark}: {}", names.join(" ")))
     });
     Some(facts.join(", ") + &marked.collect::<String>())

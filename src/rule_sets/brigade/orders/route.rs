@@ -1,6 +1,7 @@
 //! The steps of a line as strict actions, with the paths found.
 
 use super::statement::Step;
+use crate::collect::CollectVec;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{CrossingKind, Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::movement::{self, Job, Party};
@@ -44,7 +45,7 @@ type Plotted = Result<(Vec<Action>, Option<Found>), Box<Mistake>>;
 pub fn plot(field: &Field<'_>, units: &[UnitId], steps: &[Step]) -> Plotted {
     let lead = units.iter().find(|unit| field.card(**unit).kind != CounterKind::Leader);
     let here = lead.or(units.first()).and_then(|unit| field[*unit].hex);
-    let together: Vec<_> = units.iter().copied().filter(|unit| field[*unit].hex == here).collect();
+    let together = units.iter().copied().filter(|unit| field[*unit].hex == here).collect_vec();
     let wings = lead.map(|unit| field[*unit].extension.clone()).unwrap_or_default();
     Plot { wings, ..Plot::new(field, &together, here, Mp::default()) }.run(steps)
 }
@@ -122,7 +123,7 @@ impl<'f, 'a> Plot<'f, 'a> {
     }
 
     fn units(&self) -> Vec<UnitId> {
-        self.party.units.iter().map(|(unit, _)| *unit).collect()
+        self.party.units.iter().map(|(unit, _)| *unit).collect_vec()
     }
 
     /// The first of them that is infantry or cavalry, with its form.

@@ -1,6 +1,7 @@
 //! What a typed line asks for, with its names looked up and its paths still to be found.
 
 use super::manoeuvre::{Manoeuvre, Pace};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::SecretOrder;
 use crate::rule_sets::brigade::rules::movement::Job;
@@ -89,9 +90,9 @@ pub fn covered(field: &Field<'_>, scope: Scope) -> Vec<UnitId> {
     let own = field.battle.roster.units().filter(ours);
     match scope {
         Scope::Unit(unit) => vec![unit],
-        Scope::All => own.collect(),
-        Scope::Arm(arm) => own.filter(|unit| field.card(*unit).kind == arm).collect(),
-        Scope::Formation(whole) => field.members(whole).filter(ours).collect(),
+        Scope::All => own.collect_vec(),
+        Scope::Arm(arm) => own.filter(|unit| field.card(*unit).kind == arm).collect_vec(),
+        Scope::Formation(whole) => field.members(whole).filter(ours).collect_vec(),
     }
 }
 
@@ -113,7 +114,7 @@ pub fn share_steps(field: &Field<'_>, parties: &mut [(Vec<UnitId>, Vec<Step>)]) 
             _ => true,
         })
     };
-    let all: Vec<_> = parties.iter().flat_map(|(units, _)| units.clone()).collect();
+    let all = parties.iter().flat_map(|(units, _)| units.clone()).collect_vec();
     for (units, steps) in parties {
         steps.retain(|step| suits(units, step) || !suits(&all, step));
     }

@@ -1,5 +1,6 @@
 //! Where a turn's units are, and how they are formed, as each assaults or changes formation.
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Action, Condition, Order, Rehearsal, forecast};
 use crate::rule_sets::brigade::rules::{Field, Form, UnitId};
@@ -19,7 +20,7 @@ pub fn stations<'a>(turn: &Rehearsal<'a>) -> Vec<Station<'a>> {
     let (before, side) = (&turn.before, turn.before.position().side);
     let near =
         |hex| before.enemy_distance(side, hex) <= before.battle.tables.command.engaged_within;
-    let orders: Vec<_> = turn.orders().map(|(_, order)| order).collect();
+    let orders = turn.orders().map(|(_, order)| order).collect_vec();
     // The turn is played again only as far as a line that needs it.
     let (mut replay, mut played, mut stations) = (None, 0, Vec::new());
     for (number, order) in orders.iter().enumerate() {
@@ -50,7 +51,7 @@ pub fn stations<'a>(turn: &Rehearsal<'a>) -> Vec<Station<'a>> {
 fn along<'a>(field: &Field<'a>, units: &[UnitId], actions: &[Action]) -> Vec<Station<'a>> {
     let lead = units.iter().find(|unit| field.card(**unit).kind.fights());
     let mut here = lead.and_then(|unit| field[*unit].hex);
-    let mut party: Vec<_> = units.iter().map(|unit| (*unit, field[*unit].form)).collect();
+    let mut party = units.iter().map(|unit| (*unit, field[*unit].form)).collect_vec();
     let (mut field, mut apart, mut stations) = (field.clone(), false, Vec::new());
     for (at, action) in actions.iter().enumerate() {
         let repeats = at > 0 && actions[at - 1] == *action;

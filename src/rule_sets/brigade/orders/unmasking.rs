@@ -4,6 +4,7 @@ use super::compile::Turn;
 use super::manoeuvre::{Manoeuvre, Pace};
 use super::reader::handle;
 use super::statement::{Statement, spell_manoeuvre};
+use crate::collect::CollectVec;
 use crate::orders::Desk;
 use crate::rule_sets::brigade::report::names::names;
 use crate::rule_sets::brigade::rules::command::{HiddenMarch, Ledger, Secret};
@@ -16,7 +17,7 @@ fn marches<'d>(
     desk: &'d Desk<'_, Battle>,
 ) -> Vec<(FormationId, &'d HiddenMarch)> {
     let march = |command| Some((command, desk.ledger?.hidden_march(field, command)?));
-    field.battle.roster.formations().filter_map(march).collect()
+    field.battle.roster.formations().filter_map(march).collect_vec()
 }
 
 /// The line that takes a command as far along its route as it can go.
@@ -33,7 +34,7 @@ pub fn due(field: &Field<'_>, desk: &Desk<'_, Battle>) -> Vec<String> {
             || desk.ledger.is_some_and(|ledger| ledger.claims.contains(&claim))
     };
     let going = marches(field, desk).into_iter().filter(is_due);
-    going.filter_map(|(command, march)| march_line(field, command, march)).collect()
+    going.filter_map(|(command, march)| march_line(field, command, march)).collect_vec()
 }
 
 /// The lines that would send off a march that can stay hidden.
@@ -44,7 +45,7 @@ pub fn offers(field: &Field<'_>, desk: &Desk<'_, Battle>, command: FormationId) 
         return Vec::new();
     };
     let who = handle(&names(field), Scope::Formation(command));
-    [format!("unmask {who}")].into_iter().chain(march_line(field, command, march)).collect()
+    [format!("unmask {who}")].into_iter().chain(march_line(field, command, march)).collect_vec()
 }
 
 impl Turn<'_, '_> {

@@ -1,6 +1,7 @@
 //! What a legal turn will bring on its owner that he may not have meant.
 
 use super::stations::Station;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::report::words::{Naming, cited};
 use crate::rule_sets::brigade::rules::fire::{self, Body, Volley};
@@ -21,7 +22,7 @@ pub fn warnings(turn: &Rehearsal<'_>, stations: &[Station<'_>], volleys: &[Volle
     let changes = stations
         .iter()
         .flat_map(|station| station.units.iter().filter_map(|unit| change_of_form(station, *unit)));
-    let mut all: Vec<_> = changes.collect();
+    let mut all = changes.collect_vec();
     all.extend(special_rules(turn, stations, volleys));
     all.extend(worse_states(turn).into_iter().chain(brought_on(turn)).map(line));
     if field.offers_choices() {
@@ -66,7 +67,7 @@ fn gun_loss(field: &Field<'_>, unit: UnitId, hex: Hex) -> Option<Entry> {
     let shift = fire::gun_loss_modifiers(field, Some(hex)).total();
     let lost =
         |face: i32| u32::from(tables.fire.gun_loss.cell(face + shift)).min(field.strength(unit));
-    let losses: Vec<_> = (1..=6).map(lost).filter(|lost| *lost > 0).collect();
+    let losses = (1..=6).map(lost).filter(|lost| *lost > 0).collect_vec();
     let most = count(losses.iter().max()?, tables.gun_noun());
     let (name, place, faces) = (field.called(unit), field.label(hex), losses.len());
     Some(line(format!(
@@ -85,8 +86,8 @@ fn special_rules(turn: &Rehearsal<'_>, stations: &[Station<'_>], volleys: &[Voll
         let Action::Assault(target) = action else { return None };
         Some((assault::storming_party(field, *hex, units), fire::body(field, *target)))
     });
-    let assaults: Vec<_> = assaults.collect();
-    let mut deeds: Vec<_> = assaults.iter().map(|(by, on)| Deed::Assault(by, on)).collect();
+    let assaults = assaults.collect_vec();
+    let mut deeds = assaults.iter().map(|(by, on)| Deed::Assault(by, on)).collect_vec();
     deeds.extend(volleys.iter().map(Deed::Volley).chain([Deed::EndOfTurn(turn.events())]));
     let answers = special::foresee(field, &deeds);
     let moves = [turn.events(), turn.hopeful_events()]
@@ -109,7 +110,7 @@ fn special_rules(turn: &Rehearsal<'_>, stations: &[Station<'_>], volleys: &[Voll
         _ => None,
     });
     let tell = |(what, causes): (_, Vec<_>)| entry(what, distinct(causes.into_iter().flatten()));
-    grouped(told).into_iter().map(tell).collect()
+    grouped(told).into_iter().map(tell).collect_vec()
 }
 
 fn cause(field: &Field<'_>, deed: &Deed<'_>) -> Option<String> {
@@ -146,7 +147,7 @@ fn worse_states(turn: &Rehearsal<'_>) -> Vec<String> {
     let tell = |((state, why), units): ((State, String), Vec<UnitId>)| {
         format!("{} will be {} {why}", names(field, units), state.name())
     };
-    grouped(changes).into_iter().map(tell).collect()
+    grouped(changes).into_iter().map(tell).collect_vec()
 }
 
 /// 16.6.
@@ -171,7 +172,7 @@ fn overstacked(field: &Field<'_>) -> Vec<String> {
         let (place, units) = (field.label(hex), names(field, field.fighters(hex)));
         format!("{place} is left overstacked, so {units} will be {fate} (12.5)")
     };
-    distinct(crowded).into_iter().map(tell).collect()
+    distinct(crowded).into_iter().map(tell).collect_vec()
 }
 
 /// 27.1.

@@ -2,6 +2,7 @@
 
 use super::reader::Reader;
 use super::statement::covered;
+use crate::collect::CollectVec;
 use crate::names::spelling::nearest;
 use crate::orders::QuotedMistake;
 use crate::orders::reader::Army;
@@ -44,7 +45,7 @@ impl Reader<'_, '_> {
         let prose = self.words.passage().unwrap_or_default();
         self.words.end(&format!("write `conference CORPS and CORPS attack HEX`; {PROSE}"))?;
         let give = |to| SecretOrder::Send(to, Delivery::Conference, plan.clone(), prose.clone());
-        Ok(attending.into_iter().map(give).collect())
+        Ok(attending.into_iter().map(give).collect_vec())
     }
 
     /// What follows `initiative` or `holds`.
@@ -165,7 +166,7 @@ impl Reader<'_, '_> {
             let (batteries, to) = self.transfer(army)?;
             let batteries = batteries.iter().map(|unit| self.field.card(*unit).id.clone());
             Ok(Task::Assign {
-                batteries: batteries.collect(),
+                batteries: batteries.collect_vec(),
                 to: self.field.formation(to).id.clone(),
             })
         } else if self.words.skip(&["await orders", "await", "wait"]) {
@@ -201,7 +202,7 @@ impl Reader<'_, '_> {
                 field.card(unit).kind == CounterKind::Cavalry && last == [Scope::Unit(unit)]
             };
             let guns = named.filter(|unit| field.card(*unit).is_guns() || horse(*unit));
-            let guns: Vec<_> = guns.collect();
+            let guns = guns.collect_vec();
             if guns.is_empty() {
                 return Err(ahead.wants("a battery", example));
             }

@@ -2,6 +2,7 @@
 
 use super::story::{Part, Story};
 use super::workings;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Event, Occasion};
 use crate::rule_sets::brigade::rules::{Field, UnitId};
@@ -18,19 +19,20 @@ impl Story<'_> {
         });
         let beats = self.marches().into_iter().chain(fights).map(|(entry, events)| {
             let events = events.into_iter().flat_map(Event::with_parts);
-            let acts = events.flat_map(|event| acts(field, event)).collect();
+            let acts = events.flat_map(|event| acts(field, event)).collect_vec();
             Beat { line: capital(&entry.line), acts }
         });
-        beats.collect()
+        beats.collect_vec()
     }
 }
 
 fn acts(field: &Field<'_>, event: &Event) -> Vec<Act> {
-    let ids = |units: &[UnitId]| units.iter().map(|unit| field.card(*unit).id.clone()).collect();
+    let ids =
+        |units: &[UnitId]| units.iter().map(|unit| field.card(*unit).id.clone()).collect_vec();
     let act = |kind, units: &[UnitId], path: Vec<Hex>| Act::new(kind, ids(units), path);
     match event {
         Event::Moved { units, from, path, .. } => {
-            vec![act(ArrowKind::Move, units, from.iter().chain(path).copied().collect())]
+            vec![act(ArrowKind::Move, units, from.iter().chain(path).copied().collect_vec())]
         }
         Event::Retreated { unit, from, path } => {
             vec![act(ArrowKind::Retreat, &[*unit], [&[*from], &path[..]].concat())]
@@ -55,7 +57,7 @@ fn acts(field: &Field<'_>, event: &Event) -> Vec<Act> {
                 outcome: outcome.clone(),
                 ..act(ArrowKind::Fire, &[shot.firer.unit], vec![shot.firer.from, target.hex])
             });
-            shots.collect()
+            shots.collect_vec()
         }
         _ => Vec::new(),
     }

@@ -2,6 +2,7 @@
 
 use super::story::Story;
 use super::words::Naming;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::UnitId;
 use crate::rule_sets::brigade::rules::turn::{Event, Incident};
@@ -13,7 +14,7 @@ impl Story<'_> {
     /// Found by following each counter through the events, so that no rule can move one untold.
     pub fn escorts(&self) -> Section {
         let (before, after) = (&self.before, &self.after);
-        let events: Vec<_> = self.events.iter().flat_map(Event::with_parts).collect();
+        let events = self.events.iter().flat_map(Event::with_parts).collect_vec();
         let staff = before.battle.roster.units().filter(|unit| !before.card(*unit).kind.fights());
         let mut last = SortedMap::new();
         last.extend(staff.map(|unit| (unit, before[unit].hex)));
@@ -45,7 +46,7 @@ impl Story<'_> {
         let tell = |(way, names)| line(capital(&format!("{} from {way}", list(names))));
         section(
             "Leaders and staff moved by the rules",
-            grouped(told).into_iter().map(tell).collect(),
+            grouped(told).into_iter().map(tell).collect_vec(),
         )
     }
 

@@ -6,6 +6,7 @@ use super::names::names;
 use super::standing::Losses;
 use super::survey::{strength, unit_line};
 use super::words::{Naming, can_be_rebuilt};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::names::{Among, Subject};
 use crate::rule_sets::brigade::rules::special::SpecialRule;
@@ -65,7 +66,7 @@ fn units_json(field: &Field<'_>, units: &[UnitId]) -> Value {
 }
 
 fn serves_in(field: &Field<'_>, from: FormationId) -> String {
-    let chain: Vec<_> = field.upwards(from).map(|above| field.formation_titled(above)).collect();
+    let chain = field.upwards(from).map(|above| field.formation_titled(above)).collect_vec();
     chain.join(", ")
 }
 
@@ -117,14 +118,14 @@ fn unit(field: &Field<'_>, unit: UnitId) -> Answer {
         }));
     }
     let title = format!("{} - {} {}", field.name(unit), card.side, troops::arm(card.kind));
-    let entries = facts.into_iter().map(line).collect();
+    let entries = facts.into_iter().map(line).collect_vec();
     answer(title, unit_line(field, unit), entries, unit_json(field, unit))
 }
 
 fn formation(field: &Field<'_>, formation: FormationId) -> Answer {
     let card = field.formation(formation);
     let members = field.members(formation).filter(|unit| field[*unit].status != Status::Absent);
-    let members: Vec<_> = members.collect();
+    let members = members.collect_vec();
     let lost =
         Losses::of(field, members.iter().copied()).words(field).unwrap_or("nothing".to_owned());
     let mut summary = format!("It has {}, and has lost {lost}.", strength(field, &members));
@@ -148,7 +149,7 @@ fn formation(field: &Field<'_>, formation: FormationId) -> Answer {
         "wrecked": wrecking::is_broken(field, formation),
         "units": units_json(field, &members),
     });
-    answer(format!("{} - {}", card.name, card.side), summary, parts.collect(), json)
+    answer(format!("{} - {}", card.name, card.side), summary, parts.collect_vec(), json)
 }
 
 fn hex(field: &Field<'_>, hex: Hex) -> Answer {
@@ -180,7 +181,7 @@ fn hex(field: &Field<'_>, hex: Hex) -> Answer {
         );
     }
     if let Some(top) = stack.first() {
-        let lines = stack.iter().map(|unit| unit_line(field, *unit)).collect();
+        let lines = stack.iter().map(|unit| unit_line(field, *unit)).collect_vec();
         entries.push(entry(format!("{} units, from the top down", field.card(*top).side), lines));
     }
     let (title, mut json) = inspect::hex_facts(board, hex, field.place(hex));

@@ -4,6 +4,7 @@ use super::inspect::formation_named;
 use super::names::names;
 use super::standing::Losses;
 use super::words::Naming;
+use crate::collect::CollectVec;
 use crate::names::Subject;
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Status, UnitId, wrecking};
 use crate::side::Side;
@@ -12,9 +13,9 @@ use crate::view::losses::{Block, LossChart, Row, Wreckage, not_a_formation};
 pub fn chart(field: &Field<'_>, name: Option<&str>) -> Result<LossChart, String> {
     let armies = field.battle.roster.formations().filter(|army| field.parent(*army).is_none());
     let tops: Vec<_> = match name.map(|name| (name, name.parse::<Side>())) {
-        None => armies.collect(),
+        None => armies.collect_vec(),
         Some((_, Ok(side))) if Side::ARMIES.contains(&side) => {
-            armies.filter(|army| field.formation(*army).side == side).collect()
+            armies.filter(|army| field.formation(*army).side == side).collect_vec()
         }
         Some((name, _)) => vec![named(field, name)?],
     };
@@ -35,7 +36,7 @@ pub fn chart(field: &Field<'_>, name: Option<&str>) -> Result<LossChart, String>
         ),
         states: &["wrecked"],
         level: "fire level",
-        formations: blocks.filter(|block| !block.is_empty() || name.is_some()).collect(),
+        formations: blocks.filter(|block| !block.is_empty() || name.is_some()).collect_vec(),
     })
 }
 
@@ -68,8 +69,8 @@ fn block(field: &Field<'_>, formation: FormationId) -> Block {
         side: card.side,
         lost: Losses::of(field, field.members(formation)).words(field),
         wreckage,
-        units: units.into_iter().map(|unit| row(field, unit)).collect(),
-        parts: parts.map(|part| block(field, part)).filter(|part| !part.is_empty()).collect(),
+        units: units.into_iter().map(|unit| row(field, unit)).collect_vec(),
+        parts: parts.map(|part| block(field, part)).filter(|part| !part.is_empty()).collect_vec(),
     }
 }
 
@@ -88,7 +89,7 @@ fn row(field: &Field<'_>, unit: UnitId) -> Row {
         let level = field.level_of(unit, points).filter(|_| card.is_troops());
         level.map(|level| level.name.clone())
     };
-    let levels: Vec<_> = (1..=boxes.min(card.strength.into())).rev().filter_map(level).collect();
+    let levels = (1..=boxes.min(card.strength.into())).rev().filter_map(level).collect_vec();
     let bands = levels.chunk_by(|one, next| one == next);
     let away = if card.is_troops() { u32::from(card.strength).saturating_sub(boxes) } else { 0 };
     Row {
@@ -101,8 +102,8 @@ fn row(field: &Field<'_>, unit: UnitId) -> Row {
         strength,
         away,
         level: level(strength),
-        bands: bands.map(|band| (band[0].clone(), band.len() as u32)).collect(),
-        limits: card.wrecked_at.map(u32::from).into_iter().collect(),
+        bands: bands.map(|band| (band[0].clone(), band.len() as u32)).collect_vec(),
+        limits: card.wrecked_at.map(u32::from).into_iter().collect_vec(),
         note: match state.status {
             Status::Gone if strength == 0 => Some("destroyed"),
             Status::Gone => Some("out of play"),

@@ -4,6 +4,7 @@ use super::story::{Part, Story};
 use super::words::{Naming, drawn_up, staff};
 use super::workings;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::Event;
 use crate::rule_sets::brigade::rules::{Form, FormationId, UnitId, chain};
@@ -90,11 +91,13 @@ impl Story<'_> {
     /// Each formation whose troops or guns moved, with what that came to.
     pub fn gists(&self) -> Vec<(Gist, FormationId)> {
         let groups = self.by_formation().into_iter();
-        groups.filter_map(|(formation, events)| Some((self.gist(&events)?.0, formation?))).collect()
+        groups
+            .filter_map(|(formation, events)| Some((self.gist(&events)?.0, formation?)))
+            .collect_vec()
     }
 
     fn is_crowded(&self) -> bool {
-        let all: Vec<_> = self.events_of(Part::Movement).collect();
+        let all = self.events_of(Part::Movement).collect_vec();
         self.only.is_none() && self.legs(&all).len() > MOVES_TOLD_SINGLY
     }
 
@@ -104,11 +107,11 @@ impl Story<'_> {
         told.filter_map(|(formation, events)| {
             Some((self.march(formation, &events, crowded)?, events))
         })
-        .collect()
+        .collect_vec()
     }
 
     pub fn movement(&self) -> Section {
-        let mut entries: Vec<_> = self.marches().into_iter().map(|(entry, _)| entry).collect();
+        let mut entries = self.marches().into_iter().map(|(entry, _)| entry).collect_vec();
         if self.is_crowded() {
             let hint = "For each unit's move: adjutant report --formation NAME";
             entries.push(entry(hint, Vec::new()));
@@ -172,7 +175,7 @@ impl Story<'_> {
                 ends.into_iter().min_by_key(|hex| self.before.enemy_distance(self.mover, *hex))?;
             Some(format!("{} to {}", field.formation(brigade).name, field.label(lead)))
         });
-        Some(told.collect::<Vec<_>>().join("; ")).filter(|told| !told.is_empty())
+        Some(told.collect_vec().join("; ")).filter(|told| !told.is_empty())
     }
 
     /// Such as `Slack 18.17 to 21.17, facing se`. For one formation it gives the whole path.
@@ -208,8 +211,7 @@ impl Story<'_> {
             (in_full && spent.0 > 0).then(|| count(spent, "movement point")),
             form.filter(|_| fresh || *form != was.form).map(drawn_up),
             facing.filter(|_| fresh || *facing != was.facing).map(|way| format!("facing {way}")),
-            (!extension.is_empty())
-                .then(|| format!("{spread} {}", wings.collect::<Vec<_>>().join(" "))),
+            (!extension.is_empty()).then(|| format!("{spread} {}", wings.collect_vec().join(" "))),
             (extension.is_empty() && !was.extension.is_empty()).then(|| "contracted".to_owned()),
         ];
         let changes: String = changes.iter().flatten().map(|word| format!(", {word}")).collect();

@@ -1,5 +1,6 @@
 //! The names that units, formations and objectives answer to.
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::names::spelling::surname;
 use crate::names::{Bearer, Fit, Names, Presence};
@@ -54,8 +55,8 @@ fn unit(field: &Field<'_>, unit: UnitId) -> Bearer {
     let mut bearer = Bearer::unit(unit, &field.badge(unit));
     bearer.presence = presence(field, unit);
     bearer.formation = bearer.formation.or(card.alone);
-    bearer.hexes = field[unit].hexes().collect();
-    bearer.serves_in = field.chain(unit).collect();
+    bearer.hexes = field[unit].hexes().collect_vec();
+    bearer.serves_in = field.chain(unit).collect_vec();
     if card.is_troops() || card.kind == CounterKind::Leader {
         bearer.alias(surname(name), Fit::Part);
     }

@@ -7,6 +7,7 @@ use super::words::{Naming, drawn_up};
 use super::workings::{self, titles};
 use crate::arrange::Arrange;
 use crate::chance::Chance;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::names::{Among, Names};
 use crate::rule_sets::brigade::rules::fire::{self, Body, NoShot, Shot, Volley};
@@ -39,7 +40,7 @@ impl Prospect {
             let (average, cleared) = (forecast.target.casualties.decimal(1), forecast.cleared);
             gist = format!("column {column}, {average} lost on average, hex cleared {cleared}");
             let losses = forecast.losses.iter().map(|(lost, chance)| format!("{lost}: {chance}"));
-            workings.push(entry("Points lost for good", losses.collect()));
+            workings.push(entry("Points lost for good", losses.collect_vec()));
             workings.push(hurt(field, "The target", units, &forecast.target));
             workings.extend(left_out(field));
         }
@@ -138,7 +139,7 @@ pub fn has_target(field: &Field<'_>, side: Side, hex: Hex) -> bool {
 }
 
 fn ids<'a>(field: &Field<'a>, units: &[UnitId]) -> Vec<&'a str> {
-    units.iter().map(|unit| &field.card(*unit).id[..]).collect()
+    units.iter().map(|unit| &field.card(*unit).id[..]).collect_vec()
 }
 
 fn hurt(field: &Field<'_>, who: &str, units: &[UnitId], hurt: &Hurt) -> Entry {
@@ -198,7 +199,7 @@ fn units_named(
     name: &str,
 ) -> Result<Vec<UnitId>, String> {
     match field.battle.board.parse(name) {
-        Ok(hex) if field.holder(hex) == Some(side) => Ok(field.fighters(hex).collect()),
+        Ok(hex) if field.holder(hex) == Some(side) => Ok(field.fighters(hex).collect_vec()),
         Ok(hex) if has_target(field, side, hex) => Ok(field.stack(hex).to_vec()),
         Ok(hex) => Err(format!("no {side} troops or guns stand in {}", field.label(hex))),
         Err(why) if name.parse::<Hex>().is_ok() => Err(why),
@@ -226,7 +227,7 @@ impl Parties {
         let guns = field.battle.board.parse(&question.on).is_err().then_some(guns);
         let mut hexes: Vec<_> = match field.battle.board.parse(&question.on) {
             Ok(hex) => vec![hex],
-            Err(_) => targets.iter().flat_map(|unit| field[*unit].hexes()).collect(),
+            Err(_) => targets.iter().flat_map(|unit| field[*unit].hexes()).collect_vec(),
         };
         hexes.retain(|hex| match question.attack {
             Attack::Fire => has_target(field, side.opponent(), *hex),
@@ -264,14 +265,14 @@ impl Parties {
     }
 
     fn fire(&self, field: &Field<'_>) -> Result<Prospect, String> {
-        let stands: Vec<_> = self.units.iter().flat_map(|unit| field[*unit].hexes()).collect();
+        let stands = self.units.iter().flat_map(|unit| field[*unit].hexes()).collect_vec();
         let volleys = self.nearest_first(&stands).into_iter().map(|hex| {
             let shots = self.units.iter().map(|unit| {
                 shots(field, *unit, hex)
                     .map_err(|why| Prospect::no_fire(&field.called(*unit), &field.label(hex), &why))
             });
             let shots = shots.collect::<Result<Vec<_>, String>>()?.concat();
-            let mut firers = shots.iter().map(|shot| shot.firer).collect();
+            let mut firers = shots.iter().map(|shot| shot.firer).collect_vec();
             match fire::thin_out(field, &mut firers, hex).len() {
                 0 => {
                     let target = fire::aimed_at(field, hex, self.singles_out(field, &shots, hex));
@@ -294,7 +295,7 @@ impl Parties {
             |hex: &Hex| self.units.iter().all(|unit| field[*unit].hexes().any(|own| own == *hex));
         let parts = field[lead].hexes().take(if field.offers_choices() { usize::MAX } else { 1 });
         let way = |from: Hex| Some((from, self.hexes.iter().find_map(|hex| from.side_to(*hex))?));
-        let ways: Vec<_> = parts.filter(together).filter_map(way).collect();
+        let ways = parts.filter(together).filter_map(way).collect_vec();
         let unfit = |from: Hex| {
             fighters().find_map(|&unit| {
                 let (name, state) = (field.called(unit), condition(field, unit));
@@ -317,8 +318,10 @@ impl Parties {
         let whole = |unit: &UnitId| {
             assault::may_assault(field, *unit) && movement::gathering(field, *unit, from).is_some()
         };
-        let party: Vec<_> =
-            fighters().filter(|unit| whole(unit)).map(|unit| (*unit, field[*unit].form)).collect();
+        let party = fighters()
+            .filter(|unit| whole(unit))
+            .map(|unit| (*unit, field[*unit].form))
+            .collect_vec();
         Ok(Prospect::of_assault(&forecast::placed(field, &party, from), &self.units, from, way))
     }
 }
@@ -334,10 +337,10 @@ fn condition(field: &Field<'_>, unit: UnitId) -> String {
 pub fn shots(field: &Field<'_>, unit: UnitId, target: Hex) -> Result<Vec<Shot>, String> {
     let firers = field[unit].hexes().flat_map(|hex| fire::firers(field, hex));
     let firers = firers.filter(|firer| firer.unit == unit);
-    let tried: Vec<_> = firers
+    let tried = firers
         .map(|firer| (firer.from.distance(target), fire::shot(field, firer, target)))
-        .collect();
-    let shots: Vec<_> = tried.iter().filter_map(|(_, shot)| shot.as_ref().ok()).copied().collect();
+        .collect_vec();
+    let shots = tried.iter().filter_map(|(_, shot)| shot.as_ref().ok()).copied().collect_vec();
     if !shots.is_empty() {
         return Ok(shots);
     }

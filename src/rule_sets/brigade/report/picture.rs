@@ -3,6 +3,7 @@
 use super::names::names;
 use super::story::Story;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{CrossingKind, Hex, Obstacle};
 use crate::rule_sets::brigade::rules::turn::{Event, Occasion, Rehearsal};
 use crate::rule_sets::brigade::rules::{
@@ -53,7 +54,7 @@ impl Illustrator for Battle {
             })?;
             Some((*hex, !field.card(first.unit).is_guns()))
         };
-        hexes.iter().filter_map(danger).collect()
+        hexes.iter().filter_map(danger).collect_vec()
     }
 
     fn plan(&self, position: &Position, orders: &Orders) -> Option<Scene<'_>> {
@@ -66,7 +67,7 @@ impl Illustrator for Battle {
         let moves =
             rehearsal.events().iter().flat_map(|event| arrows(self, event, ArrowKind::Plan));
         let hopes = if_taken.into_iter().map(|(unit, movement)| {
-            let path = rehearsal.before[unit].hex.into_iter().chain(movement.path).collect();
+            let path = rehearsal.before[unit].hex.into_iter().chain(movement.path).collect_vec();
             Arrow { kind: ArrowKind::Plan, side, path }
         });
         let fires = !position.phase.is_deployment() && !rehearsal.is_paused();
@@ -95,7 +96,7 @@ fn scene<'a>(field: &Field<'a>) -> Scene<'a> {
     });
     let zones = field.specials().iter().filter_map(|rule| rule.playing_area()).map(|area| Zone {
         kind: ZoneKind::OutOfPlay,
-        hexes: battle.board.hexes().filter(|hex| !area.contains(*hex)).collect(),
+        hexes: battle.board.hexes().filter(|hex| !area.contains(*hex)).collect_vec(),
     });
     let mut ground = Scene::of(&battle.board);
     ground.zones.extend(zones);
@@ -103,12 +104,12 @@ fn scene<'a>(field: &Field<'a>) -> Scene<'a> {
         title: battle.title.clone(),
         counters: counters::all(field),
         names: names(field),
-        objectives: objectives.collect(),
+        objectives: objectives.collect_vec(),
         barriers: barriers
             .chain(bridgework(field))
             .chain(breastworks(field))
             .chain(super::works::barriers(field))
-            .collect(),
+            .collect_vec(),
         casualties: Some(Side::ARMIES.map(|side| victory::casualties(field, side))),
         ..ground
     }
@@ -116,9 +117,9 @@ fn scene<'a>(field: &Field<'a>) -> Scene<'a> {
 
 fn breastworks(field: &Field<'_>) -> Option<Barrier> {
     let hexes = field.position().breastworks.keys();
-    let sides: Vec<_> = hexes
+    let sides = hexes
         .flat_map(|hex| special::breastwork_sides(field, *hex).map(|side| (*hex, side)))
-        .collect();
+        .collect_vec();
     (!sides.is_empty()).then(|| Barrier { name: "breastworks".to_owned(), sides })
 }
 
@@ -127,7 +128,10 @@ fn bridgework(field: &Field<'_>) -> impl Iterator<Item = Barrier> {
     let named = [(CrossingKind::Bridge, "broken bridge"), (CrossingKind::Ford, "new bridge")];
     let barriers = named.map(|(kind, name)| {
         let altered = movement::altered_crossings(field).filter(|crossing| crossing.kind == kind);
-        Barrier { name: name.to_owned(), sides: altered.map(|crossing| crossing.side).collect() }
+        Barrier {
+            name: name.to_owned(),
+            sides: altered.map(|crossing| crossing.side).collect_vec(),
+        }
     });
     barriers.into_iter().filter(|barrier| !barrier.sides.is_empty())
 }
@@ -142,7 +146,7 @@ fn arrows(battle: &Battle, event: &Event, moves: ArrowKind) -> Vec<Arrow> {
     };
     let found = match event {
         Event::Moved { units, from, path, .. } => {
-            arrow(moves, units, from.iter().chain(path).copied().collect())
+            arrow(moves, units, from.iter().chain(path).copied().collect_vec())
         }
         Event::Retreated { unit, from, path } => {
             arrow(ArrowKind::Retreat, &[*unit], [&[*from], &path[..]].concat())
@@ -155,11 +159,11 @@ fn arrows(battle: &Battle, event: &Event, moves: ArrowKind) -> Vec<Arrow> {
                 (fire.volley.shots.iter().map(|shot| shot.firer), fire.volley.target.hex);
             return firers
                 .filter_map(|firer| arrow(ArrowKind::Fire, &[firer.unit], vec![firer.from, to]))
-                .collect();
+                .collect_vec();
         }
         _ => None,
     };
-    found.into_iter().collect()
+    found.into_iter().collect_vec()
 }
 
 /// The fields of fire and command radii of the units that a draft gives a move; if it gives none,
@@ -167,9 +171,9 @@ fn arrows(battle: &Battle, event: &Event, moves: ArrowKind) -> Vec<Arrow> {
 fn zones(rehearsal: &Rehearsal<'_>, side: Side) -> Vec<Zone> {
     let field = rehearsal.field();
     let fighters = || field.present(side).filter(|unit| field.card(*unit).kind.fights());
-    let mut units: Vec<_> = fighters().filter(|unit| rehearsal.has_moved(*unit)).collect();
+    let mut units = fighters().filter(|unit| rehearsal.has_moved(*unit)).collect_vec();
     if units.is_empty() {
-        units = fighters().collect();
+        units = fighters().collect_vec();
     }
     let firers =
         fire::all_firers(field, side).into_iter().filter(|firer| units.contains(&firer.unit));
@@ -179,12 +183,12 @@ fn zones(rehearsal: &Rehearsal<'_>, side: Side) -> Vec<Zone> {
             field.battle.board.holds(*hex) && fire::shot(field, firer, *hex).is_ok()
         })
     });
-    let hexes = covered.collect::<SortedSet<_>>().into_iter().collect();
+    let hexes = covered.collect::<SortedSet<_>>().into_iter().collect_vec();
     let links =
         distinct(units.iter().filter_map(|unit| radius::links(field, *unit).first().copied()));
     let radii = links.into_iter().map(|link| Zone {
         kind: ZoneKind::CommandRadius,
         hexes: radius::hexes_within(field, link),
     });
-    [Zone { kind: ZoneKind::FieldOfFire, hexes }].into_iter().chain(radii).collect()
+    [Zone { kind: ZoneKind::FieldOfFire, hexes }].into_iter().chain(radii).collect_vec()
 }

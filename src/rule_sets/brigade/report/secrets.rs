@@ -2,6 +2,7 @@
 
 use super::words::{Naming, order, sum};
 use crate::chance::Chance;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::command::{
     self, Book, Delivery, Dispatch, Ledger, Plan, Secret, SecretOrder,
 };
@@ -17,17 +18,17 @@ pub fn secrets(field: &Field<'_>, ledger: &Ledger, news: &[Secret]) -> Vec<Secti
     let orders = books.filter(|(formation, _)| field.in_play(*formation));
     let orders = orders.map(|(formation, book)| page(field, formation, book));
     let sections = [
-        section("Your secret rolls", news.iter().map(|secret| tell(field, secret)).collect()),
-        section("Your orders (secret)", orders.collect()),
+        section("Your secret rolls", news.iter().map(|secret| tell(field, secret)).collect_vec()),
+        section("Your orders (secret)", orders.collect_vec()),
         section("Your other secrets", other_secrets(field, ledger)),
     ];
-    sections.into_iter().filter(|section| !section.entries.is_empty()).collect()
+    sections.into_iter().filter(|section| !section.entries.is_empty()).collect_vec()
 }
 
 /// The decisions taken, the wing, the points spent and the hidden trains.
 fn other_secrets(field: &Field<'_>, ledger: &Ledger) -> Vec<Entry> {
-    let mut lines: Vec<_> =
-        ledger.marks.iter().map(|(name, time)| format!("{name}: since {time}")).collect();
+    let mut lines =
+        ledger.marks.iter().map(|(name, time)| format!("{name}: since {time}")).collect_vec();
     if let Some((head, rest)) = ledger.wing.split_first() {
         lines.push(format!("The leader of {head} commands a wing, with {}", rest.join(", ")));
     }
@@ -42,7 +43,7 @@ fn other_secrets(field: &Field<'_>, ledger: &Ledger) -> Vec<Entry> {
             .map(|_| format!(", bound for {}", field.labels(train.route.clone())));
         format!("Train {number} {place} {}{}", field.label(train.hex), route.unwrap_or_default())
     }));
-    lines.into_iter().map(line).collect()
+    lines.into_iter().map(line).collect_vec()
 }
 
 fn delivered(by: Delivery) -> &'static str {
@@ -157,7 +158,7 @@ fn circumstances(field: &Field<'_>, formation: FormationId, book: &Book) -> Vec<
         }),
         today.map(|time| format!("today's conference was held at {time} (10.6c)")),
     ];
-    all.into_iter().flatten().collect()
+    all.into_iter().flatten().collect_vec()
 }
 
 fn tell(field: &Field<'_>, secret: &Secret) -> Entry {

@@ -2,6 +2,7 @@
 
 use super::story::{Part, Story};
 use super::words::{Naming, any_of, two_dice};
+use crate::collect::CollectVec;
 use crate::fraction::Vp;
 use crate::rule_sets::brigade::rules::battle::{Arrival, Start, UNLIMITED_ROUNDS};
 use crate::rule_sets::brigade::rules::turn::Event;
@@ -57,7 +58,7 @@ impl Losses {
 
 /// Every unit of a side, on the map or not.
 pub fn army(field: &Field<'_>, side: Side) -> Vec<UnitId> {
-    field.battle.roster.units().filter(|unit| field.card(*unit).side == side).collect()
+    field.battle.roster.units().filter(|unit| field.card(*unit).side == side).collect_vec()
 }
 
 /// The score, and what each side has its points for.
@@ -80,7 +81,7 @@ pub fn score(field: &Field<'_>) -> Section {
                 if reason.ends_with(|last: char| last.is_ascii_digit()) { ", worth" } else { "" };
             format!("{names}{reason}{joint} {vp}{each}")
         });
-        let parts = parts.collect::<Vec<_>>().join("; ");
+        let parts = parts.collect_vec().join("; ");
         if parts.is_empty() { format!("{side} 0") } else { format!("{side} {total}: {parts}") }
     });
     let score = victory::score(field);
@@ -88,7 +89,7 @@ pub fn score(field: &Field<'_>) -> Section {
     let counts = field.battle.counts.iter().zip(values);
     // Where points decide, a count at nought is no news.
     let tested = counts.filter(|(count, n)| !count.id.is_empty() && (*n != 0 || !score.on_points));
-    let tested: Vec<_> = tested.map(|(count, value)| format!("{}: {value}", count.title)).collect();
+    let tested = tested.map(|(count, value)| format!("{}: {value}", count.title)).collect_vec();
     if !score.on_points {
         return section("Result as things stand", vec![entry(score.level, tested)]);
     }
@@ -126,7 +127,7 @@ pub fn expected(field: &Field<'_>, side: Side, arrival: &Arrival, units: &[UnitI
     let entries = any_of(field, arrival.entries.concat());
     let mut text = format!("{side}: {} {when}, by {entries}", force_name(field, units));
     if !arrival.unless_held.is_empty() {
-        let hexes: Vec<_> = arrival.unless_held.iter().map(|hex| field.label(*hex)).collect();
+        let hexes = arrival.unless_held.iter().map(|hex| field.label(*hex)).collect_vec();
         text += &format!(", unless the enemy stands in {}", hexes.join(" or "));
     }
     line(text)
@@ -138,7 +139,7 @@ impl Story<'_> {
     }
 
     fn covered(&self, side: Side) -> Vec<UnitId> {
-        army(&self.after, side).into_iter().filter(|unit| self.covers(*unit)).collect()
+        army(&self.after, side).into_iter().filter(|unit| self.covers(*unit)).collect_vec()
     }
 
     /// What a side's units in the story lost in this step.
@@ -166,14 +167,14 @@ impl Story<'_> {
                     if field[unit].status == Status::Gone { 0 } else { field.strength(unit) };
                 format!("{} {} to {left}", field.called(unit), self.before.strength(unit))
             });
-            let hurt = hurt.collect::<Vec<_>>().join(", ");
+            let hurt = hurt.collect_vec().join(", ");
             let mut details = vec![format!("in the battle so far: {so_far}")];
             if !hurt.is_empty() {
                 details.insert(0, format!("strength: {hurt}"));
             }
             Some(entry(format!("{side}: {now}"), details))
         });
-        let mut entries: Vec<_> = sides.collect();
+        let mut entries = sides.collect_vec();
         let rounds = |field: &Field<'_>| Side::ARMIES.map(|side| rounds_left(field, side));
         if self.only.is_none() && rounds(&self.before) != rounds(field) {
             let [union, confederate] = rounds(field);
@@ -221,7 +222,7 @@ impl Story<'_> {
                 _ => return None,
             })
         });
-        let mut entries: Vec<_> = told.map(|text| line(capital(&text))).collect();
+        let mut entries = told.map(|text| line(capital(&text))).collect_vec();
         let position = field.position();
         let next = field.battle.track.after(position.time).unwrap_or(position.time);
         for side in Side::ARMIES.into_iter().filter(|_| position.phase != Phase::Over) {

@@ -2,6 +2,7 @@
 
 use super::words::{Naming, order};
 use super::{standing, workings};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::command::Setback;
 use crate::rule_sets::brigade::rules::turn::{Claim, Event, Incident, MoraleCheck, Occasion};
 use crate::rule_sets::brigade::rules::{Battle, Field, FormationId, Phase, UnitId};
@@ -45,7 +46,7 @@ fn parts(events: &[Event]) -> Vec<Part> {
         }
         part
     });
-    each.collect()
+    each.collect_vec()
 }
 
 fn part(event: &Event, phase: Part) -> Part {
@@ -80,7 +81,7 @@ pub fn actors(battle: &Battle, event: &Event) -> Vec<UnitId> {
         Event::Fire(fire) => {
             let (firers, target) = (fire.volley.shots.iter(), &fire.volley.target);
             let struck = target.units.iter().chain(&target.leaders).copied();
-            firers.map(|shot| shot.firer.unit).chain(struck).collect()
+            firers.map(|shot| shot.firer.unit).chain(struck).collect_vec()
         }
         Event::Assault(assault) => [&assault.attackers[..], &assault.defenders].concat(),
         Event::Morale(check) => vec![check.unit],
@@ -182,7 +183,7 @@ impl<'a> Story<'a> {
         let after = workings::lines(&self.before, self.events_of(Part::Aftermath));
         sections.push(section(
             "After the firing",
-            after.iter().map(|told| line(capital(told))).collect(),
+            after.iter().map(|told| line(capital(told))).collect_vec(),
         ));
         sections.extend([self.rally(), self.escorts()]);
         if !self.is_deployment() {
@@ -269,7 +270,7 @@ impl<'a> Story<'a> {
                 _ => return None,
             })
         });
-        section("Command", told.map(line).collect())
+        section("Command", told.map(line).collect_vec())
     }
 
     /// What is fought in the movement phase, in its order; then each side's fire, by formation.
@@ -292,7 +293,7 @@ impl<'a> Story<'a> {
             entry.line = capital(&entry.line);
             Some((format!("{heading}: {}", by.name), entry))
         });
-        grouped(told).into_iter().map(|(heading, entries)| section(heading, entries)).collect()
+        grouped(told).into_iter().map(|(heading, entries)| section(heading, entries)).collect_vec()
     }
 
     /// The rolls of the rally phase, and then in one line each the steps that need none.

@@ -6,6 +6,7 @@ use super::marches::Gist;
 use super::story::{Part, Story};
 use super::words::Naming;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::{Assault, Event, Fate, Fire, Incident};
 use crate::rule_sets::brigade::rules::{Phase, State, UnitId, victory};
 use crate::side::Side;
@@ -22,7 +23,7 @@ const HEAVY_FIRE: u32 = 2;
 
 impl Story<'_> {
     pub fn summary(&self) -> String {
-        let events: Vec<&Event> = self.told().flat_map(Event::with_parts).collect();
+        let events: Vec<&Event> = self.told().flat_map(Event::with_parts).collect_vec();
         let mut news = self.assaults(&events);
         news.extend(self.hottest_fire().filter(|_| news.is_empty()));
         news.extend(self.ground());
@@ -38,7 +39,7 @@ impl Story<'_> {
         sentences.extend(self.toll(&events));
         sentences.push(self.verdict());
         let sentences = sentences.iter().map(|sentence| format!("{}.", capital(sentence)));
-        sentences.collect::<Vec<_>>().join(" ")
+        sentences.collect_vec().join(" ")
     }
 
     fn names(&self, units: &[UnitId]) -> String {
@@ -54,7 +55,7 @@ impl Story<'_> {
             let names = formations.iter().map(|formation| &self.after.formation(*formation).name);
             format!("{} {}", few(names), gist.verb())
         });
-        sentences.collect()
+        sentences.collect_vec()
     }
 
     fn lull(&self, events: &[&Event]) -> String {
@@ -81,10 +82,10 @@ impl Story<'_> {
             Event::Assault(assault) if !assault.defenders.is_empty() => Some(&**assault),
             _ => None,
         });
-        let fought: Vec<&Assault> = fought.collect();
+        let fought: Vec<&Assault> = fought.collect_vec();
         if fought.len() > MOST_ASSAULTS {
             let taken = fought.iter().filter(|assault| assault.taken);
-            let taken: Vec<_> = taken.map(|assault| self.after.label(assault.hex)).collect();
+            let taken = taken.map(|assault| self.after.label(assault.hex)).collect_vec();
             let end = if taken.is_empty() { "no ground".to_owned() } else { few(taken) };
             return vec![format!("{} {} assaults took {end}", fought.len(), self.mover)];
         }
@@ -96,7 +97,7 @@ impl Story<'_> {
                 false => format!("{by} assaulted {on} {at} and failed"),
             }
         };
-        fought.iter().map(sentence).collect()
+        fought.iter().map(sentence).collect_vec()
     }
 
     /// The stack that lost the most to one side's fire, if that was much.
@@ -134,7 +135,7 @@ impl Story<'_> {
             Some(side) => format!("the {side} side now holds {}", few(names)),
             None => format!("neither side now holds all of {}", few(names)),
         });
-        sentences.collect()
+        sentences.collect_vec()
     }
 
     /// Fallen leaders and broken troops, worst first. A unit is named for the worst that befell it.

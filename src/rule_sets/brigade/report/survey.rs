@@ -3,6 +3,7 @@
 use super::standing::{Losses, army, expected, force_name, rounds_left, score};
 use super::words::{Naming, any_of, staff};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::{
     Field, FormationId, Phase, State, Status, UnitId, command, counters, fire, movement, radius,
     special, wrecking,
@@ -14,7 +15,7 @@ use crate::view::{Entry, Section};
 
 pub fn survey(field: &Field<'_>) -> Vec<Section> {
     let mut sections: Vec<_> = Side::ARMIES.map(|side| forces(field, side)).into();
-    let fatigue: Vec<_> = special::fatigue_chart(field).into_iter().map(line).collect();
+    let fatigue = special::fatigue_chart(field).into_iter().map(line).collect_vec();
     sections.extend((!fatigue.is_empty()).then(|| section("Fatigue", fatigue)));
     sections.extend(super::works::survey(field));
     sections.push(score(field));
@@ -48,7 +49,7 @@ pub fn unit_line(field: &Field<'_>, unit: UnitId) -> String {
         fire::loads(field, unit).map(|loads| count(loads, "load")),
         is_astray(field, unit).then(|| "out of radius".to_owned()),
     ];
-    let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let facts = facts.into_iter().flatten().collect_vec().join(", ");
     let colon = if facts.is_empty() { "" } else { ": " };
     format!("{}{}{colon}{facts}", field.titled(unit), hexes.collect::<String>())
 }
@@ -69,10 +70,10 @@ fn forces(field: &Field<'_>, side: Side) -> Section {
     let mut groups = grouped(field.present(side).map(|unit| (field.group(unit), unit)));
     // Each formation follows the one that it now serves in.
     groups.arrange_by(|(group, _)| {
-        field.upwards(*group).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>()
+        field.upwards(*group).collect_vec().into_iter().rev().collect_vec()
     });
     let formations = groups.iter().map(|(group, units)| formation(field, *group, units));
-    section(format!("{side} forces"), [line(total)].into_iter().chain(formations).collect())
+    section(format!("{side} forces"), [line(total)].into_iter().chain(formations).collect_vec())
 }
 
 /// One line, unless some of its units are near the enemy or in trouble.
@@ -80,7 +81,7 @@ fn formation(field: &Field<'_>, group: FormationId, units: &[UnitId]) -> Entry {
     let (fighters, others): (Vec<_>, Vec<_>) =
         units.iter().partition(|unit| field.card(**unit).kind.fights());
     let places = others.iter().filter_map(|unit| Some((field[*unit].hex?, *unit)));
-    let mut facts = staff(field, "at", places.collect());
+    let mut facts = staff(field, "at", places.collect_vec());
     if !fighters.is_empty() {
         facts.push(strength(field, &fighters));
     }

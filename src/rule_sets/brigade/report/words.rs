@@ -1,5 +1,6 @@
 //! The phrases of the brigade rules' reports, with those that all reports share.
 
+use crate::collect::CollectVec;
 use crate::dice::Die;
 use crate::hexmap::Hex;
 use crate::names::spelling::bare;
@@ -94,7 +95,7 @@ impl Naming for Field<'_> {
     }
 
     fn labels(&self, hexes: impl IntoIterator<Item = Hex>) -> String {
-        hexes.into_iter().map(|hex| self.label(hex)).collect::<Vec<_>>().join(" ")
+        hexes.into_iter().map(|hex| self.label(hex)).collect_vec().join(" ")
     }
 
     fn place(&self, hex: Hex) -> Option<&str> {
@@ -119,7 +120,7 @@ pub fn staff(field: &Field<'_>, word: &str, places: Vec<(Hex, UnitId)>) -> Vec<S
         units.sort();
         format!("{} {word} {}", list(units.into_iter().map(called)), field.label(hex))
     });
-    told.collect()
+    told.collect_vec()
 }
 
 /// Hexes to choose from, of which a long list gives only the first.

@@ -2,6 +2,7 @@
 
 use super::incidents::{incident, occasion};
 use super::words::{Naming, cited, two_dice};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::assault::Odds;
 use crate::rule_sets::brigade::rules::fire::{Halved, Shot, Volley};
 use crate::rule_sets::brigade::rules::tables::{FireResult, MoraleResult};
@@ -58,7 +59,7 @@ pub fn column(field: &Field<'_>, volley: &Volley) -> String {
                 let names = list(units.iter().map(|unit| field.name(*unit)));
                 format!("{names}{pooled} {}", list(each))
             });
-            format!(" ({})", parts.collect::<Vec<_>>().join("; "))
+            format!(" ({})", parts.collect_vec().join("; "))
         }
     };
     let (points, base) = (count(volley.points, "fire point"), table.heading(volley.base_column));
@@ -102,7 +103,7 @@ pub fn halvings(
         (long_range, "long range", "26.3a"),
         (unsupplied, "want of ammunition", "27.1"),
     ];
-    causes.into_iter().filter(|(holds, ..)| *holds).map(|(_, why, rule)| (why, rule)).collect()
+    causes.into_iter().filter(|(holds, ..)| *holds).map(|(_, why, rule)| (why, rule)).collect_vec()
 }
 
 /// What made a firer's points what they are.
@@ -152,7 +153,7 @@ pub fn assault(field: &Field<'_>, assault: &Assault) -> Entry {
 /// A run of events, a line for each roll. What follows from a roll without dice shares its line.
 pub fn lines<'a>(field: &Field<'_>, events: impl IntoIterator<Item = &'a Event>) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    let events: Vec<_> = events.into_iter().collect();
+    let events = events.into_iter().collect_vec();
     let mut checked = None;
     for (at, event) in events.iter().enumerate() {
         match event {
@@ -191,7 +192,7 @@ pub fn morale_result(result: MoraleResult) -> String {
     let state = (result.state != State::Normal).then(|| result.state.name().to_owned());
     let back = (result.back > 0).then(|| format!("back {}", result.back));
     let stragglers = (result.stragglers > 0).then(|| count(result.stragglers, "straggler"));
-    let parts: Vec<_> = [state, back, stragglers].into_iter().flatten().collect();
+    let parts = [state, back, stragglers].into_iter().flatten().collect_vec();
     if parts.is_empty() { "no effect".to_owned() } else { parts.join(", ") }
 }
 

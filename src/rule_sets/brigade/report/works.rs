@@ -1,5 +1,6 @@
 //! Page 27's breastworks and trenches, in words and on the map.
 
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{Field, Fieldwork, Progress};
 use crate::view::words::{capital, count, grouped, line, section};
@@ -22,7 +23,7 @@ fn markers(field: &Field<'_>) -> Vec<(Hex, &'static str, Direction, String)> {
     });
     let trenches =
         position.trenches.iter().map(|(hex, facing)| (*hex, "trenches", *facing, String::new()));
-    works.chain(trenches).collect()
+    works.chain(trenches).collect_vec()
 }
 
 /// A line for each marker, or for each in one hex.
@@ -32,7 +33,7 @@ pub fn lines(field: &Field<'_>, only: Option<Hex>) -> Vec<Entry> {
     let tell = |(hex, name, facing, note)| {
         line(format!("{} in {} face {facing}{note}", capital(name), field.label(hex)))
     };
-    wanted.map(tell).collect()
+    wanted.map(tell).collect_vec()
 }
 
 pub fn survey(field: &Field<'_>) -> Option<Section> {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::turn::{Claim, Event, Order, Play};
 use super::{Battle, Field, FormationId, Optional, Position, UnitId, chain, fire};
+use crate::collect::CollectVec;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::Hex;
 use crate::rules::{CounterKind, Mistake, ensure, is_default};
@@ -66,7 +67,7 @@ pub(super) fn check_stragglers(play: &mut Play<'_>, orders: &[Order]) {
             field.card(*unit).kind == CounterKind::Infantry
                 && chain::command_of(field, *unit) == command
         };
-        for unit in field.members(formation).filter(marched).collect::<Vec<_>>() {
+        for unit in field.members(formation).filter(marched).collect_vec() {
             for heavy in (0..light).map(|_| false).chain((0..heavy).map(|_| true)) {
                 if play.field[unit].hex.is_some() {
                     fire::check_marching(play, unit, heavy);
@@ -104,7 +105,7 @@ pub(super) fn close_movement(play: &mut Play<'_>) {
     let trodden = paths.flatten().copied().collect();
     let near =
         |unit: &UnitId| field.gap_to_enemy(*unit) <= field.battle.tables.command.engaged_within;
-    let found: Vec<_> = field.present(side.opponent()).filter(near).filter_map(command).collect();
+    let found = field.present(side.opponent()).filter(near).filter_map(command).collect_vec();
     play.for_formations(side, |state| (state.burst, state.alarmed) = (None, false));
     let position = &mut play.field.position;
     found.into_iter().for_each(|command| position.formations[command.0].alarmed = true);

@@ -2,14 +2,19 @@
 
 use super::{Field, Form, FormationId, State, Status, UnitCard, UnitId, fire, special};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, Hex};
 use crate::rules::{Badge, Counter, CounterKind, Lineup, Wing};
 use crate::side::Side;
 
 /// Every unit in the game; those of a stack from the top down.
 pub(crate) fn all(field: &Field<'_>) -> Vec<Counter> {
-    let mut units: Vec<_> =
-        field.battle.roster.units().filter(|unit| field[*unit].status != Status::Absent).collect();
+    let mut units = field
+        .battle
+        .roster
+        .units()
+        .filter(|unit| field[*unit].status != Status::Absent)
+        .collect_vec();
     units.arrange_by(|unit| {
         (
             field.card(*unit).side,
@@ -19,7 +24,7 @@ pub(crate) fn all(field: &Field<'_>) -> Vec<Counter> {
             field[*unit].depth,
         )
     });
-    units.into_iter().map(|unit| of(field, unit)).collect()
+    units.into_iter().map(|unit| of(field, unit)).collect_vec()
 }
 
 /// One unit.
@@ -49,11 +54,11 @@ pub(crate) fn of(field: &Field<'_>, unit: UnitId) -> Counter {
         chain: field
             .upwards(field.posting(unit))
             .map(|formation| field.formation(formation).id.clone())
-            .collect(),
+            .collect_vec(),
         hex: state.hex,
         extension: state.extension.clone(),
         facing: state.facing.filter(|_| state.hex.is_some()),
-        wings: state.extension.iter().map(wing).collect(),
+        wings: state.extension.iter().map(wing).collect_vec(),
         form: state.form.map_or("", Form::name),
         state: word(state.state),
         strength: if state.status == Status::Gone { 0 } else { field.strength(unit) },
@@ -70,7 +75,7 @@ pub(crate) fn of(field: &Field<'_>, unit: UnitId) -> Counter {
             .filter(|(marked, _)| *marked)
             .map(|(_, mark)| mark)
             .chain(special::mark(field, unit))
-            .collect(),
+            .collect_vec(),
     }
 }
 
@@ -101,6 +106,6 @@ impl Lineup for Field<'_> {
     }
 
     fn units_of(&self, formation: FormationId) -> Vec<UnitId> {
-        self.members(formation).collect()
+        self.members(formation).collect_vec()
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::turn::{Claim, Event, Play};
 use super::{Battle, Field, Form, FormationId, Optional, Position, UnitId, chain};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::{Mistake, ensure, is_default, refuse};
 use crate::scenario::Date;
@@ -100,7 +101,7 @@ pub(crate) fn sites(field: &Field<'_>, unit: UnitId) -> Result<Vec<Hex>, Box<Mis
     let is_open = |hex: &Hex| {
         field.position.fieldworks.get(hex).is_none_or(|work| work.progress != Progress::Built)
     };
-    let mut hexes: Vec<_> = field[unit].hexes().filter(is_open).collect();
+    let mut hexes = field[unit].hexes().filter(is_open).collect_vec();
     if hexes.is_empty() {
         return refused("its breastworks stand, and never turn", "leave the line out");
     }

@@ -2,6 +2,7 @@
 
 use super::procedures::procedures;
 use super::{Field, FormationId, Level, Status, UnitId, chain, movement, special};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::CounterKind;
@@ -51,12 +52,12 @@ pub(crate) fn links(field: &Field<'_>, unit: UnitId) -> Vec<Link> {
     match card.kind {
         CounterKind::Hq | CounterKind::Wagon => Vec::new(),
         CounterKind::Leader if chain::is_command(field, own) || is_ahead(field, own) => Vec::new(),
-        CounterKind::Leader => field.parent(own).and_then(link).into_iter().collect(),
+        CounterKind::Leader => field.parent(own).and_then(link).into_iter().collect_vec(),
         _ if card.alone.is_some_and(|alone| field.position[alone].on_goal) => Vec::new(),
         _ if card.traces_to.is_some() && own == card.formation => {
-            let mut hosts: Vec<_> = chain::hosts(field, unit).collect();
+            let mut hosts = chain::hosts(field, unit).collect_vec();
             hosts.sort();
-            hosts.into_iter().filter_map(|(_, host)| link(host)).collect()
+            hosts.into_iter().filter_map(|(_, host)| link(host)).collect_vec()
         }
         // 10.5c: a division's guns may be detached to its corps at any time.
         CounterKind::Artillery => {
@@ -70,9 +71,14 @@ pub(crate) fn links(field: &Field<'_>, unit: UnitId) -> Vec<Link> {
                     radius: special::radius_of(field, own)?,
                 })
             });
-            [Some(own), command].into_iter().flatten().filter_map(link).chain(detached).collect()
+            [Some(own), command]
+                .into_iter()
+                .flatten()
+                .filter_map(link)
+                .chain(detached)
+                .collect_vec()
         }
-        _ => link(own).into_iter().collect(),
+        _ => link(own).into_iter().collect_vec(),
     }
 }
 
@@ -153,7 +159,7 @@ pub(crate) fn hexes_within(field: &Field<'_>, link: Link) -> Vec<Hex> {
         .within(least_radius(field, link))
         .filter(|hex| board.holds(*hex) && rides.cost(*hex).is_none());
     let all = rides.hexes().iter().copied().chain(near);
-    all.filter(|hex| !special::radius_stops_short(field, link, *hex)).collect()
+    all.filter(|hex| !special::radius_stops_short(field, link, *hex)).collect_vec()
 }
 
 /// The hexes that a link's radius spans whatever the ground, by the regimental booklet.
@@ -177,7 +183,7 @@ pub(super) fn in_radius_at(field: &Field<'_>, unit: UnitId, hexes: &[Hex]) -> bo
 
 /// Whether a unit is in radius where it stands.
 pub fn in_radius(field: &Field<'_>, unit: UnitId) -> bool {
-    let hexes: Vec<_> = field[unit].hexes().collect();
+    let hexes = field[unit].hexes().collect_vec();
     special::is_outpost(field, unit) || in_radius_at(field, unit, &hexes)
 }
 
@@ -215,7 +221,7 @@ fn break_above(field: &Field<'_>, link: Link) -> Option<Link> {
 /// 10.5a: the same where the unit stands. One that is cut off as movement begins is a stray.
 pub fn stray_from(field: &Field<'_>, unit: UnitId) -> Option<Link> {
     field[unit].hex?;
-    broken_link(field, unit, &field[unit].hexes().collect::<Vec<_>>())
+    broken_link(field, unit, &field[unit].hexes().collect_vec())
 }
 
 /// The same for a whole side. Each leader's links are traced once, and not for each of his units.
@@ -224,7 +230,7 @@ pub(crate) fn strays(field: &Field<'_>, side: Side) -> SortedMap<UnitId, Link> {
     let mut above =
         |link: Link| *known.entry((link.to, link.hex)).or_insert_with(|| break_above(field, link));
     let stray = |unit: UnitId| {
-        let hexes: Vec<_> = field[unit].hexes().collect();
+        let hexes = field[unit].hexes().collect_vec();
         Some((unit, first_break(field, unit, &hexes, &mut above)?))
     };
     field.present(side).filter_map(stray).collect()
@@ -253,7 +259,7 @@ pub fn reaches_assault(field: &Field<'_>, unit: UnitId, from: Hex, target: Hex) 
 /// the map.
 pub fn in_normal_radius(field: &Field<'_>, unit: UnitId) -> bool {
     let holds = |part: FormationId| {
-        let own = field.headquarters(part).map(|own| field[own].hexes().collect::<Vec<_>>());
+        let own = field.headquarters(part).map(|own| field[own].hexes().collect_vec());
         let link = field.parent(part).and_then(|whole| link_to(field, whole));
         let ends = link.filter(|link| field[link.to].hex.is_some()).zip(own);
         ends.is_none_or(|(link, own)| own.is_empty() || within_radius(field, link, &own))

@@ -9,6 +9,7 @@ use std::cmp::Ordering;
 use super::fire::NoShot;
 use super::procedures::procedures;
 use super::{Field, special};
+use crate::collect::CollectVec;
 use crate::hexmap::{Hex, Obstacle, ObstacleKind, Terrain};
 use crate::side::Side;
 
@@ -22,7 +23,7 @@ procedures! { sight:
 }
 
 fn crossed(_: &Field<'_>, from: Hex, to: Hex) -> Vec<[Hex; 2]> {
-    from.crossed(to).collect()
+    from.crossed(to).collect_vec()
 }
 
 fn first_obstacle(field: &Field<'_>, firer: Option<Side>, from: Hex, to: Hex) -> Option<Obstacle> {

@@ -1,6 +1,7 @@
 //! 22.0: when the wreck of its parts wrecks a formation.
 
 use super::{Field, FormationId, Level, Status, UnitId, special};
+use crate::collect::CollectVec;
 
 /// Whether each of a formation's parts is wrecked: its divisions, or else its brigades.
 pub fn wreckage(field: &Field<'_>, formation: FormationId) -> Vec<bool> {
@@ -28,8 +29,8 @@ fn wreckage_by(field: &Field<'_>, formation: FormationId, stragglers: bool) -> V
             && special::counts_toward_wrecking(field, **unit)
     });
     let parts = parts.map(|part| is_broken_by(field, part, stragglers));
-    let mut boxes: Vec<_> =
-        parts.chain(brigades.map(|unit| field.is_wrecked_by(*unit, stragglers))).collect();
+    let mut boxes =
+        parts.chain(brigades.map(|unit| field.is_wrecked_by(*unit, stragglers))).collect_vec();
     // A booklet may begin the track with more or fewer marks than its units' losses make.
     let over = field.battle.carried_wrecks.get(&formation).copied().unwrap_or(0);
     let others = boxes.iter_mut().filter(|wrecked| **wrecked != (over > 0));

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, each, require};
 use crate::fraction::{Parts, Vp};
 use crate::hexmap::Board;
@@ -154,7 +155,7 @@ impl Counting<'_> {
     fn units(&self, of: &str, arm: Option<CounterKind>) -> Result<Vec<UnitId>, Fault> {
         let roster = self.roster;
         let mut units = match Side::ARMIES.into_iter().find(|side| side.id() == of) {
-            Some(side) => roster.units().filter(|unit| roster[*unit].side == side).collect(),
+            Some(side) => roster.units().filter(|unit| roster[*unit].side == side).collect_vec(),
             None => roster.units_named(of)?,
         };
         units.retain(|unit| arm.map_or(roster[*unit].is_troops(), |arm| roster[*unit].kind == arm));
@@ -179,8 +180,8 @@ impl Counting<'_> {
                 let above = |unit: UnitId| {
                     roster.chain(unit).find(|formation| roster[*formation].level == *level)
                 };
-                let mut formations: Vec<_> =
-                    self.units(of, *arm)?.into_iter().filter_map(above).collect();
+                let mut formations =
+                    self.units(of, *arm)?.into_iter().filter_map(above).collect_vec();
                 formations.sort();
                 formations.dedup();
                 require(!formations.is_empty(), || "this names no formation of that level".into())?;

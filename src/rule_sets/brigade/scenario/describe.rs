@@ -1,5 +1,6 @@
 //! A scenario in a few lines, for a player who is choosing one.
 
+use crate::collect::CollectVec;
 use crate::provenance::credit;
 use crate::rule_sets::brigade::rules::Battle;
 use crate::rule_sets::brigade::rules::battle::UNLIMITED_ROUNDS;
@@ -22,8 +23,7 @@ impl Battle {
             (format!("{} variant", variant.side), format!("{id}: {} ({price})", variant.title))
         }));
         facts.extend(self.outcomes.iter().map(|outcome| {
-            let tests: Vec<_> =
-                outcome.when.iter().map(|test| test.describe(&self.counts)).collect();
+            let tests = outcome.when.iter().map(|test| test.describe(&self.counts)).collect_vec();
             let when = if outcome.sudden { "as soon as" } else { "if" };
             ("Victory".into(), format!("{} {when} {}", outcome.name, tests.join(" and ")))
         }));
@@ -32,7 +32,7 @@ impl Battle {
             None if self.levels.all().len() == 1 => format!("{} otherwise", level.name),
             None => format!("{} below that", level.name),
         });
-        facts.push(("Victory".into(), levels.collect::<Vec<_>>().join("; ")));
+        facts.push(("Victory".into(), levels.collect_vec().join("; ")));
         facts.extend(self.counts.iter().filter(|count| count.shift != 0).map(|count| {
             let side = if count.shift > 0 { Side::Union } else { Side::Confederate };
             let levels = match count.shift.unsigned_abs() {

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::places;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, each, require};
 use crate::hexmap::{Board, Direction};
 use crate::rule_sets::brigade::rules::battle::{Arrival, Force, Start};
@@ -86,7 +87,7 @@ impl ForceFile {
             "a force with `places` names its units and hexes there, and nowhere else".into()
         })?;
         require(self.places.len() <= crate::limits::UNITS, || "there are too many places".into())?;
-        let lines: Vec<_> = self.places.iter().enumerate().collect();
+        let lines = self.places.iter().enumerate().collect_vec();
         each("places", &lines, |(line, text)| {
             let place = places::Place::read(text, board)?;
             let force = force(&place.units, place.start, Some(*line))?;

@@ -17,6 +17,7 @@ use super::rules::battle::{Count, LossTable, Objective, Outcome, Variant};
 use super::rules::procedures::Procedures;
 use super::rules::special::{SpecialFile, SpecialRule};
 use super::rules::{Battle, Officer, Optional, Roster, Tables};
+use crate::collect::CollectVec;
 use crate::fault::{self, Fault, Within, each, require};
 use crate::fraction::Vp;
 use crate::hexmap::{Board, MapFile};
@@ -149,7 +150,7 @@ struct VariantFile {
 /// The entry of that name, or the names that there are.
 fn named<'a, T>(what: &str, all: &'a SortedMap<String, T>, name: &str) -> Result<&'a T, Fault> {
     all.get(name).ok_or_else(|| {
-        let names: Vec<_> = all.keys().map(String::as_str).collect();
+        let names = all.keys().map(String::as_str).collect_vec();
         let known = if names.is_empty() { "none".into() } else { names.join(", ") };
         Fault::new(format!("there is no {what} `{name}`; there are: {known}"))
     })
@@ -237,7 +238,7 @@ impl ScenarioFile {
         let all = &self.battle.special_rules;
         each("special_rules", &self.special_rules, |name| named("special rule", all, name))?;
         let offered = self.options()?;
-        let mut names: Vec<&String> = self.special_rules.iter().collect();
+        let mut names: Vec<&String> = self.special_rules.iter().collect_vec();
         for choice in chosen {
             named("option", titles, choice)?;
             let Some(option) = offered.get(choice) else { continue };
@@ -328,7 +329,7 @@ impl Battle {
         let mut battle = Battle {
             revision,
             procedures,
-            optional: optional.map(|(rule, ..)| rule).collect(),
+            optional: optional.map(|(rule, ..)| rule).collect_vec(),
             track: file.tables.turns.track(file.first_turn, file.last_turn, file.first_player)?,
             losses: losses.transpose().within("losses")?.cloned().unwrap_or_default(),
             losses_before: file.losses_before(&roster)?,
@@ -356,7 +357,7 @@ impl Battle {
             fallen: file.fallen,
             carried: SortedMap::new(),
             carried_wrecks: SortedMap::new(),
-            gun_chiefs: gun_chiefs.collect(),
+            gun_chiefs: gun_chiefs.collect_vec(),
             known_rides: Default::default(),
             envelope_bytes: file.battle.envelope_bytes as usize,
             tables: file.tables,

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{ScenarioFile, named};
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, each, require};
 use crate::hexmap::{Board, CrossingKind, Direction, Hex};
 use crate::limits;
@@ -76,7 +77,7 @@ impl ScenarioFile {
         is_variable: bool,
     ) -> Result<Vec<Force>, Fault> {
         let mut forces = self.scheduled_forces(board, roster, variants, is_variable)?;
-        let numbered: Vec<_> = self.forces.iter().enumerate().collect();
+        let numbered = self.forces.iter().enumerate().collect_vec();
         each("forces", &numbered, |(number, file)| {
             for force in file.build(*number, board, roster)? {
                 if let Some(name) = &force.variant {

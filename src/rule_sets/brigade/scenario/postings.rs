@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::ScenarioFile;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, require};
 use crate::fraction::Vp;
 use crate::rule_sets::brigade::rules::battle::Variant;
@@ -47,7 +48,7 @@ impl ScenarioFile {
         };
         self.each_scheduled(|_, row| attach_all(&row.attached))?;
         attach_all(&self.attached)?;
-        Ok((formations.into_iter().collect(), units))
+        Ok((formations.into_iter().collect_vec(), units))
     }
 
     /// The men who hold other posts than their own at the start, as a change that costs nothing.

@@ -1,5 +1,6 @@
 //! A place in a typed line. Case, and the many dashes and signs of Unicode, make no difference.
 
+use crate::collect::CollectVec;
 use crate::rules::{Mistake, refuse};
 
 /// What was read, or why it is refused.
@@ -12,7 +13,7 @@ const NUMBERS: [&str; 12] = [
 
 /// The refusal of something that could be meant in these ways, each given as it is written.
 pub fn either(cause: impl Into<String>, readings: &[(String, &str)]) -> Box<Mistake> {
-    let ways: Vec<_> = readings.iter().map(|(text, sense)| format!("`{text}` {sense}")).collect();
+    let ways = readings.iter().map(|(text, sense)| format!("`{text}` {sense}")).collect_vec();
     refuse("1", cause, format!("write {}", ways.join(", or ")))
 }
 

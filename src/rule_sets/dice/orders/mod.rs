@@ -12,6 +12,7 @@ mod secrets;
 use super::report::meaning;
 use super::rules::{AGAIN, Line, Rolls, Table, Turn};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::limits::{ORDER_LINE_BYTES, ORDER_LINES};
 use crate::orders::line::{arrange, omission};
@@ -142,7 +143,7 @@ impl Rolls {
             true => "You keep the move.",
             false => "The move passes to your opponent.",
         };
-        section("Requests", told.chain([line(then)]).collect())
+        section("Requests", told.chain([line(then)]).collect_vec())
     }
 }
 

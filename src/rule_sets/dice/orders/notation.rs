@@ -4,6 +4,7 @@
 use super::cursor::{Cursor, Read, either};
 use super::modifiers::{self, COLUMNS, HEDGES, MODIFIER, Term, sign};
 use super::{list, options};
+use crate::collect::CollectVec;
 use crate::limits::BRACKETS;
 use crate::rule_sets::dice::rules::{Faces, Formula, Pool, Rounding, Test};
 use crate::rules::refuse;
@@ -284,7 +285,7 @@ impl<'a> Notation<'a> {
 /// A formula with one more term.
 pub fn extended(formula: &Formula, term: Term) -> Formula {
     match formula {
-        Formula::Sum(terms) => Formula::Sum(terms.iter().cloned().chain([term]).collect()),
+        Formula::Sum(terms) => Formula::Sum(terms.iter().cloned().chain([term]).collect_vec()),
         _ => Formula::sum(formula.clone(), vec![term]),
     }
 }

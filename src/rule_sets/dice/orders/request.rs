@@ -3,6 +3,7 @@
 use super::cursor::{Cursor, Read, either, fold, numeral};
 use super::notation::Notation;
 use super::purpose;
+use crate::collect::CollectVec;
 use crate::rule_sets::dice::rules::{Formula, Request, Rolls, Wanted, check_label};
 use crate::rules::refuse;
 use crate::text::excerpt;
@@ -112,7 +113,7 @@ fn with_words(mut request: Request, before: &str, after: &str) -> Read<Request> 
         purpose::check(after, &request, true)?;
     }
     let words = [before, &request.purpose, after].into_iter().filter(|words| !words.is_empty());
-    request.purpose = words.collect::<Vec<_>>().join(" ");
+    request.purpose = words.collect_vec().join(" ");
     Ok(request)
 }
 
@@ -240,14 +241,13 @@ fn dice_first(typed: &str) -> Read<Option<Request>> {
         .map_err(|why| refuse("1", why, "`adjutant roll --help` shows each kind of roll"))?;
     if request.purpose.is_empty() {
         // A label is purpose enough.
-        let mut pools: Vec<_> = formulas.iter_mut().flat_map(Formula::pools_mut).collect();
+        let mut pools = formulas.iter_mut().flat_map(Formula::pools_mut).collect_vec();
         let named = match &mut pools[..] {
             [only] => vec![std::mem::take(&mut only.label)],
-            several => several.iter().map(|pool| pool.label.clone()).collect(),
+            several => several.iter().map(|pool| pool.label.clone()).collect_vec(),
         };
         let named = if labels.is_empty() { named } else { labels };
-        request.purpose =
-            named.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ");
+        request.purpose = named.into_iter().filter(|it| !it.is_empty()).collect_vec().join(", ");
     }
     if !notation.notes.is_empty() {
         request.purpose =

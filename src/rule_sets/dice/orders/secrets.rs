@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, Read, either};
 use super::{list, purpose, request};
+use crate::collect::CollectVec;
 use crate::limits::SEALED_BYTES;
 use crate::protocol::{Pledge, Salts, SealKey};
 use crate::rule_sets::dice::rules::{Action, Line, Rolls, Secret, Shown, Table};
@@ -31,7 +32,7 @@ impl<'a> Writer<'a> {
             Shown::Hand(cards) => Some((secret.pledge, cards)),
             _ => None,
         };
-        Writer { rules, salts, hands: table.own_secrets().filter_map(hand).collect() }
+        Writer { rules, salts, hands: table.own_secrets().filter_map(hand).collect_vec() }
     }
 
     /// Reads a line, given the table as the lines before it leave it.
@@ -154,8 +155,7 @@ impl<'a> Writer<'a> {
         let (action, deck, purpose) = match verb {
             "draw" => {
                 let (count, deck, rest) = draw(typed, table)?;
-                let words: Vec<_> =
-                    [rest, purpose].into_iter().filter(|it| !it.is_empty()).collect();
+                let words = [rest, purpose].into_iter().filter(|it| !it.is_empty()).collect_vec();
                 (Action::Draw(count), deck, words.join(": "))
             }
             "play" | "return" => {
@@ -207,11 +207,11 @@ fn named<'t>(typed: &str, table: &'t Table) -> Read<&'t Secret> {
         let rest = secret.name.to_ascii_lowercase().strip_prefix(&lower).map(str::to_owned);
         !lower.is_empty() && rest.is_some_and(|rest| rest.starts_with([' ', ',']))
     };
-    let fitting: Vec<_> = table.own_secrets().filter(opens_so).collect();
+    let fitting = table.own_secrets().filter(opens_so).collect_vec();
     let only = if let [only] = fitting[..] { Some(only) } else { None };
     exact(typed).or(deck).or(only).ok_or_else(|| {
         let how_many = if fitting.is_empty() { "no" } else { "more than one" };
-        let names: Vec<_> = table.own_secrets().map(|it| format!("`{}`", it.name)).collect();
+        let names = table.own_secrets().map(|it| format!("`{}`", it.name)).collect_vec();
         let remedy = match names.is_empty() {
             true => "each player opens his own, and you have none".to_owned(),
             false => format!("yours are {}", in_a_list(names)),
@@ -254,7 +254,7 @@ fn whole_deck(typed: &str, table: &Table) -> Read<String> {
 }
 
 fn no_deck(typed: &str, table: &Table) -> Box<Mistake> {
-    let names: Vec<_> = decks(table).map(|name| format!("`{name}`")).collect();
+    let names = decks(table).map(|name| format!("`{name}`")).collect_vec();
     let remedy = match names.is_empty() {
         true => "make it first, as in `deck events: 1-55`".to_owned(),
         false => format!("you may use {}; a purpose goes after a colon", in_a_list(names)),
@@ -295,7 +295,7 @@ fn card_and_deck<'t>(verb: &str, typed: &'t str, table: &Table) -> Read<(&'t str
 fn discards(deck: &str, table: &Table) -> Vec<String> {
     let public = table.decks.iter().filter(|it| it.name == deck).flat_map(|it| it.discards.clone());
     let private = table.own_secrets().filter(|it| it.name == deck).filter_map(Secret::deck);
-    public.chain(private.flat_map(|it| it.outside().discards)).collect()
+    public.chain(private.flat_map(|it| it.outside().discards)).collect_vec()
 }
 
 /// A card as its deck spells it.

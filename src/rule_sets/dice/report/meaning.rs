@@ -1,5 +1,6 @@
 //! How a line was understood, in plain words, for its writer to read before any die is rolled.
 
+use crate::collect::CollectVec;
 use crate::rule_sets::dice::rules::{
     Action, Again, Event, Faces, Formula, Keep, Line, Outcome, Pool, Request, Rolls, Shown, Sign,
     Test, Wanted,
@@ -53,7 +54,7 @@ fn request_words(rules: &Rolls, request: &Request) -> String {
         false => format!("{} ({part})", formula_words(formula)),
     });
     let joint = if let Wanted::Bundle(_) = request.wanted { "; " } else { "; and separately " };
-    let rolls = told.collect::<Vec<_>>().join(joint);
+    let rolls = told.collect_vec().join(joint);
     let times = match request.times {
         1 => String::new(),
         times => format!("{times} times, with a result each time, "),
@@ -76,7 +77,7 @@ fn formula_words(formula: &Formula) -> String {
                 Sign::Plus => format!("plus {}", part(term)),
                 Sign::Minus => format!("minus {}", part(term)),
             });
-            told.collect::<Vec<_>>().join(", ")
+            told.collect_vec().join(", ")
         }
         Formula::Product(one, other) => format!("{}, multiplied by {}", part(one), part(other)),
         Formula::Quotient(whole, by, rounding) => {
@@ -118,7 +119,7 @@ fn pool_words(pool: &Pool) -> String {
         None => Some("added up".into()),
     };
     let failures = pool.failures.map(|most| format!("less one for each {most} or less"));
-    [Some(dice), again, keep, then, failures].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    [Some(dice), again, keep, then, failures].into_iter().flatten().collect_vec().join(", ")
 }
 
 fn test_words(test: Test) -> String {

@@ -6,6 +6,7 @@ mod table;
 mod working;
 
 use super::rules::{Action, Event, Line, Outcome, Rolls, Shown, Table, Throw};
+use crate::collect::CollectVec;
 use crate::protocol::Salts;
 use crate::rules::RuleSet;
 use crate::view::losses::LossChart;
@@ -34,22 +35,22 @@ impl Narrator for Rolls {
             _ if next == mover => format!("The {mover} keeps the move."),
             _ => format!("The {next} is next."),
         };
-        let summary: Vec<_> = step.events.iter().map(in_brief).chain([then]).collect();
-        let entries: Vec<_> = step.events.iter().map(in_full).collect();
+        let summary = step.events.iter().map(in_brief).chain([then]).collect_vec();
+        let entries = step.events.iter().map(in_full).collect_vec();
         Ok(Account {
             title: format!("Dice - the {mover}'s turn"),
             summary: summary.join(" "),
             sections: (!entries.is_empty())
                 .then(|| section("Rolls", entries))
                 .into_iter()
-                .collect(),
+                .collect_vec(),
         })
     }
 
     fn survey(&self, position: &Table) -> Vec<Section> {
         let bundles = self.bundles().map(|(name, rolls)| format!("{name}: {rolls}"));
         let all = table::survey(position).into_iter().chain([Section::listing("Bundles", bundles)]);
-        all.filter(|section| !section.entries.is_empty()).collect()
+        all.filter(|section| !section.entries.is_empty()).collect_vec()
     }
 
     fn inspect(&self, _: &Table, _: &str) -> Result<Answer, String> {
@@ -62,7 +63,7 @@ impl Narrator for Rolls {
     }
 
     fn tell_secrets(&self, position: &Table, salts: &Option<Salts>, _: &[()]) -> Vec<Section> {
-        salts.iter().map(|salts| table::own(position, salts)).collect()
+        salts.iter().map(|salts| table::own(position, salts)).collect_vec()
     }
 
     /// Any signed line, without its proof.
@@ -77,7 +78,7 @@ pub fn unbracketed(words: &str) -> String {
 }
 
 fn results(throws: &[Throw]) -> String {
-    format!("[{}]", throws.iter().map(|it| it.value.to_string()).collect::<Vec<_>>().join(", "))
+    format!("[{}]", throws.iter().map(|it| it.value.to_string()).collect_vec().join(", "))
 }
 
 /// An event as a phrase, after its results if it has any.
@@ -85,7 +86,7 @@ pub fn in_brief(event: &Event) -> String {
     let results = match &event.outcome {
         Outcome::Rolled(throws) => results(throws) + " ",
         Outcome::Dealt(drawn, _) if !drawn.is_empty() => {
-            format!("[{}] ", drawn.iter().map(|it| it.card.as_str()).collect::<Vec<_>>().join(", "))
+            format!("[{}] ", drawn.iter().map(|it| it.card.as_str()).collect_vec().join(", "))
         }
         _ => String::new(),
     };
@@ -100,7 +101,7 @@ pub fn in_brief(event: &Event) -> String {
 pub fn in_full(Event { line, outcome, .. }: &Event) -> Entry {
     let left = |cards: usize| format!("{} left", count(cards, "card"));
     let details = match (outcome, line) {
-        (Outcome::Rolled(throws), _) => throws.iter().map(working).collect(),
+        (Outcome::Rolled(throws), _) => throws.iter().map(working).collect_vec(),
         (Outcome::Hidden(_), Line::Secret(..)) => {
             vec!["rolled, and only its owner has seen how".into()]
         }
@@ -109,7 +110,7 @@ pub fn in_full(Event { line, outcome, .. }: &Event) -> Entry {
         (Outcome::Opened(_, Shown::Throws(throws)), _) => throws
             .iter()
             .map(|throw| format!("proved by its salt; secret {}", working(throw)))
-            .collect(),
+            .collect_vec(),
         (Outcome::Opened(_, Shown::Text(_)), _) => vec!["proved to be what was sealed".into()],
         (Outcome::Opened(_, Shown::Hand(cards)), _) => {
             let held = if cards.is_empty() { "nothing".into() } else { cards.join(", ") };
@@ -123,7 +124,7 @@ pub fn in_full(Event { line, outcome, .. }: &Event) -> Entry {
                 .zip(piles)
                 .map(|(it, among)| pick(it, among))
                 .chain([left(*pile)])
-                .collect()
+                .collect_vec()
         }
         (Outcome::Moved(..), Line::Cards { action: Action::Draw(_), .. }) => {
             vec!["into a hand that only he sees".into()]

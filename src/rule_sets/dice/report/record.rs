@@ -1,5 +1,6 @@
 //! Each line of a game with its faces and results, as far as anyone can know them.
 
+use crate::collect::CollectVec;
 use crate::dice::Die;
 use crate::protocol::Revealed;
 use crate::rule_sets::dice::rules::{
@@ -75,7 +76,7 @@ impl Record {
             };
             Record { standing, results, ..Record::waiting(event.place, &event.line) }
         };
-        events.iter().zip(uncover(before, events, salts)).map(record).collect()
+        events.iter().zip(uncover(before, events, salts)).map(record).collect_vec()
     }
 
     /// A line that waits for its dice.
@@ -110,11 +111,11 @@ impl Record {
 fn thrown(throws: &[Throw]) -> Vec<Landed> {
     let landed = |throw: &Throw| Landed {
         label: throw.label.clone(),
-        faces: throw.dice().iter().map(|die| die.face).collect(),
+        faces: throw.dice().iter().map(|die| die.face).collect_vec(),
         value: throw.value.clone(),
-        sides: throw.formula.pools().iter().map(|pool| pool.faces.sides()).collect(),
+        sides: throw.formula.pools().iter().map(|pool| pool.faces.sides()).collect_vec(),
     };
-    throws.iter().map(landed).collect()
+    throws.iter().map(landed).collect_vec()
 }
 
 fn picked(drawn: &[Drawn]) -> Vec<Landed> {
@@ -124,5 +125,5 @@ fn picked(drawn: &[Drawn]) -> Vec<Landed> {
         value: Value::Name(card.clone()),
         sides: Vec::new(),
     };
-    drawn.iter().map(landed).collect()
+    drawn.iter().map(landed).collect_vec()
 }

@@ -1,6 +1,7 @@
 //! What is on the table: as both players know it, and as one knows it with his key.
 
 use super::working::working;
+use crate::collect::CollectVec;
 use crate::protocol::Salts;
 use crate::rule_sets::dice::rules::{Content, Secret, Shown, Table};
 use crate::view::words::{entry, line, section};
@@ -11,7 +12,7 @@ pub fn survey(table: &Table) -> [Section; 2] {
     let discarded = |cards: String| (!cards.is_empty()).then(|| format!("discards: {cards}"));
     let public = table.decks.iter().map(|deck| {
         let head = format!("{}: {} left", deck.name, count(deck.pile.len(), "card"));
-        entry(head, discarded(deck.discards.join(", ")).into_iter().collect())
+        entry(head, discarded(deck.discards.join(", ")).into_iter().collect_vec())
     });
     let private = table.secrets.iter().filter_map(|secret| {
         let (outside, name, owner) = (secret.deck()?.outside(), &secret.name, secret.owner);
@@ -19,7 +20,7 @@ pub fn survey(table: &Table) -> [Section; 2] {
         let head = format!("{name}, the {owner}'s own: {left} left, and {hand} in his hand");
         let played =
             discarded(outside.discards.join(", ")).map(|it| it + " (unproved until he opens it)");
-        Some(entry(head, played.into_iter().collect()))
+        Some(entry(head, played.into_iter().collect_vec()))
     });
     let shut =
         table.secrets.iter().filter_map(|Secret { owner, name, content, .. }| match content {
@@ -29,7 +30,10 @@ pub fn survey(table: &Table) -> [Section; 2] {
             Content::Seal(_) => Some(line(format!("{name}: the {owner}'s sealed text"))),
             Content::Deck(_) => None,
         });
-    [section("Decks", public.chain(private).collect()), section("Still sealed", shut.collect())]
+    [
+        section("Decks", public.chain(private).collect_vec()),
+        section("Still sealed", shut.collect_vec()),
+    ]
 }
 
 /// The secrets that these salts open.
@@ -39,7 +43,7 @@ pub fn own(table: &Table, salts: &Salts) -> Section {
         Some(match (&secret.content, shown) {
             (Content::Roll { request, .. }, Shown::Throws(throws)) => entry(
                 format!("{} secret {request}", super::results(&throws)),
-                throws.iter().map(working).collect(),
+                throws.iter().map(working).collect_vec(),
             ),
             (_, Shown::Text(text)) => line(format!("{name}: {text}")),
             (_, Shown::Hand(cards)) if cards.is_empty() => {
@@ -50,5 +54,5 @@ pub fn own(table: &Table, salts: &Salts) -> Section {
             (_, Shown::Throws(_)) => return None,
         })
     };
-    section("Your secrets", table.secrets.iter().filter_map(told).collect())
+    section("Your secrets", table.secrets.iter().filter_map(told).collect_vec())
 }

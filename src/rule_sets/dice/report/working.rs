@@ -1,5 +1,6 @@
 //! How a result follows from its faces.
 
+use crate::collect::CollectVec;
 use crate::dice::Die;
 use crate::rule_sets::dice::rules::{Drawn, Faces, Fall, Fate, Formula, Pool, Sign, Throw, Value};
 use crate::view::count;
@@ -28,7 +29,7 @@ fn numbers(dice: &[Die]) -> String {
         one => one.iter().map(|die| die.number.to_string()).collect(),
     });
     let word = if dice.len() == 1 { "die" } else { "dice" };
-    format!("{word} {}", runs.collect::<Vec<_>>().join(", "))
+    format!("{word} {}", runs.collect_vec().join(", "))
 }
 
 fn sum(formula: &Formula, falls: &mut std::slice::Iter<'_, Vec<Fall>>) -> String {
@@ -55,13 +56,13 @@ fn sum(formula: &Formula, falls: &mut std::slice::Iter<'_, Vec<Fall>>) -> String
                     _ => format!("{sign} {text}"),
                 }
             });
-            told.collect::<Vec<_>>().join(" ")
+            told.collect_vec().join(" ")
         }
     }
 }
 
 fn faces(pool: &Pool, falls: &[Fall]) -> String {
-    let names: Vec<_> = pool.label.split('/').filter(|name| !name.is_empty()).collect();
+    let names = pool.label.split('/').filter(|name| !name.is_empty()).collect_vec();
     let has_name_each = names.len() == falls.len();
     let shown = |(index, fall): (usize, &Fall)| {
         let face = match (&pool.faces, pool.faces.names()) {
@@ -78,10 +79,10 @@ fn faces(pool: &Pool, falls: &[Fall]) -> String {
         };
         (fall.fate, format!("{name}{face}{mark}"))
     };
-    let shown: Vec<_> = falls.iter().enumerate().map(shown).collect();
+    let shown = falls.iter().enumerate().map(shown).collect_vec();
     let of = |fate, joint| {
         let those = shown.iter().filter(|(it, _)| *it == fate).map(|(_, text)| text.as_str());
-        those.collect::<Vec<_>>().join(joint)
+        those.collect_vec().join(joint)
     };
     let joint = match pool.faces {
         Faces::TensAndUnits => " and ",

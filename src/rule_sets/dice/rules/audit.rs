@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::private::{Drawn, Hand};
 use super::{Event, Outcome, Shown, Table};
+use crate::collect::CollectVec;
 use crate::protocol::{Digest, Revealed, SealKey};
 
 /// What lay behind a line.
@@ -47,5 +48,5 @@ pub fn uncover(before: &Table, events: &[Event], salts: &Revealed) -> Vec<Uncove
         }
         _ => Uncovered::Nothing,
     };
-    events.iter().map(one).collect()
+    events.iter().map(one).collect_vec()
 }

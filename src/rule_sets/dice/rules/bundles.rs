@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::request::{check_purpose, is_bundle_name};
 use super::{AGAIN, Formula, RULES, Wanted};
+use crate::collect::CollectVec;
 use crate::fault::{self, Fault, Within, each, require};
 use crate::limits;
 use crate::sorted::SortedMap;
@@ -38,7 +39,7 @@ impl Wanted {
     /// Its rolls, unless it is a bundle.
     pub(super) fn parts(&self) -> Option<Vec<Part>> {
         let Wanted::Dice(formulas) = self else { return None };
-        Some(formulas.iter().map(|formula| (formula.clone(), String::new())).collect())
+        Some(formulas.iter().map(|formula| (formula.clone(), String::new())).collect_vec())
     }
 }
 

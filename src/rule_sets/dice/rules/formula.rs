@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::list::{List, check_label};
+use crate::collect::CollectVec;
 use crate::limits::{CHAIN, DICE, DIE_SIDES, LARGEST_INTEGER};
 
 /// The largest number that a roll may add, take away, multiply or divide by.
@@ -237,7 +238,7 @@ impl Formula {
     pub fn sum(first: Formula, rest: Vec<(Sign, Formula)>) -> Formula {
         match rest.is_empty() {
             true => first,
-            false => Formula::Sum([(Sign::Plus, first)].into_iter().chain(rest).collect()),
+            false => Formula::Sum([(Sign::Plus, first)].into_iter().chain(rest).collect_vec()),
         }
     }
 
@@ -246,7 +247,7 @@ impl Formula {
         match self {
             Formula::Number(_) => Vec::new(),
             Formula::Pool(pool) => vec![pool],
-            Formula::Sum(terms) => terms.iter().flat_map(|(_, term)| term.pools()).collect(),
+            Formula::Sum(terms) => terms.iter().flat_map(|(_, term)| term.pools()).collect_vec(),
             Formula::Product(one, other) => [one.pools(), other.pools()].concat(),
             Formula::Quotient(whole, ..) => whole.pools(),
         }
@@ -257,9 +258,11 @@ impl Formula {
         match self {
             Formula::Number(_) => Vec::new(),
             Formula::Pool(pool) => vec![pool],
-            Formula::Sum(terms) => terms.iter_mut().flat_map(|(_, it)| it.pools_mut()).collect(),
+            Formula::Sum(terms) => {
+                terms.iter_mut().flat_map(|(_, it)| it.pools_mut()).collect_vec()
+            }
             Formula::Product(one, other) => {
-                one.pools_mut().into_iter().chain(other.pools_mut()).collect()
+                one.pools_mut().into_iter().chain(other.pools_mut()).collect_vec()
             }
             Formula::Quotient(whole, ..) => whole.pools_mut(),
         }

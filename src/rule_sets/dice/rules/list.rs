@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::collect::CollectVec;
 use crate::limits::{CARDS, LABEL_BYTES};
 use crate::protocol::written_as_text;
 use crate::text::{excerpt, plain};
@@ -48,7 +49,7 @@ impl List {
 
     /// Every name, in order.
     pub fn names(&self) -> Vec<String> {
-        (1..=self.size()).map(|place| self.name(place)).collect()
+        (1..=self.size()).map(|place| self.name(place)).collect_vec()
     }
 
     /// How many bear that name.

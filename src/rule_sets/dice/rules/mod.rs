@@ -15,6 +15,7 @@ mod table;
 mod throw;
 mod turn;
 
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::fault::{Fault, require};
 use crate::limits;
@@ -91,7 +92,7 @@ impl Rolls {
     pub fn bundles(&self) -> impl Iterator<Item = (&str, String)> {
         self.bundles.iter().map(|(name, parts)| {
             let told = parts.iter().map(|(formula, purpose)| format!("{formula} {purpose}"));
-            (name.as_str(), told.collect::<Vec<_>>().join(", "))
+            (name.as_str(), told.collect_vec().join(", "))
         })
     }
 
@@ -126,7 +127,7 @@ impl Rolls {
     /// Those of a turn's lines that start with one of these words.
     fn lines(&self, orders: &[String], verbs: &[&str]) -> Vec<Line> {
         let wanted = orders.iter().filter(|line| verbs.iter().any(|verb| line.starts_with(verb)));
-        wanted.filter_map(|line| self.read(line).ok()).collect()
+        wanted.filter_map(|line| self.read(line).ok()).collect_vec()
     }
 }
 
@@ -159,7 +160,7 @@ impl RuleSet for Rolls {
         let more = ("Also".into(), "secret rolls, sealed choices, decks and cups of chits".into());
         let bundles = self.bundles().map(|(name, rolls)| (format!("Bundle {name}"), rolls));
         let facts = [("Rolls".into(), rolls.into())].into_iter();
-        facts.chain(self.grammar.has_secrets.then_some(more)).chain(bundles).collect()
+        facts.chain(self.grammar.has_secrets.then_some(more)).chain(bundles).collect_vec()
     }
 
     fn length(&self) -> Option<(usize, Side)> {
@@ -269,7 +270,7 @@ impl RuleSet for Rolls {
             Some(Event { place, outcome: turn.play(&line, dice).ok()?, line })
         };
         let events =
-            (1..).zip(orders).filter(|(_, line)| *line != AGAIN).filter_map(play).collect();
+            (1..).zip(orders).filter(|(_, line)| *line != AGAIN).filter_map(play).collect_vec();
         let again = orders.last().is_some_and(|line| line == AGAIN);
         let next = if again { position.next } else { position.next.opponent() };
         (Table { next: position.first.unwrap_or(next), first: None, ..turn.table }, events)
@@ -305,12 +306,15 @@ impl RuleSet for Rolls {
     }
 
     fn pledges(&self, orders: &[String]) -> Vec<Pledge> {
-        self.lines(orders, &["secret", "seal", "private"]).iter().filter_map(Line::pledge).collect()
+        self.lines(orders, &["secret", "seal", "private"])
+            .iter()
+            .filter_map(Line::pledge)
+            .collect_vec()
     }
 
     fn openings(&self, orders: &[String]) -> Vec<RevealedKey> {
         let salt = |line| if let Line::Open { salt, .. } = line { Some(salt) } else { None };
-        self.lines(orders, &["open"]).into_iter().filter_map(salt).collect()
+        self.lines(orders, &["open"]).into_iter().filter_map(salt).collect_vec()
     }
 
     /// The public check has held any other opening to all that its owner ever said of it.

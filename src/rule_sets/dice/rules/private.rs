@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::List;
+use crate::collect::CollectVec;
 use crate::dice::{Dice, Die};
 use crate::protocol::{Digest, SealKey};
 
@@ -74,7 +75,7 @@ pub(super) fn draw(pile: &mut Vec<String>, count: u32, dice: &mut Dice, why: &st
         let die = dice.roll(left, why);
         Some(Drawn { die, card: pile.remove(die.face as usize - 1) })
     };
-    (0..count).map_while(one).collect()
+    (0..count).map_while(one).collect_vec()
 }
 
 /// Takes out the first card of that name, if there is one.

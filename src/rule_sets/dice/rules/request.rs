@@ -7,6 +7,7 @@ use super::Formula;
 use super::grammar::{formulas, unreadable};
 use super::line::VERBS;
 use super::list::number;
+use crate::collect::CollectVec;
 use crate::limits;
 use crate::protocol::written_as_text;
 use crate::text::plain;
@@ -50,7 +51,7 @@ impl Request {
         let (wanted, is_verb) = match &self.wanted {
             Wanted::Bundle(name) => (name.clone(), VERBS.contains(&name.as_str())),
             Wanted::Dice(formulas) => {
-                (formulas.iter().map(Formula::to_string).collect::<Vec<_>>().join(","), false)
+                (formulas.iter().map(Formula::to_string).collect_vec().join(","), false)
             }
         };
         if self.times != 1 || is_verb { format!("{}x {wanted}", self.times) } else { wanted }

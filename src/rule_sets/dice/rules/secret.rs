@@ -6,6 +6,7 @@ use super::bundles::dice_in;
 use super::private::{Hand, PrivateDeck};
 use super::throw::{self, Throw};
 use super::{Request, Wanted};
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::limits::{DICE, SECRET_NAME_BYTES};
 use crate::protocol::{Digest, Pledge, SealKey};
@@ -88,7 +89,7 @@ impl Secret {
             Shown::Throws(throws) => {
                 let values = throws.iter().take(CLAIMED).map(|throw| throw.value.to_string());
                 let more = (throws.len() > CLAIMED).then(|| "...".to_owned());
-                format!("{}: {}", self.name, values.chain(more).collect::<Vec<_>>().join(", "))
+                format!("{}: {}", self.name, values.chain(more).collect_vec().join(", "))
             }
             Shown::Text(text) => format!("{}: {text}", self.name),
             Shown::Hand(_) | Shown::Breach(_) => self.name.clone(),
@@ -116,7 +117,7 @@ impl Secret {
         match &self.content {
             Content::Roll { dice_key, .. } => vec![*dice_key],
             Content::Seal(_) => Vec::new(),
-            Content::Deck(deck) => deck.dice_keys().collect(),
+            Content::Deck(deck) => deck.dice_keys().collect_vec(),
         }
     }
 

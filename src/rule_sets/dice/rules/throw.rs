@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::formula::{Again, Faces, Formula, Keep, Pool, Rounding};
 use super::{Part, Request};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::dice::{Dice, Die};
 use crate::limits::CHAIN;
 
@@ -69,7 +70,7 @@ pub struct Throw {
 impl Throw {
     /// All its dice, in the order drawn.
     pub fn dice(&self) -> Vec<Die> {
-        let mut dice: Vec<_> = self.falls.iter().flatten().map(|fall| fall.die).collect();
+        let mut dice = self.falls.iter().flatten().map(|fall| fall.die).collect_vec();
         dice.arrange_by(|die| die.number);
         dice
     }
@@ -90,7 +91,7 @@ pub(super) fn roll(request: &Request, parts: &[Part], dice: &mut Dice) -> Vec<Th
         for (formula, part) in parts {
             let repeat = (request.times > 1).then(|| format!("#{repeat}"));
             let label = repeat.into_iter().chain((!part.is_empty()).then(|| part.clone()));
-            let label = label.collect::<Vec<_>>().join(" ");
+            let label = label.collect_vec().join(" ");
             throws.extend(one_by_one(formula).into_iter().map(|formula| Throw {
                 label: label.clone(),
                 formula,
@@ -101,8 +102,9 @@ pub(super) fn roll(request: &Request, parts: &[Part], dice: &mut Dice) -> Vec<Th
     }
     for throw in &mut throws {
         let purpose = throw.purpose(request);
-        let first = |pool: &Pool| (0..pool.dice()).map(|_| pool.fall(0, dice, &purpose)).collect();
-        throw.falls = throw.formula.pools().into_iter().map(first).collect();
+        let first =
+            |pool: &Pool| (0..pool.dice()).map(|_| pool.fall(0, dice, &purpose)).collect_vec();
+        throw.falls = throw.formula.pools().into_iter().map(first).collect_vec();
     }
     for throw in &mut throws {
         let purpose = throw.purpose(request);
@@ -191,7 +193,7 @@ impl Pool {
             Some(Keep::Highest(kept)) => (kept, -1),
             Some(Keep::Lowest(kept)) => (kept, 1),
         };
-        let mut standing: Vec<_> = falls.iter_mut().filter(|it| it.fate == Fate::Kept).collect();
+        let mut standing = falls.iter_mut().filter(|it| it.fate == Fate::Kept).collect_vec();
         standing.arrange_by(|fall| order * fall.value);
         standing.into_iter().skip(kept as usize).for_each(|fall| fall.fate = Fate::Dropped);
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::General;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::orders::reader::Facing;
 use crate::rule_sets::fire_and_fury::orders::route::{facing, toward};
@@ -104,11 +105,10 @@ impl General<'_> {
         (2..=MUSKETRY + 2).contains(&self.gap(here)).then_some(())?;
         let free = self.allowance(&March::of(unit))?;
         let foes = field.hostile_hexes(self.side).filter(|foe| here.distance(*foe) <= 3 * MUSKETRY);
-        let foes: Vec<_> = foes.collect();
+        let foes = foes.collect_vec();
         let worth = |hex: Hex| {
             let near = foes.iter().copied().filter(|foe| hex.distance(*foe) <= MUSKETRY);
-            let seen: Vec<_> =
-                near.filter(|foe| fire::obstacle(field, hex, *foe).is_none()).collect();
+            let seen = near.filter(|foe| fire::obstacle(field, hex, *foe).is_none()).collect_vec();
             let target = field.occupant(*seen.iter().min_by_key(|foe| hex.distance(**foe))?)?;
             let has_canister = |foe: &&Hex| {
                 hex.distance(**foe) <= CANISTER

@@ -9,6 +9,7 @@ use super::rules::movement::{self, Allowance};
 use super::rules::turn::{March, Order, Play};
 use super::rules::{Arm, Battle, Field, Phase, maneuver};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::orders::Desk;
 use crate::orders::bot::Bot;
@@ -25,8 +26,10 @@ impl Bot for Battle {
         }
         let mut general = General::new(Play::new(self, desk.position));
         let field = &general.play.field;
-        let mut units: Vec<_> =
-            field.army(general.side).filter(|unit| maneuver::pace(field, *unit).is_ok()).collect();
+        let mut units = field
+            .army(general.side)
+            .filter(|unit| maneuver::pace(field, *unit).is_ok())
+            .collect_vec();
         units
             .arrange_by(|unit| (field.card(*unit).arm.kind(), general.gap(general.station(*unit))));
         let mut text = String::new();
@@ -48,7 +51,7 @@ impl Bot for Battle {
 fn typed(battle: &Battle, march: &March) -> String {
     let line = Order::March(march.clone()).spell(&battle.roster);
     let word = |word: &str| word.parse().map_or(word.to_owned(), |hex| battle.board.label(hex));
-    line.split(' ').map(word).collect::<Vec<_>>().join(" ") + "\n"
+    line.split(' ').map(word).collect_vec().join(" ") + "\n"
 }
 
 struct General<'a> {

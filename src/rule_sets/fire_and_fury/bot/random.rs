@@ -2,6 +2,7 @@
 //! corners of the rules that nobody would visit on purpose.
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::orders::picker::Picker;
 use crate::rule_sets::fire_and_fury::rules::turn::{March, Order, Play};
 use crate::rule_sets::fire_and_fury::rules::{Arm, Battle, Field, Form, Position, movement};
@@ -31,7 +32,7 @@ impl RandomPlayer {
     /// A turn for the side to move.
     pub fn turn(&mut self, battle: &Battle, position: &Position) -> Orders {
         let mut play = Play::new(battle, position);
-        let mut units: Vec<_> = play.field.army(position.side).collect();
+        let mut units = play.field.army(position.side).collect_vec();
         units.arrange_by(|_| self.picker.below(1_000));
         let mut public = Vec::new();
         for unit in units {
@@ -45,8 +46,8 @@ impl RandomPlayer {
         public.extend(aim.filter(|order| play.obey(order).is_ok()));
         let standing = self.instruction(&play.field).map(|line| line.spell(&battle.roster));
         Orders {
-            public: public.iter().map(|order| order.spell(&battle.roster)).collect(),
-            standing: standing.into_iter().collect(),
+            public: public.iter().map(|order| order.spell(&battle.roster)).collect_vec(),
+            standing: standing.into_iter().collect_vec(),
             ..Orders::default()
         }
     }

@@ -4,6 +4,7 @@
 use super::parse::{Statement, parse};
 use super::route::{Errand, Way, escort, places, plot, post};
 use super::scope::{covered, handle};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::orders::carried::drop_overruled;
 use crate::orders::line::{self, Line};
@@ -56,7 +57,7 @@ pub fn compile(
             return Err(turn.mistakes);
         }
         let orders = Orders {
-            public: turn.orders.iter().map(|order| order.spell(&battle.roster)).collect(),
+            public: turn.orders.iter().map(|order| order.spell(&battle.roster)).collect_vec(),
             secret: Vec::new(),
             standing: turn.standing.spell(battle),
             memo: turn.memo.clone(),
@@ -212,8 +213,8 @@ impl<'l> Turn<'l, '_> {
             Some(Way::Toward { goal, by_road }) => places(field, &units, goal, by_road)
                 .into_iter()
                 .map(|(unit, goal)| (unit, Some((goal, by_road))))
-                .collect(),
-            _ => units.iter().map(|unit| (*unit, None)).collect::<Vec<_>>(),
+                .collect_vec(),
+            _ => units.iter().map(|unit| (*unit, None)).collect_vec(),
         };
         let (mut obeyed, mut excuse) = (false, None);
         for (unit, goal) in goals {
@@ -340,11 +341,11 @@ impl<'l> Turn<'l, '_> {
         );
         let mut sections = vec![
             section("Moves", by_formation(field, self.play.events.iter())),
-            section("Left behind", idle.collect()),
-            section("Carried to the next draft", self.memo.iter().map(sentence).collect()),
+            section("Left behind", idle.collect_vec()),
+            section("Carried to the next draft", self.memo.iter().map(sentence).collect_vec()),
             section(
                 "Standing orders",
-                standing_lines(field, &self.standing).iter().map(sentence).collect(),
+                standing_lines(field, &self.standing).iter().map(sentence).collect_vec(),
             ),
         ];
         sections.retain(|section| !section.entries.is_empty());

@@ -3,6 +3,7 @@
 use super::compile::{in_force, standing_lines};
 use super::parse::{Statement, parse};
 use super::scope::covered;
+use crate::collect::CollectVec;
 use crate::names::Among;
 use crate::orders::{Desk, OrderFile, line};
 use crate::rule_sets::fire_and_fury::report::names::names;
@@ -118,9 +119,9 @@ fn openings(field: &Field<'_>, unit: UnitId) -> Option<String> {
     let seen = field
         .troops(card.side.opponent())
         .filter(|enemy| firers.iter().any(|firer| fire::shot(field, *firer, *enemy).is_some()));
-    let parts = [("can charge", distinct(charges)), ("can fire on", seen.collect())];
+    let parts = [("can charge", distinct(charges)), ("can fire on", seen.collect_vec())];
     let parts = parts.iter().filter(|(_, targets)| !targets.is_empty()).map(|(what, targets)| {
         format!("{what} {}", list(targets.iter().map(|target| called(field, *target))))
     });
-    Some(parts.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+    Some(parts.collect_vec().join("; ")).filter(|text| !text.is_empty())
 }

@@ -3,6 +3,7 @@
 use super::compile::rehearse;
 use super::scope::handle;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::orders::options::{Assault, Facing, Fire, Move, Odds, Options, Placeholder, cost};
 use crate::orders::{Desk, OrderFile};
@@ -67,9 +68,9 @@ impl Survey<'_> {
         let pairs =
             forms.clone().flat_map(|after| forms.clone().map(move |before| (before, after)));
         let marches = pairs.map(|(before, after)| March { before, after, ..March::of(self.unit) });
-        let mut changes: Vec<_> = marches
+        let mut changes = marches
             .filter_map(|march| movement::allowance(field, &march).ok().map(|left| (march, left)))
-            .collect();
+            .collect_vec();
         changes.arrange_by(|(march, _)| march.before.iter().chain(&march.after).count());
         changes
     }
@@ -127,8 +128,8 @@ impl Survey<'_> {
         let (unit, here) = (self.unit, field[self.unit].hex);
         let enemies = field.troops(field.card(unit).side.opponent());
         let targets = enemies.filter(|enemy| hindrance(field, unit, *enemy).is_none());
-        let mut targets: Vec<_> =
-            targets.filter_map(|enemy| Some((field[enemy].hex?, enemy))).collect();
+        let mut targets =
+            targets.filter_map(|enemy| Some((field[enemy].hex?, enemy))).collect_vec();
         targets.arrange_by(|(hex, _)| here.map(|here| here.distance(*hex)));
         for (target, enemy) in targets {
             let odds = (self.odds == Odds::Counted).then(|| fire(field, &[unit], enemy).ok());
@@ -165,7 +166,7 @@ impl Survey<'_> {
             path: made.path,
             cost: cost(made.cost),
             risk: None,
-            line: words.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            line: words.into_iter().flatten().collect_vec().join(" "),
         })
     }
 }

@@ -3,6 +3,7 @@
 use super::route::{Errand, Way};
 use super::verbs::{Predicate, Reader, sees_verb};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::names::Names;
 use crate::names::spelling::nearest;
 use crate::orders::QuotedMistake;
@@ -61,7 +62,9 @@ fn read_instructions(
 ) -> Result<Vec<Statement>, Box<QuotedMistake>> {
     let who = match reader.addressees(standing)? {
         Addressees::Told(who) => who,
-        Addressees::Released(who) => return Ok(who.into_iter().map(Statement::Rescind).collect()),
+        Addressees::Released(who) => {
+            return Ok(who.into_iter().map(Statement::Rescind).collect_vec());
+        }
     };
     let rest = reader.words.span(usize::MAX);
     let predicate = Predicate::read(reader)?;
@@ -74,7 +77,10 @@ fn read_instructions(
         true => Statement::Standing(instruction),
         false => Statement::Doctrine { instruction, aimed: false },
     };
-    Ok(instructions(reader.field, &who, &predicate.precepts).into_iter().map(statement).collect())
+    Ok(instructions(reader.field, &who, &predicate.precepts)
+        .into_iter()
+        .map(statement)
+        .collect_vec())
 }
 
 fn read_unit_line(reader: &mut Reader<'_, '_>) -> Result<Vec<Statement>, Box<QuotedMistake>> {
@@ -90,8 +96,8 @@ fn read_unit_line(reader: &mut Reader<'_, '_>) -> Result<Vec<Statement>, Box<Quo
     let rest = reader.words.span(usize::MAX);
     let Predicate { errand, precepts, aimed, lasting } = Predicate::read(reader)?;
     let fire = instructions(field, &who, &precepts).into_iter();
-    let mut statements: Vec<_> =
-        fire.map(|instruction| Statement::Doctrine { instruction, aimed }).collect();
+    let mut statements =
+        fire.map(|instruction| Statement::Doctrine { instruction, aimed }).collect_vec();
     let wrong =
         |cause: &str, remedy: &str| Err(reader.words.mistake_at(rest.clone(), cause, remedy));
     let journeys = |errand: &Errand| matches!(errand.way, Some(Way::Toward { .. }));

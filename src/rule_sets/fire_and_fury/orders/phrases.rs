@@ -1,6 +1,7 @@
 //! What a unit or a formation may be told by pointing, beside its exact options.
 
 use super::scope::{covered, handle};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::orders::phrase::{Menu, Phrases, Sequel};
 use crate::rule_sets::fire_and_fury::rules::turn::{self, March};
@@ -42,7 +43,7 @@ fn rides(phrases: &mut Phrases, field: &Field<'_>, leader: UnitId) {
     let own = covered(field, Scope::Formation(field.card(leader).formation));
     let own = own.into_iter().filter(|unit| field.card(*unit).arm.is_brigade());
     let named = own.map(|unit| (field.name(unit), handle(field, Scope::Unit(unit))));
-    phrases.list_named("brigade", named.collect());
+    phrases.list_named("brigade", named.collect_vec());
     if !phrases.lists["brigade"].is_empty() {
         phrases.add(Menu::Move, "", &[("Attach", "@ attach {brigade:To}")]);
     }
@@ -81,5 +82,5 @@ fn reach(field: &Field<'_>, units: &[UnitId], form: Option<Form>) -> Vec<String>
             hexes.extend(movement::routes(field, unit, left.form, left.inches, false).into_keys());
         }
     }
-    hexes.into_iter().map(|hex| field.battle.board.label(hex)).collect()
+    hexes.into_iter().map(|hex| field.battle.board.label(hex)).collect_vec()
 }

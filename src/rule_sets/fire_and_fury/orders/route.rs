@@ -1,6 +1,7 @@
 //! From what a player asks of a unit to the path that is signed.
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::orders::reader::Facing;
 use crate::rule_sets::fire_and_fury::rules::movement::{self, Allowance, Mover};
@@ -140,8 +141,8 @@ fn through(
     let first = points.first().copied();
     let entries =
         maneuver::entries(field, unit).iter().copied().filter(|_| field[unit].hex.is_none());
-    let mut path: Vec<_> =
-        entries.min_by_key(|hex| first.map(|to| hex.distance(to))).into_iter().collect();
+    let mut path =
+        entries.min_by_key(|hex| first.map(|to| hex.distance(to))).into_iter().collect_vec();
     for &to in points {
         let Some(from) = path.last().copied().or(field[unit].hex) else { break };
         path.extend(likeliest(field, unit, allowance, from, to, charging)?);
@@ -214,7 +215,7 @@ fn strike(
 /// In an advance they keep their places about their middle; leaders follow the troops.
 pub fn places(field: &Field<'_>, units: &[UnitId], goal: Hex, by_road: bool) -> Vec<(UnitId, Hex)> {
     let brigades = units.iter().filter(|unit| field.card(**unit).arm.is_brigade());
-    let hexes: Vec<_> = brigades.filter_map(|unit| field[*unit].hex).collect();
+    let hexes = brigades.filter_map(|unit| field[*unit].hex).collect_vec();
     let spread = |hex: &Hex| hexes.iter().map(|other| hex.distance(*other)).sum::<u32>();
     let middle = hexes.iter().copied().min_by_key(spread).filter(|_| !by_road);
     let place = |unit: UnitId| {
@@ -225,7 +226,7 @@ pub fn places(field: &Field<'_>, units: &[UnitId], goal: Hex, by_road: bool) -> 
             .map(|(middle, hex)| goal.shifted(middle, hex));
         (unit, offset.filter(|hex| field.battle.impassable(*hex).is_none()).unwrap_or(goal))
     };
-    let mut places: Vec<_> = units.iter().copied().map(place).collect();
+    let mut places = units.iter().copied().map(place).collect_vec();
     places.arrange_by(|(unit, _)| {
         (field.card(*unit).arm.kind(), field[*unit].hex.map_or(u32::MAX, |hex| hex.distance(goal)))
     });
@@ -252,7 +253,7 @@ pub fn post(field: &Field<'_>, leader: UnitId) -> Option<Hex> {
     let own = field
         .troops(field.card(leader).side)
         .filter(|unit| leaders::commands(field, leader, *unit));
-    let hexes: Vec<_> = own.filter_map(|unit| field[unit].hex).collect();
+    let hexes = own.filter_map(|unit| field[unit].hex).collect_vec();
     hexes
         .iter()
         .copied()

@@ -1,5 +1,6 @@
 //! The units that a scope covers, and the word for it.
 
+use crate::collect::CollectVec;
 use crate::names::kind_words;
 use crate::rule_sets::fire_and_fury::rules::{Field, Status};
 use crate::rules::{Scope, UnitId};
@@ -12,10 +13,10 @@ pub fn covered(field: &Field<'_>, scope: Scope) -> Vec<UnitId> {
     let own = field.army(field.position.side).filter(in_play);
     match scope {
         Scope::Unit(unit) => vec![unit],
-        Scope::All => own.collect(),
-        Scope::Arm(kind) => own.filter(|unit| field.card(*unit).arm.kind() == kind).collect(),
+        Scope::All => own.collect_vec(),
+        Scope::Arm(kind) => own.filter(|unit| field.card(*unit).arm.kind() == kind).collect_vec(),
         Scope::Formation(whole) => {
-            own.filter(|unit| field.battle.roster.serves_in(*unit, whole)).collect()
+            own.filter(|unit| field.battle.roster.serves_in(*unit, whole)).collect_vec()
         }
     }
 }

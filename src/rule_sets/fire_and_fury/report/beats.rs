@@ -1,6 +1,7 @@
 //! A step as moves and blows to act out, under the entries of its report.
 
 use super::workings;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::fire_and_fury::rules::Field;
 use crate::rule_sets::fire_and_fury::rules::turn::Event;
@@ -20,18 +21,19 @@ pub fn beats(field: &Field<'_>, events: &[Event]) -> Vec<Beat> {
     });
     let others = events.iter().filter(|event| !matches!(event, Event::Moved(_))).map(|event| {
         let all = Event::flatten(std::slice::from_ref(event));
-        let acts = all.flat_map(|event| acts(field, event)).collect();
+        let acts = all.flat_map(|event| acts(field, event)).collect_vec();
         Beat { line: workings::event(field, event).line, acts }
     });
-    moves.chain(others).collect()
+    moves.chain(others).collect_vec()
 }
 
 fn acts(field: &Field<'_>, event: &Event) -> Vec<Act> {
-    let ids = |units: &[UnitId]| units.iter().map(|unit| field.card(*unit).id.clone()).collect();
+    let ids =
+        |units: &[UnitId]| units.iter().map(|unit| field.card(*unit).id.clone()).collect_vec();
     let act = |kind, units: &[UnitId], path: Vec<Hex>| Act::new(kind, ids(units), path);
     match event {
         Event::Moved(made) => {
-            let path = made.from.iter().chain(&made.path).copied().collect();
+            let path = made.from.iter().chain(&made.path).copied().collect_vec();
             vec![act(ArrowKind::Move, &[made.unit], path)]
         }
         Event::Advanced { unit, path, .. } => vec![act(ArrowKind::Move, &[*unit], path.clone())],
@@ -52,10 +54,10 @@ fn acts(field: &Field<'_>, event: &Event) -> Vec<Act> {
                 ..act(
                     ArrowKind::Fire,
                     &[shot.firer.unit],
-                    shot.firer.from.into_iter().chain([shot.at]).collect(),
+                    shot.firer.from.into_iter().chain([shot.at]).collect_vec(),
                 )
             });
-            shots.collect()
+            shots.collect_vec()
         }
         _ => Vec::new(),
     }

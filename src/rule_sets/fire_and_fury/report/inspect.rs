@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::names::names;
 use super::survey::listing;
 use super::words::{label, leave, losses, strength, unit_line};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::names::Subject;
 use crate::rule_sets::fire_and_fury::rules::{
@@ -39,7 +40,7 @@ fn units_json(field: &Field<'_>, units: &[UnitId]) -> Value {
 
 fn unit(field: &Field<'_>, unit: UnitId) -> Answer {
     let (roster, card) = (&field.battle.roster, field.card(unit));
-    let chain: Vec<_> = roster.chain(unit).map(|whole| &roster[whole].name[..]).collect();
+    let chain = roster.chain(unit).map(|whole| &roster[whole].name[..]).collect_vec();
     let verb = if card.arm == Arm::Leader { "Leads" } else { "Serves in" };
     let mut facts = vec![format!("{verb} {}", chain.join(", "))];
     facts.extend(leave(field, unit).map(|leave| format!("This turn: {leave}")));
@@ -57,14 +58,16 @@ fn unit(field: &Field<'_>, unit: UnitId) -> Answer {
         |hex| format!("In {}: {}", label(field, hex), facts::ground(&field.battle.board, hex));
     facts.extend(field[unit].hexes().map(ground));
     let title = format!("{} - {}", field.name(unit), card.side);
-    let entries = facts.into_iter().map(line).collect();
+    let entries = facts.into_iter().map(line).collect_vec();
     answer(title, unit_line(field, unit), entries, unit_json(field, unit))
 }
 
 fn formation(field: &Field<'_>, formation: FormationId) -> Answer {
     let (roster, card) = (&field.battle.roster, &field.battle.roster[formation]);
-    let members: Vec<_> =
-        roster.members(formation).filter(|unit| field[*unit].status != Status::Absent).collect();
+    let members = roster
+        .members(formation)
+        .filter(|unit| field[*unit].status != Status::Absent)
+        .collect_vec();
     let lost = losses(field, None, &members).unwrap_or("nothing".to_owned());
     let summary = format!("It has {}, and has lost {lost}.", strength(field, &members));
     let json = json!({
@@ -95,7 +98,8 @@ fn hex(field: &Field<'_>, hex: Hex) -> Answer {
     entries
         .extend(camp.map(|camp| line(format!("{} stands here", battle.special.camp_name(camp)))));
     if !there.is_empty() {
-        entries.push(entry("Units", there.iter().map(|unit| unit_line(field, *unit)).collect()));
+        entries
+            .push(entry("Units", there.iter().map(|unit| unit_line(field, *unit)).collect_vec()));
     }
     let (title, mut json) = inspect::hex_facts(&battle.board, hex, None);
     json["units"] = units_json(field, &there);

@@ -2,6 +2,7 @@
 
 use super::names::names;
 use super::words::{called, losses};
+use crate::collect::CollectVec;
 use crate::names::Subject;
 use crate::rule_sets::fire_and_fury::rules::{Arm, Field, Status};
 use crate::rules::{FormationId, UnitId};
@@ -12,9 +13,9 @@ pub fn chart(field: &Field<'_>, name: Option<&str>) -> Result<LossChart, String>
     let roster = &field.battle.roster;
     let armies = roster.formations().filter(|army| roster[*army].parent.is_none());
     let tops: Vec<_> = match name.map(|name| (name, name.parse::<Side>())) {
-        None => armies.collect(),
+        None => armies.collect_vec(),
         Some((_, Ok(side))) if Side::ARMIES.contains(&side) => {
-            armies.filter(|army| roster[*army].side == side).collect()
+            armies.filter(|army| roster[*army].side == side).collect_vec()
         }
         Some((name, _)) => match names(field).subject(&field.battle.board, name)? {
             Subject::Formation(formation) => vec![formation],
@@ -30,13 +31,13 @@ pub fn chart(field: &Field<'_>, name: Option<&str>) -> Result<LossChart, String>
             .into(),
         states: &["worn", "spent"],
         level: "effectiveness",
-        formations: blocks.filter(|block| !block.is_empty() || name.is_some()).collect(),
+        formations: blocks.filter(|block| !block.is_empty() || name.is_some()).collect_vec(),
     })
 }
 
 fn block(field: &Field<'_>, formation: FormationId) -> Block {
     let (roster, card) = (&field.battle.roster, &field.battle.roster[formation]);
-    let members: Vec<_> = roster.members(formation).collect();
+    let members = roster.members(formation).collect_vec();
     let own = members.iter().copied().filter(|unit| {
         let card = field.card(*unit);
         card.formation == formation
@@ -50,8 +51,8 @@ fn block(field: &Field<'_>, formation: FormationId) -> Block {
         side: card.side,
         lost: losses(field, None, &members),
         wreckage: None,
-        units: own.map(|unit| row(field, unit)).collect(),
-        parts: parts.map(|part| block(field, part)).filter(|part| !part.is_empty()).collect(),
+        units: own.map(|unit| row(field, unit)).collect_vec(),
+        parts: parts.map(|part| block(field, part)).filter(|part| !part.is_empty()).collect_vec(),
     }
 }
 

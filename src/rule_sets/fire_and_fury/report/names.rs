@@ -1,5 +1,6 @@
 //! The names that units and formations answer to.
 
+use crate::collect::CollectVec;
 use crate::names::spelling::surname;
 use crate::names::{Bearer, Fit, Names, Presence, kind_words};
 use crate::rule_sets::fire_and_fury::rules::{Arm, Field, Status};
@@ -22,8 +23,8 @@ fn formation(field: &Field<'_>, formation: FormationId) -> Bearer {
 
 fn unit(field: &Field<'_>, unit: UnitId) -> Bearer {
     let (card, mut bearer) = (field.card(unit), Bearer::unit(unit, &field.badge(unit)));
-    bearer.hexes = field[unit].hexes().collect();
-    bearer.serves_in = field.battle.roster.chain(unit).collect();
+    bearer.hexes = field[unit].hexes().collect_vec();
+    bearer.serves_in = field.battle.roster.chain(unit).collect_vec();
     if field[unit].status == Status::Gone {
         bearer.presence = Presence::Gone;
     }

@@ -6,6 +6,7 @@ use super::names::names;
 use super::words::{called, label};
 use super::workings::{party, points, who_charges, who_fires};
 use crate::chance::Chance;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::names::{Among, Names};
 use crate::rule_sets::fire_and_fury::rules::charge::Contest;
@@ -21,7 +22,7 @@ use crate::view::words::{count, distinct, entry, line, section, shifts};
 use crate::view::{Answer, Attack, Oddsmaker, Question, Section};
 
 fn ids<'a>(field: &Field<'a>, units: &[UnitId]) -> Vec<&'a str> {
-    units.iter().map(|unit| &field.card(*unit).id[..]).collect()
+    units.iter().map(|unit| &field.card(*unit).id[..]).collect_vec()
 }
 
 fn chances_json(chances: &[(&str, Chance)]) -> Value {
@@ -32,7 +33,7 @@ fn of_fire(field: &Field<'_>, volley: &Volley) -> Prospect {
     let forecast = forecast::of_fire(field, volley);
     let effect: Chance = forecast.iter().map(|(_, chance)| *chance).sum();
     let rows = forecast.iter().rev().map(|(row, chance)| (&row.name[..], *chance));
-    let chances: Vec<_> = [("no effect", effect.complement())].into_iter().chain(rows).collect();
+    let chances = [("no effect", effect.complement())].into_iter().chain(rows).collect_vec();
     let weight = format!("{}{}", count(volley.points(), "fire point"), shifts(&volley.modifiers));
     let gist = match field.card(volley.target).arm.is_brigade() {
         true => {
@@ -52,7 +53,7 @@ fn of_fire(field: &Field<'_>, volley: &Volley) -> Prospect {
         "chances": chances_json(&chances),
     });
     let workings =
-        vec![entry("Fire points", points(field, volley)), entry("Results", told.collect())];
+        vec![entry("Fire points", points(field, volley)), entry("Results", told.collect_vec())];
     Prospect { attack: who_fires(field, volley), gist, workings, json }
 }
 
@@ -78,7 +79,7 @@ pub fn of_charge(play: &Play<'_>, contest: &Contest) -> Prospect {
     let mut workings = vec![entry("Before any fire", sides)];
     workings.extend(forecast.volleys.iter().map(|volley| line(of_fire(field, volley).line())));
     let told = chances.iter().map(|(name, chance)| format!("{name}: {chance}"));
-    workings.push(entry("The first round, after that fire", told.collect()));
+    workings.push(entry("The first round, after that fire", told.collect_vec()));
     let json = json!({
         "attack": "charge",
         "by": ids(field, &contest.attackers.units),
@@ -96,8 +97,9 @@ pub fn of_charge(play: &Play<'_>, contest: &Contest) -> Prospect {
 pub fn prospects(play: &Play<'_>) -> Vec<Section> {
     let (field, side) = (&play.field, play.field.position.side);
     let fire =
-        |side| play.volleys(side).iter().map(|volley| of_fire(field, volley).entry()).collect();
-    let charges = play.contests().iter().map(|contest| of_charge(play, contest).entry()).collect();
+        |side| play.volleys(side).iter().map(|volley| of_fire(field, volley).entry()).collect_vec();
+    let charges =
+        play.contests().iter().map(|contest| of_charge(play, contest).entry()).collect_vec();
     let mut sections = vec![
         section(
             "The enemy's fire, unless his standing orders say otherwise",
@@ -149,7 +151,7 @@ fn named(field: &Field<'_>, names: &Names, name: &str) -> Result<Vec<UnitId>, St
         Ok(hex) if field.occupant(hex).is_none() => {
             Err(format!("no troops or guns stand in {}", label(field, hex)))
         }
-        Ok(hex) => Ok(field.brigade_at(hex).into_iter().chain(field.battery_at(hex)).collect()),
+        Ok(hex) => Ok(field.brigade_at(hex).into_iter().chain(field.battery_at(hex)).collect_vec()),
         Err(why) if name.parse::<Hex>().is_ok() => Err(why),
         Err(_) => Ok(names.find(&field.battle.board, name, Among::Armies)?.units()?),
     }
@@ -208,14 +210,14 @@ pub fn fire(field: &Field<'_>, units: &[UnitId], target: UnitId) -> Result<Prosp
         return Err(Prospect::no_fire(&called(field, unit), &called(field, target), &why));
     }
     let firers = units.iter().flat_map(|unit| fire::firers(field, *unit));
-    let shots = firers.filter_map(|firer| fire::shot(field, firer, target)).collect();
+    let shots = firers.filter_map(|firer| fire::shot(field, firer, target)).collect_vec();
     Ok(of_fire(field, &fire::volley(field, target, shots)))
 }
 
 fn charge(field: Field<'_>, units: &[UnitId], target: UnitId) -> Result<Prospect, String> {
     let mut play = Play::on(field);
-    let brigades: Vec<_> =
-        units.iter().filter(|unit| play.field.card(**unit).arm.is_brigade()).collect();
+    let brigades =
+        units.iter().filter(|unit| play.field.card(**unit).arm.is_brigade()).collect_vec();
     for &unit in brigades {
         let (field, explain) = (&play.field, |mistake: Box<crate::rules::Mistake>| mistake.cause);
         let allowance = movement::allowance(field, &March::of(unit)).map_err(explain)?;

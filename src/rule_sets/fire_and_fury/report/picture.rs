@@ -1,6 +1,7 @@
 //! A position, a step and a draft as a [`Scene`].
 
 use super::names::names;
+use crate::collect::CollectVec;
 use crate::hexmap::{Hex, Obstacle};
 use crate::rule_sets::fire_and_fury::rules::charge::Contest;
 use crate::rule_sets::fire_and_fury::rules::fire::{self, Volley};
@@ -32,12 +33,12 @@ impl Illustrator for Battle {
     fn dangers(&self, position: &Position, hexes: &[Hex]) -> Vec<(Hex, bool)> {
         let field = Field::new(self, position);
         let enemies = field.troops(position.side.opponent());
-        let firers: Vec<_> = enemies.flat_map(|unit| fire::firers(&field, unit)).collect();
+        let firers = enemies.flat_map(|unit| fire::firers(&field, unit)).collect_vec();
         let danger = |hex: &Hex| {
             let able = firers.iter().filter(|firer| fire::bears_on(&field, **firer, *hex));
             Some((*hex, able.map(|firer| field.card(firer.unit).arm.is_brigade()).max()?))
         };
-        hexes.iter().filter_map(danger).collect()
+        hexes.iter().filter_map(danger).collect_vec()
     }
 
     fn plan(&self, position: &Position, orders: &Orders) -> Option<Scene<'_>> {
@@ -74,8 +75,8 @@ fn scene<'a>(field: &Field<'a>) -> Scene<'a> {
         title: battle.title.clone(),
         counters: counters::all(field),
         names: names(field),
-        objectives: objectives.collect(),
-        zones: vec![Zone { kind: ZoneKind::Camp, hexes: special::camps(field).collect() }],
+        objectives: objectives.collect_vec(),
+        zones: vec![Zone { kind: ZoneKind::Camp, hexes: special::camps(field).collect_vec() }],
         ..Scene::of(&battle.board)
     }
 }
@@ -90,7 +91,7 @@ fn shots(battle: &Battle, volley: &Volley) -> Vec<Arrow> {
     let shots = volley.shots.iter().filter_map(|shot| {
         arrow(battle, ArrowKind::Fire, shot.firer.unit, vec![shot.firer.from?, shot.at])
     });
-    shots.collect()
+    shots.collect_vec()
 }
 
 fn charge(battle: &Battle, contest: &Contest) -> Option<Arrow> {
@@ -100,9 +101,12 @@ fn charge(battle: &Battle, contest: &Contest) -> Option<Arrow> {
 
 fn arrows(battle: &Battle, event: &Event, moves: ArrowKind) -> Vec<Arrow> {
     let found = match event {
-        Event::Moved(made) => {
-            arrow(battle, moves, made.unit, made.from.iter().chain(&made.path).copied().collect())
-        }
+        Event::Moved(made) => arrow(
+            battle,
+            moves,
+            made.unit,
+            made.from.iter().chain(&made.path).copied().collect_vec(),
+        ),
         Event::Advanced { unit, path, breakthrough: true } => {
             arrow(battle, moves, *unit, path.clone())
         }
@@ -111,23 +115,23 @@ fn arrows(battle: &Battle, event: &Event, moves: ArrowKind) -> Vec<Arrow> {
         Event::Fire(fire) => return shots(battle, &fire.volley),
         _ => None,
     };
-    found.into_iter().collect()
+    found.into_iter().collect_vec()
 }
 
 /// The fields of fire of the units that a draft moves, or of the whole side if it moves none, and
 /// the reach of their own leaders if those are few.
 fn zones(field: &Field<'_>) -> Vec<Zone> {
     let (battle, side) = (field.battle, field.position.side);
-    let mut units: Vec<_> = field.troops(side).filter(|unit| field.has_moved(*unit)).collect();
+    let mut units = field.troops(side).filter(|unit| field.has_moved(*unit)).collect_vec();
     if units.is_empty() {
-        units = field.troops(side).collect();
+        units = field.troops(side).collect_vec();
     }
     let longest = battle.tables.fire.ranges.last().map_or(0, |most| battle.tables.hexes(*most));
     let swept = units.iter().flat_map(|unit| fire::firers(field, *unit)).flat_map(|firer| {
         let near = firer.from.into_iter().flat_map(move |from| from.within(longest));
         near.filter(move |hex| battle.board.holds(*hex) && fire::bears_on(field, firer, *hex))
     });
-    let hexes = swept.collect::<SortedSet<_>>().into_iter().collect();
+    let hexes = swept.collect::<SortedSet<_>>().into_iter().collect_vec();
     let leaders = units
         .iter()
         .filter_map(|unit| field[battle.roster[field.card(*unit).formation].leader?].hex);
@@ -136,5 +140,5 @@ fn zones(field: &Field<'_>) -> Vec<Zone> {
         kind: ZoneKind::CommandRadius,
         hexes: battle.command_radius(hex).hexes().to_vec(),
     });
-    [Zone { kind: ZoneKind::FieldOfFire, hexes }].into_iter().chain(radii).collect()
+    [Zone { kind: ZoneKind::FieldOfFire, hexes }].into_iter().chain(radii).collect_vec()
 }

@@ -2,6 +2,7 @@
 
 use super::words::{called, losses, names};
 use super::{survey, workings};
+use crate::collect::CollectVec;
 use crate::rule_sets::fire_and_fury::rules::turn::Event;
 use crate::rule_sets::fire_and_fury::rules::{Arm, Battle, Field, Phase, victory};
 use crate::rules::{FormationId, UnitId};
@@ -25,14 +26,14 @@ pub struct Story<'a> {
 fn actors(event: &Event) -> Vec<UnitId> {
     match *event {
         Event::Maneuver(ref test) | Event::Surprise(ref test) => vec![test.unit],
-        Event::Moved(ref made) => [made.unit].into_iter().chain(made.charge).collect(),
+        Event::Moved(ref made) => [made.unit].into_iter().chain(made.charge).collect_vec(),
         Event::Fire(ref fire) => fire
             .volley
             .shots
             .iter()
             .map(|shot| shot.firer.unit)
             .chain([fire.volley.target])
-            .collect(),
+            .collect_vec(),
         Event::Charge(ref round) => {
             [&round.contest.attackers.units[..], &round.contest.defenders.units].concat()
         }
@@ -63,7 +64,7 @@ pub fn by_formation<'e>(field: &Field<'_>, events: impl Iterator<Item = &'e Even
     let groups = grouped(told).into_iter();
     groups
         .map(|(formation, lines)| entry(field.battle.roster[formation].name.clone(), lines))
-        .collect()
+        .collect_vec()
 }
 
 impl<'a> Story<'a> {
@@ -127,7 +128,7 @@ impl<'a> Story<'a> {
             };
             section(heading, entries)
         };
-        grouped(headed).into_iter().map(phase).collect()
+        grouped(headed).into_iter().map(phase).collect_vec()
     }
 
     fn entries(&self, events: &[&Event]) -> Vec<Entry> {
@@ -148,7 +149,7 @@ impl<'a> Story<'a> {
             .map(|(place, units)| format!("Arriving at {place}: {}", names(field, &units)));
         let freed = (!released.is_empty())
             .then(|| format!("Free to leave camp: {}", names(field, &released)));
-        arrivals.chain(freed).map(line).chain(rest).collect()
+        arrivals.chain(freed).map(line).chain(rest).collect_vec()
     }
 
     fn summary(&self) -> String {
@@ -162,7 +163,7 @@ impl<'a> Story<'a> {
         }
         let mut sentences = self.deeds();
         let lost = Side::ARMIES.into_iter().filter_map(|side| {
-            let units: Vec<_> = self.after.army(side).filter(|unit| self.covers(*unit)).collect();
+            let units = self.after.army(side).filter(|unit| self.covers(*unit)).collect_vec();
             Some(format!("{side} losses: {}", losses(&self.after, Some(&self.before), &units)?))
         });
         sentences.extend(lost);
@@ -173,23 +174,19 @@ impl<'a> Story<'a> {
             "Points: Union {north}, Confederate {south}. {standing}: {}",
             score.level
         ));
-        sentences
-            .iter()
-            .map(|sentence| format!("{}.", capital(sentence)))
-            .collect::<Vec<_>>()
-            .join(" ")
+        sentences.iter().map(|sentence| format!("{}.", capital(sentence))).collect_vec().join(" ")
     }
 
     /// What mattered, a sentence each.
     fn deeds(&self) -> Vec<String> {
         let field = &self.before;
-        let mut rounds: Vec<_> = self
+        let mut rounds = self
             .told()
             .filter_map(|event| match event {
                 Event::Charge(round) => Some(round),
                 _ => None,
             })
-            .collect();
+            .collect_vec();
         // Only the last round of a struggle says how it ended.
         rounds.reverse();
         rounds.dedup_by_key(|round| {
@@ -206,7 +203,7 @@ impl<'a> Story<'a> {
                 false => format!("{on} held against {by} {place}"),
             }
         });
-        let mut deeds: Vec<_> = charges.collect();
+        let mut deeds = charges.collect_vec();
         if let Some(rest) = rounds.get(CHARGES_TOLD..).filter(|rest| !rest.is_empty()) {
             let carried = rest.iter().filter(|round| round.carried).count();
             deeds.push(format!("{carried} of {} carried", count(rest.len(), "other charge")));

@@ -1,6 +1,7 @@
 //! The state of the field for `status`.
 
 use super::words::{entries, leave, losses, names, strength, unit_line};
+use crate::collect::CollectVec;
 use crate::rule_sets::fire_and_fury::rules::battle::Start;
 use crate::rule_sets::fire_and_fury::rules::{Field, Phase, Status, victory};
 use crate::rules::UnitId;
@@ -12,7 +13,7 @@ pub fn survey(field: &Field<'_>) -> Vec<Section> {
     let mut sections: Vec<_> = Side::ARMIES.map(|side| forces(field, side)).into();
     let mut score = score(field);
     let ways = field.battle.victories.iter().map(|victory| field.battle.terms(victory));
-    score.entries.push(entry("The ways to win", ways.collect()));
+    score.entries.push(entry("The ways to win", ways.collect_vec()));
     sections.push(score);
     if field.position.phase != Phase::Over {
         sections.push(section("To come", to_come(field)));
@@ -26,7 +27,7 @@ pub fn score(field: &Field<'_>) -> Section {
         let worth = field.army(side.opponent()).filter(|unit| victory::worth(field, *unit) > 0);
         let parts = worth
             .map(|unit| format!("{} ({})", field.card(unit).name, victory::worth(field, unit)));
-        let parts = parts.collect::<Vec<_>>().join(", ");
+        let parts = parts.collect_vec().join(", ");
         let colon = if parts.is_empty() { "" } else { ", for " };
         format!("{side} {}{colon}{parts}", victory::points(field, side))
     });
@@ -45,19 +46,19 @@ pub fn listing(field: &Field<'_>, units: impl Iterator<Item = UnitId>) -> Vec<En
             None => unit_line(field, *unit),
         });
         let card = &field.battle.roster[formation];
-        entry(format!("{} ({})", card.name, card.id), told.collect())
+        entry(format!("{} ({})", card.name, card.id), told.collect_vec())
     };
-    groups.into_iter().map(formation).collect()
+    groups.into_iter().map(formation).collect_vec()
 }
 
 fn forces(field: &Field<'_>, side: Side) -> Section {
-    let all: Vec<_> = field.army(side).collect();
+    let all = field.army(side).collect_vec();
     let lost = losses(field, None, &all).unwrap_or("nothing".to_owned());
     let total = line(format!("On the map: {}. Lost: {lost}.", strength(field, &all)));
     let here =
         |unit: &UnitId| !matches!(field[*unit].status, Status::Absent | Status::Due | Status::Gone);
     let formations = listing(field, all.iter().copied().filter(here));
-    section(format!("{side} forces"), [total].into_iter().chain(formations).collect())
+    section(format!("{side} forces"), [total].into_iter().chain(formations).collect_vec())
 }
 
 /// The reinforcements of both sides, by the hour.
@@ -74,5 +75,5 @@ fn to_come(field: &Field<'_>) -> Vec<Entry> {
     let told = due.iter().map(|((time, side, place), units)| {
         line(capital(&format!("{time}, {side}: {} at {place}", names(field, units))))
     });
-    told.collect()
+    told.collect_vec()
 }

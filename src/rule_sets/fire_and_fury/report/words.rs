@@ -1,5 +1,6 @@
 //! A unit in a few words.
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::fire_and_fury::rules::battle::Start;
 use crate::rule_sets::fire_and_fury::rules::tables::{Inches, Pace};
@@ -26,7 +27,7 @@ pub fn label(field: &Field<'_>, hex: Hex) -> String {
 }
 
 pub fn labels(field: &Field<'_>, hexes: impl IntoIterator<Item = Hex>) -> String {
-    hexes.into_iter().map(|hex| label(field, hex)).collect::<Vec<_>>().join(" ")
+    hexes.into_iter().map(|hex| label(field, hex)).collect_vec().join(" ")
 }
 
 /// Such as `42 stands and 3 batteries`, of those units that are on the map.

@@ -1,6 +1,7 @@
 //! Each event with its dice and modifiers, so that a player with the tables can follow it.
 
 use super::words::{called, forms, label, labels, names};
+use crate::collect::CollectVec;
 use crate::rule_sets::fire_and_fury::rules::Field;
 use crate::rule_sets::fire_and_fury::rules::charge::{Contest, Party};
 use crate::rule_sets::fire_and_fury::rules::fire::Volley;
@@ -110,7 +111,7 @@ fn moved(field: &Field<'_>, made: &Move) -> String {
         made.attach.map(|brigade| format!("joins {}", field.name(brigade))),
         made.charge.map(|target| format!("charges {}", called(field, target))),
     ];
-    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    let parts = parts.into_iter().flatten().collect_vec();
     let deeds = if parts.is_empty() { "leaves his brigade".to_owned() } else { parts.join(", ") };
     format!("{} {deeds}", called(field, made.unit))
 }
@@ -118,7 +119,7 @@ fn moved(field: &Field<'_>, made: &Move) -> String {
 fn tested(field: &Field<'_>, test: &Test) -> Entry {
     let roll = modified(test.die, &test.modifiers);
     let line = format!("{}, {roll}: {}", field.name(test.unit), test.result);
-    entry(line, effects(field, &test.effects).collect())
+    entry(line, effects(field, &test.effects).collect_vec())
 }
 
 /// Such as `Miller and battery Prentiss 2 on Gladden at 45.19 (Spain field)`.
@@ -147,7 +148,7 @@ pub fn points(field: &Field<'_>, volley: &Volley) -> Vec<String> {
         let factors: String = factors.iter().map(|factor| format!(", {factor}")).collect();
         format!("{who} at {}\"{factors}: {points}", field.battle.tables.inches(range))
     });
-    told.collect()
+    told.collect_vec()
 }
 
 fn fired(field: &Field<'_>, fire: &Fire) -> Entry {
@@ -186,7 +187,7 @@ fn fought(field: &Field<'_>, round: &Round) -> Entry {
     let rolls = sides.into_iter().zip(round.dice).map(|((role, side), rolled)| {
         format!("{role}, {}; {}", count(side.stands, "stand"), modified(rolled, &side.modifiers))
     });
-    let mut details: Vec<_> = rolls.collect();
+    let mut details = rolls.collect_vec();
     details.push(format!("difference {} -> {}", round.difference, round.result));
     details.extend(effects(field, &round.effects));
     entry(who_charges(field, contest), details)

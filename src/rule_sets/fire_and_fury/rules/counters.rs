@@ -2,6 +2,7 @@
 
 use super::{Arm, Field, Form, Status, UnitCard, leaders};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, Hex};
 use crate::rules::{Badge, Counter, FormationId, Lineup, UnitId};
 use crate::side::Side;
@@ -9,7 +10,7 @@ use crate::side::Side;
 /// Every unit in the game: brigades above their guns, and leaders last.
 pub(crate) fn all(field: &Field<'_>) -> Vec<Counter> {
     let units = field.battle.roster.units().filter(|unit| field[*unit].status != Status::Absent);
-    let mut counters: Vec<_> = units.map(|unit| of(field, unit)).collect();
+    let mut counters = units.map(|unit| of(field, unit)).collect_vec();
     counters.arrange_by(|counter| (counter.side, counter.kind));
     counters
 }
@@ -40,7 +41,7 @@ pub(crate) fn of(field: &Field<'_>, unit: UnitId) -> Counter {
         name: field.name(unit),
         side: card.side,
         kind: card.arm.kind(),
-        chain: roster.chain(unit).map(|whole| roster[whole].id.clone()).collect(),
+        chain: roster.chain(unit).map(|whole| roster[whole].id.clone()).collect_vec(),
         hex: state.hex,
         extension: state.wings.clone(),
         facing: state.facing.filter(|_| state.hex.is_some()),
@@ -52,7 +53,7 @@ pub(crate) fn of(field: &Field<'_>, unit: UnitId) -> Counter {
         stragglers: 0,
         quality: quality.to_owned(),
         quality_name: "effectiveness",
-        marks: marks.into_iter().filter(|(marked, _)| *marked).map(|(_, mark)| mark).collect(),
+        marks: marks.into_iter().filter(|(marked, _)| *marked).map(|(_, mark)| mark).collect_vec(),
     }
 }
 
@@ -72,12 +73,12 @@ impl Lineup for Field<'_> {
 
     fn units_in(&self, hex: Hex) -> Vec<UnitId> {
         let there = |unit: &UnitId| self[*unit].hexes().any(|covered| covered == hex);
-        let mut units: Vec<_> = self.battle.roster.units().filter(there).collect();
+        let mut units = self.battle.roster.units().filter(there).collect_vec();
         units.arrange_by(|unit| self.card(*unit).arm.kind());
         units
     }
 
     fn units_of(&self, formation: FormationId) -> Vec<UnitId> {
-        self.battle.roster.members(formation).collect()
+        self.battle.roster.members(formation).collect_vec()
     }
 }

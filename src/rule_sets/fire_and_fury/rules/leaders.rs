@@ -2,6 +2,7 @@
 
 use super::turn::{End, Event, Play};
 use super::{Arm, Field, Status};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rules::{Mistake, UnitId, refuse};
 use crate::side::Side;
@@ -40,7 +41,7 @@ pub(crate) fn check_attachment(
     let (cause, remedy) = if !commands(field, leader, brigade) {
         let own =
             field.troops(field.card(leader).side).filter(|unit| commands(field, leader, *unit));
-        let own: Vec<_> = own.map(|unit| field.name(unit)).collect();
+        let own = own.map(|unit| field.name(unit)).collect_vec();
         let remedy = match own.is_empty() {
             true => "he has none on the field".to_owned(),
             false => format!("he may join {}", own.join(", ")),

@@ -4,6 +4,7 @@ use super::battle::Start;
 use super::tables::{ManeuverRow, Pace};
 use super::turn::{End, Event, Play, Test};
 use super::{Arm, Battle, Effectiveness, Field, Form, Maneuver, Status, leaders};
+use crate::collect::CollectVec;
 use crate::hexmap::{Hex, Reach};
 use crate::rules::{Mistake, Modifiers, UnitId, refuse};
 use crate::side::Side;
@@ -114,8 +115,8 @@ impl Play<'_> {
             let state = &field[*unit];
             field.card(*unit).arm.is_brigade() && state.status == Status::Present && !state.unaware
         });
-        let rolling: Vec<_> =
-            rolling.map(|unit| (unit, modifiers_of(field, unit, &mut radii))).collect();
+        let rolling =
+            rolling.map(|unit| (unit, modifiers_of(field, unit, &mut radii))).collect_vec();
         for (unit, modifiers) in rolling {
             self.roll_maneuver(unit, modifiers);
         }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::tables::Back;
 use super::turn::{End, Event, Play};
 use super::{Arm, Field, Form, leaders};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rules::UnitId;
 use crate::side::Side;
@@ -28,7 +29,7 @@ impl<'f, 'a> Flight<'f, 'a> {
     fn new(field: &'f Field<'a>, unit: UnitId, start: Hex, told: Option<Hex>) -> Self {
         let side = field.card(unit).side;
         let rear = told.unwrap_or(field.battle.rear(side));
-        Flight { field, side, start, rear, enemies: field.hostile_hexes(side).collect() }
+        Flight { field, side, start, rear, enemies: field.hostile_hexes(side).collect_vec() }
     }
 
     /// How far the nearest enemy is from a hex.

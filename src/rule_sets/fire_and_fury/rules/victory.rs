@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{Arm, Battle, Effectiveness, Field, Status};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rules::{Score, UnitId};
 use crate::side::Side;
@@ -85,7 +86,7 @@ impl Battle {
             victory.ratio.map(|[more, less]| format!("a lead of {more}:{less}")),
             victory.more_points.then(|| "more points".to_owned()),
         ];
-        let needs: Vec<_> = needs.into_iter().flatten().collect();
+        let needs = needs.into_iter().flatten().collect_vec();
         match needs.is_empty() {
             true => format!("{} otherwise", victory.name),
             false => format!("{}, with {}", victory.name, needs.join(" and ")),

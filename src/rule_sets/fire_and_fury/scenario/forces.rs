@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, require};
 use crate::hexmap::Direction;
 use crate::limits;
@@ -82,7 +83,7 @@ impl ForceFile {
                 pair.ok_or_else(|| Fault::new("name a leader and a brigade to attach"))?;
             field.unit_mut(leader).attached = Some(roster[brigade].id.clone());
         }
-        Ok(units.into_iter().map(|unit| (unit, start.clone())).collect())
+        Ok(units.into_iter().map(|unit| (unit, start.clone())).collect_vec())
     }
 
     fn enlist(&self, field: &mut Field<'_>, unit: UnitId, start: &Start) -> Result<(), Fault> {
@@ -118,6 +119,6 @@ impl Battle {
     pub(super) fn empty_field(roster: &Roster, time: Time, side: Side) -> Position {
         let units = roster.units.iter().map(|card| Unit { id: card.id.clone(), ..Unit::default() });
         let (phase, looted) = (Phase::FirstDeployment, SortedSet::new());
-        Position { time, phase, side, resumes: None, looted, units: units.collect() }
+        Position { time, phase, side, resumes: None, looted, units: units.collect_vec() }
     }
 }

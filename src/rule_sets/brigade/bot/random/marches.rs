@@ -2,6 +2,7 @@
 
 use super::RandomPlayer;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{Ledger, Leeway};
@@ -27,7 +28,7 @@ impl RandomPlayer {
             before.card(*unit).side == before.position().side
                 && (scattered || matches!(before[*unit].status, Status::Present | Status::Ready))
         };
-        let mut units: Vec<_> = before.battle.roster.units().filter(able).collect();
+        let mut units = before.battle.roster.units().filter(able).collect_vec();
         units.arrange_by(|unit| {
             let kind = before.card(*unit).kind;
             (kind != CounterKind::Hq, kind != CounterKind::Leader, self.picker.below(1_000))
@@ -88,7 +89,7 @@ impl RandomPlayer {
         let forms = Form::of(card.kind);
         let near = field.gap_to_enemy(unit) < 5;
         let form = forms.map(|forms| forms[usize::from(near == self.picker.one_in(5))]);
-        let mut actions: Vec<_> = form.map(Action::Form).into_iter().collect();
+        let mut actions = form.map(Action::Form).into_iter().collect_vec();
         let mut here = state.hex.or_else(|| self.picker.pick(movement::entries(field, unit)))?;
         actions.extend(state.hex.is_none().then_some(Action::Enter(here)));
         let forced = form == Some(Form::Column) && self.picker.one_in(6);
@@ -153,7 +154,7 @@ impl RandomPlayer {
             3 => Some(Action::Move(vec![hex.step(self.picker.direction())])),
             _ => None,
         };
-        [Action::Assault(hex)].into_iter().chain(more).collect()
+        [Action::Assault(hex)].into_iter().chain(more).collect_vec()
     }
 
     /// 17.2a: what some of the parts in these hexes do by themselves.
@@ -188,7 +189,7 @@ impl RandomPlayer {
         let side = field.card(unit).side;
         let reach = Party::alone(field, unit, form).reach(from, Mp::whole(points), |_| false);
         let draws = if self.reckless { 8 } else { 2 };
-        let mut ends: Vec<_> = (0..draws).filter_map(|_| self.picker.pick(reach.hexes())).collect();
+        let mut ends = (0..draws).filter_map(|_| self.picker.pick(reach.hexes())).collect_vec();
         if self.reckless {
             ends.arrange_by(|hex| field.enemy_distance(side, **hex));
         }

@@ -3,6 +3,7 @@
 
 mod marches;
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::orders::picker::Picker;
 use crate::rule_sets::brigade::rules::command::{
@@ -30,7 +31,7 @@ pub struct RandomPlayer {
 /// The turn that makes the ledger's claims and the moves and silence that it compels, and no more. The
 /// rules promise that it is legal.
 pub fn least_turn(battle: &Battle, position: &Position, ledger: &Ledger) -> Orders {
-    let claims = ledger.claims.iter().map(|claim| Order::Claim(*claim)).collect();
+    let claims = ledger.claims.iter().map(|claim| Order::Claim(*claim)).collect_vec();
     completed(battle, position, ledger, claims, &[])
 }
 
@@ -54,9 +55,9 @@ fn completed(
         command::own_formations(&field).filter(|it| ledger.hidden_march(&field, *it).is_some());
     let silence = hiding.flat_map(|command| Ledger::silence(&field, command));
     Orders {
-        standing: silence.map(|line| line.spell(&battle.roster)).collect(),
-        public: rehearsal.orders().map(|(_, order)| order.spell(&battle.roster)).collect(),
-        secret: secret.iter().map(|order| order.spell(&battle.roster)).collect(),
+        standing: silence.map(|line| line.spell(&battle.roster)).collect_vec(),
+        public: rehearsal.orders().map(|(_, order)| order.spell(&battle.roster)).collect_vec(),
+        secret: secret.iter().map(|order| order.spell(&battle.roster)).collect_vec(),
         ..Orders::default()
     }
 }
@@ -90,8 +91,8 @@ impl RandomPlayer {
             self.march(&mut rehearsal, ledger, &overridden(&secret));
         }
         let standing = self.instructions(&rehearsal.before);
-        let standing: Vec<_> = standing.iter().map(|line| line.spell(&battle.roster)).collect();
-        let mut lines: Vec<_> = rehearsal.orders().map(|(_, order)| order.clone()).collect();
+        let standing = standing.iter().map(|line| line.spell(&battle.roster)).collect_vec();
+        let mut lines = rehearsal.orders().map(|(_, order)| order.clone()).collect_vec();
         for _ in 0..REVISIONS {
             let mut orders = completed(battle, position, ledger, lines, &secret);
             orders.standing.splice(..0, standing.clone());
@@ -100,9 +101,9 @@ impl RandomPlayer {
             };
             let sound = |at| mistakes.iter().all(|mistake| mistake.at != at);
             let kept = orders.public.iter().enumerate().filter(|(at, _)| sound(At::Public(*at)));
-            lines = kept.filter_map(|(_, line)| Order::read(line, battle).ok()).collect();
+            lines = kept.filter_map(|(_, line)| Order::read(line, battle).ok()).collect_vec();
             let kept = secret.into_iter().enumerate().filter(|(at, _)| sound(At::Secret(*at)));
-            secret = kept.map(|(_, order)| order).collect();
+            secret = kept.map(|(_, order)| order).collect_vec();
         }
         least_turn(battle, position, ledger)
     }
@@ -118,7 +119,7 @@ impl RandomPlayer {
             let card = field.formation(*formation);
             card.side == field.position().side && card.level < Level::Army
         };
-        field.battle.roster.formations().filter(own).filter(|own| field.in_play(*own)).collect()
+        field.battle.roster.formations().filter(own).filter(|own| field.in_play(*own)).collect_vec()
     }
 
     fn deploy(&mut self, rehearsal: &mut Rehearsal<'_>) {
@@ -142,7 +143,7 @@ impl RandomPlayer {
     /// The public part of the command phase.
     fn command(&mut self, rehearsal: &mut Rehearsal<'_>, ledger: &Ledger) {
         let field = rehearsal.before.clone();
-        let mut lines: Vec<_> = ledger.claims.iter().map(|claim| Order::Claim(*claim)).collect();
+        let mut lines = ledger.claims.iter().map(|claim| Order::Claim(*claim)).collect_vec();
         for formation in field.battle.roster.formations() {
             if field.position()[formation].loose_cannon {
                 lines.extend(self.plan(&field).map(|plan| Order::Cannon(formation, plan)));
@@ -185,7 +186,7 @@ impl RandomPlayer {
 
     fn task(&mut self, field: &Field<'_>) -> Option<Task> {
         let (to, other) = (self.landmark(field)?, self.picker.pick(Self::own_formations(field))?);
-        let via = self.landmark(field).filter(|_| self.picker.one_in(3)).into_iter().collect();
+        let via = self.landmark(field).filter(|_| self.picker.one_in(3)).into_iter().collect_vec();
         let (other, range) = (field.formation(other).id.clone(), self.picker.below(5) as u32);
         Some(match self.picker.below(9) {
             0..3 => {
@@ -253,7 +254,7 @@ impl RandomPlayer {
                 if self.reckless { self.offensive(field, command) } else { self.plan(field) };
             Some(SecretOrder::Holds(command, plan?, String::new()))
         };
-        commands.filter(|_| command::may_preset(field)).filter_map(order).collect()
+        commands.filter(|_| command::may_preset(field)).filter_map(order).collect_vec()
     }
 
     fn write_orders(&mut self, field: &Field<'_>, paused: bool) -> Vec<SecretOrder> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Draft, NAMED_SINGLY};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::orders::comply::{answers_for, holder};
 use crate::rule_sets::brigade::orders::roll_call::{WATCHFUL, place, quiet_brigade, row};
 use crate::rule_sets::brigade::orders::statement::{Statement, covered};
@@ -130,14 +131,14 @@ impl Draft<'_, '_> {
             format!("{name} {}", place(field, *unit))
         };
         let folded = staff.iter().chain(fighters.iter().filter(|_| !unfold));
-        let folded = folded.map(brief).collect::<Vec<_>>().join(", ");
-        let rows: Vec<_> = fighters
+        let folded = folded.map(brief).collect_vec().join(", ");
+        let rows = fighters
             .iter()
             .filter(|_| unfold)
             .map(|unit| row(field, *unit, &self.resting))
-            .collect();
+            .collect_vec();
         let free = fighters.iter().chain(&staff).filter(|_| deploying);
-        let free: Vec<_> = free.filter_map(|unit| self.free_set_up(*unit)).collect();
+        let free = free.filter_map(|unit| self.free_set_up(*unit)).collect_vec();
         if !folded.is_empty() {
             self.note(depth, &folded);
         }
@@ -201,8 +202,8 @@ impl Draft<'_, '_> {
                 units.first().map(|_| format!("due at {}{doubt}: {}", arrival.time, names(&units))),
             );
         }
-        let ready: Vec<_> =
-            own.iter().copied().filter(|unit| field[*unit].status == Status::Ready).collect();
+        let ready =
+            own.iter().copied().filter(|unit| field[*unit].status == Status::Ready).collect_vec();
         let entries = ready.first().map(|unit| movement::entries(field, *unit)).unwrap_or_default();
         let hexes = any_of(field, entries.clone());
         notes.extend(entries.first().map(|_| format!("ARRIVED at {hexes}: {}", names(&ready))));
@@ -219,7 +220,7 @@ impl Draft<'_, '_> {
             let begun = own.iter().any(|unit| field[*unit].hex.is_some());
             let alone = (begun && !field.is_led_brigade(formation)) || card.level == Level::Army;
             let who = if alone {
-                ready.iter().copied().map(Scope::Unit).collect()
+                ready.iter().copied().map(Scope::Unit).collect_vec()
             } else {
                 vec![Scope::Formation(formation)]
             };
@@ -282,7 +283,7 @@ impl Draft<'_, '_> {
             let unit = *march.units.first().filter(|unit| is_own(**unit))?;
             Some(format!("{} to {}", field.name(unit), field.label(command::end_of(march)?)))
         });
-        let mut moves: Vec<_> = moves.collect();
+        let mut moves = moves.collect_vec();
         if moves.len() > NAMED_SINGLY {
             let rest = moves.split_off(NAMED_SINGLY - 1);
             moves.push(format!("{} more", rest.len()));
@@ -293,6 +294,6 @@ impl Draft<'_, '_> {
                 .then(|| "its attack has stopped: all must leave small-arms range (10.3b)".into()),
             moves.first().map(|_| format!("`comply` moves {}", list(&moves))),
         ];
-        notes.into_iter().flatten().collect()
+        notes.into_iter().flatten().collect_vec()
     }
 }

@@ -11,6 +11,7 @@ use super::reader::handle;
 use super::roll_call::may_recover;
 use super::statement::Statement;
 use super::unmasking;
+use crate::collect::CollectVec;
 use crate::names::Among;
 use crate::orders::{Desk, OrderFile};
 use crate::rule_sets::brigade::report::names::names;
@@ -102,7 +103,7 @@ impl<'l, 'a> Draft<'l, 'a> {
                 Action::Move(path) => format!("move {}", field.labels(path.clone())),
                 _ => "exit".to_owned(),
             });
-            let (who, deeds) = (handle(turn.names, Scope::Unit(train)), deeds.collect::<Vec<_>>());
+            let (who, deeds) = (handle(turn.names, Scope::Unit(train)), deeds.collect_vec());
             let line = format!("{who} {} unless moved  # toward the nearest exit", deeds.join(" "));
             live.push((field.card(train).formation, line));
         }
@@ -128,7 +129,7 @@ impl<'l, 'a> Draft<'l, 'a> {
             Some(only) => vec![only],
             None => own
                 .filter(|top| roster[*top].parent.is_none() || chain::is_command(&self.field, *top))
-                .collect(),
+                .collect_vec(),
         };
         for top in tops {
             self.formation(top, 0);
@@ -187,7 +188,7 @@ impl<'l, 'a> Draft<'l, 'a> {
         let variants = variants.filter(|_| self.only.is_none()).map(|(name, variant)| {
             format!("variant {name} # gives the enemy {} VP: {}", variant.cost, variant.title)
         });
-        let variants: Vec<_> = variants.collect();
+        let variants = variants.collect_vec();
         self.text.push_str(
             "# As it stands, this file takes the set-up below. Any unit may turn\n\
              # (`UNIT face se`), and one with a #line may be placed elsewhere: delete\n\
@@ -220,7 +221,7 @@ impl<'l, 'a> Draft<'l, 'a> {
             self.note(0, &format!("{}:", section.heading));
             section.entries.iter().for_each(|entry| self.entry(1, entry));
         }
-        let hints: Vec<_> = special::hints(&self.field).collect();
+        let hints = special::hints(&self.field).collect_vec();
         if !hints.is_empty() && self.only.is_none() && !desk.position.phase.is_deployment() {
             self.text.push_str("\n# Special orders that are open to you:\n");
             hints.iter().for_each(|hint| self.note(1, hint));
@@ -239,7 +240,7 @@ impl<'l, 'a> Draft<'l, 'a> {
             battle.roster[*formation].side != desk.position.side
                 && desk.position[*formation].loose_cannon
         });
-        for formation in loose.filter(|_| self.only.is_none()).collect::<Vec<_>>() {
+        for formation in loose.filter(|_| self.only.is_none()).collect_vec() {
             let (name, id) = (self.field.formation_titled(formation), &battle.roster[formation].id);
             self.text.push('\n');
             self.note(0, &format!("The enemy's {name} has a loose cannon. You write its order, now or never: `attack HEX`, `move HEX` or `defend HEX`."));

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use super::course::ALERT;
 use super::{Manoeuvre, Pace};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{Ledger, Leeway, Route};
 use crate::rule_sets::brigade::rules::movement::{Party, Ways};
@@ -61,7 +62,7 @@ impl Column<'_, '_> {
             let form =
                 forms.map(|[_, marching]| marching).filter(|it| field[unit].form != Some(*it));
             let marching = form.map(Action::Form).into_iter().chain([Action::Move(path.to_vec())]);
-            let marching: Vec<_> = marching.collect();
+            let marching = marching.collect_vec();
             let foe = field.held(card.side.opponent()).nearest(to);
             let foe = foe.filter(|(gap, _)| *gap <= ALERT && card.is_troops());
             let deploying = forms.zip(foe).map(|([line, _], (_, foe))| {
@@ -116,7 +117,7 @@ impl Manoeuvre {
             let leaders = field.chain(unit).filter_map(|above| field.formation(above).leader);
             let waits =
                 |it: &UnitId| fights && riders.contains(it) && !column.rehearsal.has_moved(*it);
-            let leaders: Vec<_> = leaders.filter(waits).collect();
+            let leaders = leaders.filter(waits).collect_vec();
             let last = if fights { head } else { rear.max(route.halt).min(head) };
             if let Some(to) = column.send(unit, leaders.last().copied().unwrap_or(unit), last) {
                 leaders.into_iter().for_each(|leader| column.ride(leader, to));

@@ -1,6 +1,7 @@
 //! How far a formation gets this turn, and which way it then looks.
 
 use super::{Manoeuvre, Pace};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::tables::Gait;
@@ -84,8 +85,8 @@ pub fn most_central(places: &[(UnitId, Hex)]) -> Option<(UnitId, Hex)> {
 impl Manoeuvre {
     /// The first point on the way that troops in these hexes have not passed.
     pub(super) fn next_point(&self, hexes: &SortedSet<Hex>) -> Hex {
-        let points: Vec<Hex> = self.via.iter().copied().chain([self.to]).collect();
-        points[command::points_passed(&points, &hexes.iter().copied().collect::<Vec<_>>())]
+        let points: Vec<Hex> = self.via.iter().copied().chain([self.to]).collect_vec();
+        points[command::points_passed(&points, &hexes.iter().copied().collect_vec())]
     }
 
     /// The course of these troops or guns; none if there are none, or no way leads there.
@@ -96,8 +97,10 @@ impl Manoeuvre {
         with_guns: bool,
     ) -> Option<Course> {
         let battle = field.battle;
-        let places: Vec<_> =
-            units.iter().filter_map(|unit| Some((*unit, start(field, *unit, self.to)?))).collect();
+        let places = units
+            .iter()
+            .filter_map(|unit| Some((*unit, start(field, *unit, self.to)?)))
+            .collect_vec();
         let hexes: SortedSet<_> = places.iter().map(|(_, hex)| *hex).collect();
         let goal = self.next_point(&hexes);
         let form = |unit: UnitId| self.pace.form(field.card(unit).kind);
@@ -112,7 +115,7 @@ impl Manoeuvre {
             Some((costs, least))
         })?;
         let behind = |hex: Hex| costs.cost(hex).map_or(u32::MAX, |cost| cost - least);
-        let front: Vec<_> = places.into_iter().filter(|(_, hex)| behind(*hex) <= TAIL.0).collect();
+        let front = places.into_iter().filter(|(_, hex)| behind(*hex) <= TAIL.0).collect_vec();
         let (pivot, from) = match self.pace {
             Pace::Advance | Pace::FallBack => most_central(&front)?,
             Pace::March => front.iter().copied().min_by_key(|(_, hex)| behind(*hex))?,
@@ -150,7 +153,7 @@ impl Manoeuvre {
             toward,
             facing: self.facing.unwrap_or(heading),
             arrives: centre == self.to,
-            front: front.into_iter().map(|(unit, _)| unit).collect(),
+            front: front.into_iter().map(|(unit, _)| unit).collect_vec(),
         })
     }
 }

@@ -8,6 +8,7 @@ use super::course::{ALERT, costs_to, most_central, start};
 use super::places::Place;
 use super::{Pace, Posture};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::command::{Ledger, Leeway};
 use crate::rule_sets::brigade::rules::movement::{self, End, Ways};
@@ -47,7 +48,7 @@ impl<'r, 'a> Drive<'r, 'a> {
         let fit = waiting
             .iter()
             .filter(|(unit, place)| !place.sheltered && rehearsal.field().card(**unit).is_troops());
-        let line = fit.map(|(unit, _)| *unit).collect();
+        let line = fit.map(|(unit, _)| *unit).collect_vec();
         Drive {
             line,
             rehearsal,
@@ -63,7 +64,7 @@ impl<'r, 'a> Drive<'r, 'a> {
     pub fn run(mut self) -> Vec<March> {
         self.touch_base();
         let field = self.rehearsal.field();
-        let mut queue: Vec<_> = self.waiting.iter().map(|(unit, place)| (*unit, *place)).collect();
+        let mut queue = self.waiting.iter().map(|(unit, place)| (*unit, *place)).collect_vec();
         queue.arrange_by(|&(unit, place)| {
             let (card, range) = (
                 field.card(unit),
@@ -104,7 +105,7 @@ impl<'r, 'a> Drive<'r, 'a> {
                     && ledger.book(&field, command).is_some_and(|book| book.unimplemented)
             })
         };
-        let leaders: Vec<_> = self.waiting.keys().copied().filter(brings_order).collect();
+        let leaders = self.waiting.keys().copied().filter(brings_order).collect_vec();
         if !leaders.is_empty() {
             let among = |unit| leaders.contains(&unit);
             self.made.extend(ledger.compel_among(self.rehearsal, &SortedSet::new(), &among));
@@ -140,7 +141,7 @@ impl<'r, 'a> Drive<'r, 'a> {
         let rides = |leader: &UnitId| {
             self.waiting.contains_key(leader) && radius::rides_with_troops(field, *leader)
         };
-        leaders.filter(|_| field.card(unit).kind.fights()).filter(rides).collect()
+        leaders.filter(|_| field.card(unit).kind.fights()).filter(rides).collect_vec()
     }
 
     fn escort(&self, leader: UnitId) -> Option<UnitId> {
@@ -152,8 +153,8 @@ impl<'r, 'a> Drive<'r, 'a> {
         let near = |unit: &UnitId| {
             start(field, *unit, place).is_some_and(|hex| hex.distance(from) <= ride)
         };
-        let mut units: Vec<_> =
-            members.filter(|unit| field.card(*unit).kind.fights()).filter(near).collect();
+        let mut units =
+            members.filter(|unit| field.card(*unit).kind.fights()).filter(near).collect_vec();
         if units.iter().any(|unit| field.card(*unit).is_troops()) {
             units.retain(|unit| field.card(*unit).is_troops());
         }
@@ -178,7 +179,7 @@ impl<'r, 'a> Drive<'r, 'a> {
         let bound = |unit: UnitId| {
             Some((unit, self.waiting.get(&unit).map(|it| it.hex).or(field[unit].hex)?))
         };
-        most_central(&units.into_iter().filter_map(bound).collect::<Vec<_>>()).map(|(unit, _)| unit)
+        most_central(&units.into_iter().filter_map(bound).collect_vec()).map(|(unit, _)| unit)
     }
 
     fn ride(&mut self, leader: UnitId, to: Hex) {
@@ -270,7 +271,7 @@ impl<'r, 'a> Drive<'r, 'a> {
                 Action::Enter(hex) => Some(hex),
                 _ => None,
             });
-            let path: Vec<_> = entry.into_iter().chain(ways.path(end)).collect();
+            let path = entry.into_iter().chain(ways.path(end)).collect_vec();
             let wings =
                 if path.is_empty() && wings.is_empty() { &field[unit].extension } else { wings };
             leeway.may_end(&path, &[&[end.hex], wings].concat())
@@ -310,8 +311,7 @@ impl<'r, 'a> Drive<'r, 'a> {
         let aboard = |rider: &UnitId| {
             field[*rider].hex == field[unit].hex && field[unit].hex != Some(end.hex)
         };
-        let party: Vec<_> =
-            [unit].into_iter().chain(riders.iter().copied().filter(aboard)).collect();
+        let party = [unit].into_iter().chain(riders.iter().copied().filter(aboard)).collect_vec();
         let way = ways.actions(end);
         for units in [party, vec![unit]] {
             for stance in &stances {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Manoeuvre;
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::command::Ledger;
 use crate::rule_sets::brigade::rules::movement::{End, Ways};
 use crate::rule_sets::brigade::rules::turn::{Action, March, Order, Rehearsal};
@@ -32,7 +33,7 @@ impl Manoeuvre {
                 && chain::command_of(field, *unit)
                     .is_some_and(|command| ledger.may_leave(field, command))
         };
-        let mut going: Vec<_> = units.iter().copied().filter(is_sent).collect();
+        let mut going = units.iter().copied().filter(is_sent).collect_vec();
         // From the top down, as each must be in radius at the exit.
         going.arrange_by(|unit| {
             let card = field.card(*unit);

@@ -2,6 +2,7 @@
 
 use super::course::{Course, start};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, lines, movement};
@@ -58,7 +59,7 @@ impl<'c, 'a> Line<'c, 'a> {
         let fit = |axis: &Direction| {
             let reach = |hex| along(course.centre, course.centre.step(*axis), hex);
             let deployed = course.front.iter().filter(|unit| field[**unit].can_fire());
-            let ends: Vec<_> = deployed.flat_map(|unit| field[*unit].hexes()).map(reach).collect();
+            let ends = deployed.flat_map(|unit| field[*unit].hexes()).map(reach).collect_vec();
             let span = ends.iter().max().zip(ends.iter().min()).map(|(most, least)| most - least);
             (span, -reach(course.toward).abs())
         };
@@ -104,7 +105,7 @@ impl<'c, 'a> Line<'c, 'a> {
             Block { width, depth: 1, places: vec![(unit, (width - 1) / 2, 0)] }
         });
         let below = field.parts(formation).filter(|part| field.formation(*part).lone.is_none());
-        let mut parts: Vec<_> = units.chain(below.map(|part| self.block(part))).collect();
+        let mut parts = units.chain(below.map(|part| self.block(part))).collect_vec();
         parts.retain(|part| part.width > 0);
         parts.arrange_by(|part| self.mean(part, self.course.facing.opposite()));
         let radius = battle.tables.command.radius.get(&field.formation(formation).level);

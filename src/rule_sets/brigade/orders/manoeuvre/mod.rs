@@ -15,6 +15,7 @@ pub use course::most_central;
 pub use posture::Posture;
 pub use retirement::rear_of;
 
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::Ledger;
 use crate::rule_sets::brigade::rules::turn::{March, Rehearsal};
@@ -82,12 +83,12 @@ impl Manoeuvre {
                         && field[*unit].state != State::Routed
                         && !field.card(*unit).train
                 };
-                field.battle.roster.units().filter(follows).collect()
+                field.battle.roster.units().filter(follows).collect_vec()
             }
             Scope::All | Scope::Arm(_) => Vec::new(),
         };
         let here = |unit: &UnitId| matches!(field[*unit].status, Status::Present | Status::Ready);
-        units.into_iter().filter(here).collect()
+        units.into_iter().filter(here).collect_vec()
     }
 
     /// Adds this turn's moves to a rehearsal, and gives them. Units that have moved or are

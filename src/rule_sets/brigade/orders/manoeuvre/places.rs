@@ -3,6 +3,7 @@
 use super::course::{ALERT, Course, start};
 use super::line::Line;
 use super::{Manoeuvre, Pace};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{Field, Level, UnitId, fire, movement};
 use crate::rules::{CounterKind, Scope};
@@ -80,7 +81,7 @@ impl Manoeuvre {
         let shelters = |unit: &UnitId| {
             field.card(*unit).kind.fights() && !troops.is_empty() && !troops.contains(unit)
         };
-        let sheltered: Vec<_> = units.iter().copied().filter(shelters).collect();
+        let sheltered = units.iter().copied().filter(shelters).collect_vec();
         let course =
             self.course(field, if troops.is_empty() { &guns } else { &troops }, !guns.is_empty())?;
         let (line, pace) = (Line::of(field, &course), self.pace_when(course.arrives));
@@ -144,7 +145,7 @@ fn places_in_support(
         let back = if field.card(own).is_guns() { 1 } else { 2 };
         Some((own, behind(field, *hex, course.facing, back)))
     };
-    units.iter().filter_map(place).collect()
+    units.iter().filter_map(place).collect_vec()
 }
 
 /// A division is led from just behind its line; higher staffs and the wagons keep further back.

@@ -3,6 +3,7 @@
 use super::Pace;
 use super::course::ALERT;
 use super::line::frontage;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::movement::{self, End};
 use crate::rule_sets::brigade::rules::turn::Action;
@@ -28,7 +29,7 @@ impl<'f, 'a> Posture<'f, 'a> {
         let marching = Pace::March.form(field.card(unit).kind);
         let horizon = movement::gait(field, unit, marching).allowance.0.saturating_add(ALERT);
         let enemies = field.held(field.card(unit).side.opponent()).within(from, horizon);
-        Posture { field, unit, enemies: enemies.collect() }
+        Posture { field, unit, enemies: enemies.collect_vec() }
     }
 
     /// The range from a hex to the nearest enemy in view.
@@ -107,8 +108,7 @@ impl<'f, 'a> Posture<'f, 'a> {
     /// The facing that has most of the enemy, and the nearest of him, to the front of a hex; none
     /// if he is far off. `liked` is kept if it is as good as any.
     pub fn best_facing(&self, hex: Hex, liked: Option<Direction>) -> Option<Direction> {
-        let near: Vec<_> =
-            self.enemies.iter().filter(|enemy| hex.distance(**enemy) <= ALERT).collect();
+        let near = self.enemies.iter().filter(|enemy| hex.distance(**enemy) <= ALERT).collect_vec();
         let covered = |facing: &Direction| {
             let front = facing.front();
             let ahead = near
@@ -147,12 +147,14 @@ impl<'f, 'a> Posture<'f, 'a> {
                 for way in ways.clone().filter(across) {
                     let wings = [end.hex.step(way), end.hex.step(way.opposite())][..wings].to_vec();
                     if wings.iter().all(free) {
-                        stances.push(face.iter().cloned().chain([Action::Extend(wings)]).collect());
+                        stances.push(
+                            face.iter().cloned().chain([Action::Extend(wings)]).collect_vec(),
+                        );
                     }
                 }
             }
         }
-        stances.push(face.into_iter().collect());
+        stances.push(face.into_iter().collect_vec());
         stances
     }
 }

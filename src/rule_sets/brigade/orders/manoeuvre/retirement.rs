@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::course::{ALERT, most_central};
 use super::places::Place;
 use super::{Manoeuvre, Pace};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{Field, UnitId, movement};
 use crate::rules::Scope;
@@ -15,8 +16,7 @@ const USUAL_HEXES: u32 = 2;
 
 /// Those of these units who set the pace, with their hexes: the troops, or failing them the rest.
 fn main_body(field: &Field<'_>, units: &[UnitId]) -> Vec<(UnitId, Hex)> {
-    let mut placed: Vec<_> =
-        units.iter().filter_map(|unit| Some((*unit, field[*unit].hex?))).collect();
+    let mut placed = units.iter().filter_map(|unit| Some((*unit, field[*unit].hex?))).collect_vec();
     let rank = |unit: UnitId| (field.card(unit).is_troops(), field.card(unit).kind.fights());
     let best = placed.iter().map(|(unit, _)| rank(*unit)).max();
     placed.retain(|(unit, _)| Some(rank(*unit)) == best);
@@ -35,7 +35,7 @@ pub fn rear_of(field: &Field<'_>, who: Scope, hexes: Option<u8>) -> Option<Hex> 
     let least = body.iter().map(|(unit, _)| field.gap_to_enemy(*unit)).min()?;
     let clear = field.battle.tables.command.engaged_within.saturating_add(1).saturating_sub(least);
     let hexes = hexes.map_or(clear.max(USUAL_HEXES), u32::from);
-    let threats: Vec<_> = enemy.within(from, nearest.saturating_add(ALERT)).collect();
+    let threats = enemy.within(from, nearest.saturating_add(ALERT)).collect_vec();
     let step = |hex, way| movement::ride_cost(field, hex, way).map(|_| 1);
     let ground = field.battle.board.reach(from, hexes, step);
     // By the straight line, as many hexes are equally far by the count.
@@ -60,7 +60,7 @@ impl Manoeuvre {
         units: &[UnitId],
     ) -> SortedMap<UnitId, Place> {
         let body = main_body(field, units);
-        let leading: Vec<_> = body.iter().map(|(unit, _)| *unit).collect();
+        let leading = body.iter().map(|(unit, _)| *unit).collect_vec();
         let Some(course) = self.course(field, &leading, false) else { return SortedMap::new() };
         let (board, depth) = (&field.battle.board, field.battle.tables.command.engaged_within);
         let place = |&unit: &UnitId| {

@@ -5,6 +5,7 @@ mod standing;
 mod written;
 
 use super::reader::handle;
+use crate::collect::CollectVec;
 use crate::orders::phrase::Phrases;
 use crate::rule_sets::brigade::report::names::names;
 use crate::rule_sets::brigade::report::{acceptance, page};
@@ -49,14 +50,13 @@ pub fn phrases(field: &Field<'_>, ledger: Option<&Ledger>, id: &str) -> Option<P
 
 /// Units as the entries of a list.
 fn listed(field: &Field<'_>, units: impl Iterator<Item = UnitId>) -> Vec<(String, String)> {
-    units.map(|unit| (field.name(unit).to_owned(), field.card(unit).id.clone())).collect()
+    units.map(|unit| (field.name(unit).to_owned(), field.card(unit).id.clone())).collect_vec()
 }
 
 /// The nearest order above some troops, and for a formation all that bears on sending it another.
 fn in_force(field: &Field<'_>, ledger: &Ledger, own: FormationId, is_whole: bool) -> Vec<Entry> {
     let held = field.upwards(own).find_map(|holder| Some((holder, ledger.book(field, holder)?)));
-    let mut entries: Vec<_> =
-        held.iter().map(|(holder, book)| page(field, *holder, book)).collect();
+    let mut entries = held.iter().map(|(holder, book)| page(field, *holder, book)).collect_vec();
     if !is_whole {
         entries.iter_mut().for_each(|entry| entry.details.clear());
         return entries;

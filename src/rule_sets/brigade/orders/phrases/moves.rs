@@ -1,6 +1,7 @@
 //! The phrases that move troops, or set them up.
 
 use super::listed;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::orders::phrase::{Menu, Phrases, Row, Sequel};
 use crate::rule_sets::brigade::orders::statement::covered;
@@ -19,7 +20,7 @@ const RIDE: u32 = 13;
 
 fn labels(field: &Field<'_>, hexes: impl IntoIterator<Item = Hex>) -> Vec<String> {
     let hexes: SortedSet<_> = hexes.into_iter().collect();
-    hexes.into_iter().map(|hex| field.label(hex)).collect()
+    hexes.into_iter().map(|hex| field.label(hex)).collect_vec()
 }
 
 /// The two forms of an arm, as words that follow a move.
@@ -117,7 +118,7 @@ fn ways_to_go(phrases: &mut Phrases, field: &Field<'_>, unit: UnitId) {
         let all: String = mates.iter().map(|(_, id)| format!("+{id}")).collect();
         let all = (mates.len() > 1).then(|| ("the whole stack".to_owned(), format!("{own}{all}")));
         let each = mates.iter().map(|(name, id)| (name.clone(), format!("{own}+{id}")));
-        let parties = all.into_iter().chain(each).collect();
+        let parties = all.into_iter().chain(each).collect_vec();
         phrases.list_named("party", parties);
         phrases.add(Menu::Move, "", &[("With its stack", "{party:With} move to {hex}")]);
         phrases.shade("With its stack", &phrases.reach.clone());
@@ -150,7 +151,7 @@ fn sections(phrases: &mut Phrases, field: &Field<'_>, unit: UnitId) {
     let Some(least) = limits.least_detachment else { return };
     let most = limits.most_detachment.unwrap_or(u32::MAX);
     let sizes = (least..field.strength(unit)).take_while(|points| *points <= most);
-    let sizes: Vec<_> = sizes.map(|points| (points.to_string(), points.to_string())).collect();
+    let sizes = sizes.map(|points| (points.to_string(), points.to_string())).collect_vec();
     if !sizes.is_empty() {
         phrases.list_named("points", sizes);
         phrases.add_sequels("Then", Sequel::ANY, &[("Split", "split {points:Gun points}")]);
@@ -193,7 +194,7 @@ fn labour(phrases: &mut Phrases, field: &Field<'_>, unit: UnitId) {
             format!("{} bridge to {far}", job.name()),
         ))
     };
-    let jobs: Vec<_> = here.neighbours().filter_map(job).collect();
+    let jobs = here.neighbours().filter_map(job).collect_vec();
     if !jobs.is_empty() {
         phrases.list_named("job", jobs);
         phrases.add(Menu::MoreMoves, "Here", &[("Work on a bridge", "@ {job:Work}")]);

@@ -1,6 +1,7 @@
 //! The phrases of the command phase: written orders, and what else a commander decides.
 
 use super::listed;
+use crate::collect::CollectVec;
 use crate::orders::phrase::{Menu, Phrases, Row};
 use crate::rule_sets::brigade::rules::{
     Field, FormationId, Level, Optional, UnitId, chain, special,
@@ -22,7 +23,7 @@ const USUAL: &[Row] = &[
 /// Formations of a side that are in the game, and of which this holds, as the entries of a list.
 fn formations(field: &Field<'_>, holds: impl Fn(FormationId) -> bool) -> Vec<(String, String)> {
     let all = field.battle.roster.formations().filter(|it| holds(*it) && field.in_play(*it));
-    all.map(|it| field.formation(it)).map(|card| (card.name.clone(), card.id.clone())).collect()
+    all.map(|it| field.formation(it)).map(|card| (card.name.clone(), card.id.clone())).collect_vec()
 }
 
 pub fn add(phrases: &mut Phrases, field: &Field<'_>, own: FormationId) {
@@ -98,7 +99,7 @@ fn tasks(phrases: &mut Phrases, field: &Field<'_>, own: FormationId) -> Vec<Row>
         (digs, ("Entrench", "entrench")),
     ];
     let rare = rare.into_iter().filter(|(applies, _)| *applies).map(|(_, row)| row);
-    USUAL.iter().copied().chain(rare).collect()
+    USUAL.iter().copied().chain(rare).collect_vec()
 }
 
 /// When a task begins, how it is carried out, and what follows it.
@@ -114,7 +115,7 @@ fn terms(phrases: &mut Phrases, field: &Field<'_>, tasks: &[Row]) {
     );
     let ahead = (1..=4 * HOURS).map(|quarters| now.plus(15 * quarters));
     let hours = ahead.filter(|time| time.falls_on(30)).map(|it| (it.to_string(), it.to_string()));
-    phrases.list_named("time", hours.collect());
+    phrases.list_named("time", hours.collect_vec());
     let signals =
         [("engages", "engages"), ("arrives", "arrives"), ("reaches", "reaches {hex:Hex}")];
     phrases.list("signal", &signals);
@@ -122,7 +123,7 @@ fn terms(phrases: &mut Phrases, field: &Field<'_>, tasks: &[Row]) {
     let next = |(label, task): &Row| {
         (label.to_lowercase(), format!("then {task} {{start:Begin}} {{then:Then}}"))
     };
-    phrases.list_named("then", tasks.iter().map(next).collect());
+    phrases.list_named("then", tasks.iter().map(next).collect_vec());
     let near = "until enemy within {range:Range}";
     phrases.list("caution", &[("at the objective", ""), ("when the enemy is near", near)]);
     let zone = |hexes: u8| (format!("within {hexes}"), format!("within {hexes}"));
@@ -214,7 +215,7 @@ pub fn add_army(phrases: &mut Phrases, field: &Field<'_>) {
     if special::has_trains(field, side) && trains > 0 {
         phrases.list("train", &[("all", "trains")]);
         let each = (1..=trains).map(|number| (number.to_string(), format!("train {number}")));
-        phrases.list_named("train", each.collect());
+        phrases.list_named("train", each.collect_vec());
         let line = "route {train:Train} via {hex:By way of}";
         phrases.add(Menu::Army, "This turn", &[("Route the trains", line)]);
     }

@@ -1,6 +1,7 @@
 //! 23.0b to 23.0e: the rounds of a close combat.
 
 use super::{Fight, Round, contest};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::fire::{self, Body, Volley};
 use crate::rule_sets::brigade::rules::morale::{self, Ordeal, Rear, Role, Upshot};
@@ -23,8 +24,10 @@ pub(super) struct Melee {
 pub(super) fn volley(field: &Field<'_>, firing: &Body, target: &Body) -> Option<Volley> {
     let (firing, target) = (morale::survivors(field, firing), morale::survivors(field, target));
     let firers = fire::firers_among(field, firing.hex, firing.units);
-    let shots: Vec<_> =
-        firers.into_iter().filter_map(|firer| fire::shot_at_range(field, firer, 0).ok()).collect();
+    let shots = firers
+        .into_iter()
+        .filter_map(|firer| fire::shot_at_range(field, firer, 0).ok())
+        .collect_vec();
     (!shots.is_empty() && !target.units.is_empty()).then(|| fire::volley(field, shots, target))
 }
 

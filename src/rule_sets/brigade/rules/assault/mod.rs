@@ -12,6 +12,7 @@ use super::turn::forecast::{self, AssaultForecast};
 use super::turn::{Assault, Event, Luck, Play};
 use super::{Field, State, Unit, UnitId, fieldworks, leaders, lines, special};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::Choice;
 use melee::Melee;
@@ -190,7 +191,7 @@ fn regroup(play: &mut Play<'_>, attackers: &Body, defenders: &Body, taken: bool)
 /// 12.1: those told to take the top do. Otherwise the wrecked go under those who are not.
 fn restack(play: &mut Play<'_>, units: &[UnitId], hex: Hex) {
     let field = &play.field;
-    let old: Vec<_> = field.fighters(hex).filter(|unit| units.contains(unit)).collect();
+    let old = field.fighters(hex).filter(|unit| units.contains(unit)).collect_vec();
     let told = |unit: &UnitId| play.chooses(*unit, Choice::TakeTop);
     let mut new = old.clone();
     new.arrange_by(|unit| match told(unit) {
@@ -199,8 +200,10 @@ fn restack(play: &mut Play<'_>, units: &[UnitId], hex: Hex) {
         Some(false) => 3,
         None => 1 + u8::from(field.is_wrecked(*unit)),
     });
-    let raised: Vec<_> =
-        new.iter().map(|unit| told(unit) == Some(true) && field.card(*unit).is_guns()).collect();
+    let raised = new
+        .iter()
+        .map(|unit| told(unit) == Some(true) && field.card(*unit).is_guns())
+        .collect_vec();
     let top = old.iter().map(|unit| field[*unit].wing(hex).depth).min().unwrap_or(0);
     for ((&unit, raised), place) in new.iter().zip(raised).zip(0..).filter(|_| new != old) {
         play.field.change(unit, |unit| {

@@ -1,6 +1,7 @@
 //! The public record of who has attacked whom, for stoppage (10.3a), defensive orders (page 26) and
 //! counterattacks (page 28).
 
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::Play;
 use crate::rule_sets::brigade::rules::{Battle, Formation, UnitId, burst, chain};
 use crate::rules::ensure;
@@ -22,10 +23,10 @@ pub fn note_attack(
         }
     }
     let troops = attackers.iter().map(|unit| field.card(*unit)).filter(|card| card.is_troops());
-    let troops: Vec<_> = troops.map(|card| card.id.clone()).collect();
+    let troops = troops.map(|card| card.id.clone()).collect_vec();
     for &unit in defenders {
         let Some(command) = chain::command_of(field, unit) else { continue };
-        let (card, hexes) = (field.card(unit), field[unit].hexes().collect::<Vec<_>>());
+        let (card, hexes) = (field.card(unit), field[unit].hexes().collect_vec());
         let provoked = card.side != field.position.side;
         let state = &mut field.position.formations[command.0];
         state.under_fire |= small_arms;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::leeway::{self, Leeway};
 use super::{Ledger, attacks, compel, discipline, obedience, setback, upkeep};
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::procedures::procedures;
@@ -79,7 +80,7 @@ pub fn commands(field: &Field<'_>, side: Side) -> Vec<FormationId> {
     own.filter(|formation| {
         chain::is_command(field, *formation) && field.headquarters_hex(*formation).is_some()
     })
-    .collect()
+    .collect_vec()
 }
 
 /// Whether any of a command's units is within small-arms range of the enemy.
@@ -95,7 +96,7 @@ pub(crate) fn bolted(field: &Field<'_>, holder: FormationId) -> Vec<UnitId> {
     let own = if card.level == Level::Army { card.hq } else { field.headquarters(holder) };
     let ahead = field.parts(holder).filter(|part| radius::is_ahead(field, *part));
     let all = own.into_iter().chain(ahead.filter_map(|part| field.formation(part).leader));
-    all.filter(|unit| field[*unit].hex.is_some()).collect()
+    all.filter(|unit| field[*unit].hex.is_some()).collect_vec()
 }
 
 impl Ledger {

@@ -5,6 +5,7 @@
 
 use super::Ledger;
 use super::binding::bolted;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, FormationId, UnitId, chain, movement};
 use crate::rules::CounterKind;
@@ -65,7 +66,7 @@ pub(super) fn by_move(field: &Field<'_>, unit: UnitId, path: &[Hex], end: &[Hex]
     let start = || field[began].hexes().chain(entry);
     let approach = |&hex: &Hex| {
         let nearer = |foe: &Hex| start().all(|from| hex.distance(*foe) < from.distance(*foe));
-        let foes: Vec<_> = field.held(enemy).within(hex, range).filter(nearer).collect();
+        let foes = field.held(enemy).within(hex, range).filter(nearer).collect_vec();
         (!foes.is_empty()).then_some(Closing::Approach(hex, foes))
     };
     let objectives = field.battle.objectives.iter().filter(|_| card.kind.fights());
@@ -87,7 +88,7 @@ pub(super) fn by_move(field: &Field<'_>, unit: UnitId, path: &[Hex], end: &[Hex]
             && entry != Some(**hex)
     };
     let overrun = path.iter().chain(end).filter(overruns).map(|hex| Closing::Overrun(*hex));
-    end.iter().filter_map(approach).chain(seized).chain(overrun).collect()
+    end.iter().filter_map(approach).chain(seized).chain(overrun).collect_vec()
 }
 
 /// The hexes that a command's troops stand in; its guns', if it has no troops.
@@ -147,7 +148,7 @@ impl Licence {
             enemy.within(post, reach).filter(intrudes)
         });
         let starts = bolted(field, command).into_iter().map(|unit| field[unit].hex);
-        let mut starts: Vec<_> = starts.collect();
+        let mut starts = starts.collect_vec();
         if field.headquarters_hex(command).is_none() {
             // A command that is coming onto the map sets out from its entry.
             starts.extend(
@@ -159,7 +160,10 @@ impl Licence {
         }
         Licence {
             attacking: duty.attacking,
-            route: starts.into_iter().flat_map(|from| route(field, from, &duty.points)).collect(),
+            route: starts
+                .into_iter()
+                .flat_map(|from| route(field, from, &duty.points))
+                .collect_vec(),
             intruders: intruders.collect(),
             posts,
         }

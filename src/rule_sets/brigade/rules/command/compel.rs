@@ -4,6 +4,7 @@ use super::binding::{Excused, bolted};
 use super::moves::{Breach, Moves};
 use super::obedience::{Inspection, holders};
 use super::{Ledger, discipline, effort, hidden};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::{Condition, March, Order, Rehearsal};
 use crate::rule_sets::brigade::rules::{FormationId, UnitId, chain};
 
@@ -110,8 +111,8 @@ pub(super) fn least_moves(
     let fighting = |holder: &&FormationId| {
         fighters.iter().any(|unit| chain::command_of(&field, *unit) == Some(**holder))
     };
-    let efforts: Vec<_> =
-        holders.iter().filter(fighting).map(|holder| Demand::Effort(*holder)).collect();
+    let efforts =
+        holders.iter().filter(fighting).map(|holder| Demand::Effort(*holder)).collect_vec();
     demands.extend(staff.iter().copied().chain(fighters).map(Demand::Plight));
     demands.extend(staff.into_iter().map(Demand::Leader));
     let mut compelling = Compelling { rehearsal, ledger, among, made: Vec::new() };

@@ -9,6 +9,7 @@ use std::cell::OnceCell;
 use super::closing;
 use super::moves::{Breach, Moves};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::movement::{self, End, Ways};
@@ -146,7 +147,7 @@ impl Compulsion {
             let ways = Ways::in_one_form(moves.before, self.unit);
             let plain =
                 ways.ends.iter().filter(|end| self.plain_way(moves, &ways, **end).is_some());
-            plain.map(|end| end.hex).collect()
+            plain.map(|end| end.hex).collect_vec()
         });
         let open = reach.iter().copied().filter(|hex| self.has_room(moves, *hex));
         let lower = |least: u32, hex| Some(least.min(shortfall(hex))).filter(|least| *least > 0);
@@ -175,7 +176,7 @@ impl Compulsion {
         let shortfall = self.aim.shortfall(moves.before, self.unit, from);
         let best = *self.least[0].get_or_init(|| self.best(moves, from, &shortfall));
         let ends = ways.ends.iter().filter(|end| self.has_room(moves, end.hex));
-        let mut ends: Vec<_> = ends.map(|end| (shortfall(end.hex), *end)).collect();
+        let mut ends = ends.map(|end| (shortfall(end.hex), *end)).collect_vec();
         ends.retain(|(short, _)| *short <= best);
         // Troops that fall back keep near their leader if they can.
         let strays = |hex: Hex| {

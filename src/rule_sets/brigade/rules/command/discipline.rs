@@ -5,6 +5,7 @@ use super::binding::bolted;
 use super::closing::{self, Closing};
 use super::compulsion::{self, Aim, Compulsion};
 use super::moves::{Breach, Moves};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::parallel;
@@ -243,8 +244,8 @@ fn check_radius(moves: &Moves<'_, '_>, unit: UnitId) -> Option<Breach> {
 /// Each offensive deed in a run, with its line and its unit.
 pub(super) fn closings(moves: &Moves<'_, '_>) -> Vec<(usize, UnitId, Closing)> {
     let assaults = moves.assaults().into_iter();
-    let mut all: Vec<_> =
-        assaults.map(|(line, unit, hex)| (line, unit, Closing::Assault(hex))).collect();
+    let mut all =
+        assaults.map(|(line, unit, hex)| (line, unit, Closing::Assault(hex))).collect_vec();
     for (unit, line) in moves.lines().filter(|(unit, _)| moves.before.card(*unit).kind.fights()) {
         let deeds = closing::by_move(moves.before, unit, moves.path(unit), &moves.front(unit));
         all.extend(deeds.into_iter().map(|deed| (line, unit, deed)));
@@ -255,9 +256,9 @@ pub(super) fn closings(moves: &Moves<'_, '_>) -> Vec<(usize, UnitId, Closing)> {
 /// The breaches in one run. Only the steady one can lack a line.
 pub(super) fn breaches(moves: &Moves<'_, '_>, steady: bool) -> Vec<Breach> {
     let closings = closings(moves);
-    let mut all: Vec<_> = (closings.iter())
+    let mut all = (closings.iter())
         .filter_map(|(line, unit, deed)| check_closing(moves, *unit, *line, deed))
-        .collect();
+        .collect_vec();
     let check_all = |units: &&[UnitId]| {
         let mut found = Vec::new();
         for &unit in *units {
@@ -270,8 +271,8 @@ pub(super) fn breaches(moves: &Moves<'_, '_>, steady: bool) -> Vec<Breach> {
         }
         found
     };
-    let army: Vec<_> = moves.after.present(moves.before.position.side).collect();
-    let shares: Vec<_> = army.chunks(UNITS_IN_A_SHARE).collect();
+    let army = moves.after.present(moves.before.position.side).collect_vec();
+    let shares = army.chunks(UNITS_IN_A_SHARE).collect_vec();
     all.extend(parallel::map(&shares, check_all).into_iter().flatten());
     all
 }

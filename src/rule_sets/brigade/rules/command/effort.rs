@@ -8,6 +8,7 @@ use super::moves::{Breach, Moves};
 use super::obedience::Inspection;
 use super::{Plan, discipline, duty};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::movement::{End, Ways};
 use crate::rule_sets::brigade::rules::turn::{Action, March};
@@ -66,7 +67,7 @@ pub(super) fn check_restraint(
             && deed.hex().distance(deed.goal()) <= 1;
         close && field.card(*unit).is_troops() && inspection.binds(field, *unit)
     };
-    let mut deeds: Vec<_> = closings.iter().filter(presses).collect();
+    let mut deeds = closings.iter().filter(presses).collect_vec();
     deeds.arrange_by(|(line, ..)| *line);
     let (mut sent, mut all) = (SortedSet::new(), Vec::new());
     for (line, unit, deed) in deeds {
@@ -124,7 +125,7 @@ impl Effort<'_, '_, '_> {
                 && (gap() > near || end.form.is_some_and(Form::fires))
                 && (gap() > 1 || self.intensity.is_none_or(|level| level == 3))
         };
-        let mut ends: Vec<_> = ways.ends.iter().filter(suits).collect();
+        let mut ends = ways.ends.iter().filter(suits).collect_vec();
         ends.arrange_by(|end| end.spent);
         let is_allowed = |end: &&End| {
             let path = ways.path(**end);
@@ -136,9 +137,9 @@ impl Effort<'_, '_, '_> {
         let line = |end: &End| {
             let foe = before.held(side.opponent()).nearest(end.hex).filter(|(gap, _)| *gap <= near);
             let face = foe.map(|(_, foe)| Action::Face(end.hex.sides_toward(foe)[0]));
-            March::of(unit, ways.actions(*end).into_iter().chain(face).collect())
+            March::of(unit, ways.actions(*end).into_iter().chain(face).collect_vec())
         };
-        ends.into_iter().filter(is_allowed).take(TRIES).map(line).collect()
+        ends.into_iter().filter(is_allowed).take(TRIES).map(line).collect_vec()
     }
 
     /// The first of a unit's advances that breaks no other rule.
@@ -196,7 +197,7 @@ fn fit_troops(inspection: &Inspection<'_>, moves: &Moves<'_, '_>) -> Vec<(UnitId
             && discipline::plight(moves, *unit).is_none()
     };
     let fit = chain::followers(field, inspection.command).filter(is_fit);
-    fit.filter_map(|unit| Some((unit, field[unit].hex?))).collect()
+    fit.filter_map(|unit| Some((unit, field[unit].hex?))).collect_vec()
 }
 
 /// One brigade assaults or ends with a small-arms shot, or else the foremost that is fit gets
@@ -224,15 +225,17 @@ pub(super) fn check(inspection: &Inspection<'_>, moves: &Moves<'_, '_>) -> Optio
     if pressing.len() >= owed {
         return None;
     }
-    let hexes: Vec<_> = fit.iter().map(|(_, hex)| *hex).collect();
+    let hexes = fit.iter().map(|(_, hex)| *hex).collect_vec();
     let point = *duty.points.get(duty::points_passed(&duty.points, &hexes))?;
     let effort =
         Effort { inspection, moves, intensity, point, gain: gusto.map_or(1, |all| all.0 / 2) };
     // The search from the point is made once if the furthest is asked about first.
     let mut fit = fit;
     fit.arrange_by(|(_, hex)| Reverse(point.distance(*hex)));
-    let mut ranked: Vec<_> =
-        fit.into_iter().map(|(unit, hex)| (rides_from(field, point, hex).0, unit, hex)).collect();
+    let mut ranked = fit
+        .into_iter()
+        .map(|(unit, hex)| (rides_from(field, point, hex).0, unit, hex))
+        .collect_vec();
     ranked.arrange_by(|(cost, unit, _)| (*cost, *unit));
     let (_, _, van) = *ranked.first()?;
     let last = ranked.get(owed - 1)?.0;

@@ -4,6 +4,7 @@ use super::plan::{Plan, Task};
 use super::rolling::{Rolling, own_formations};
 use super::{Ledger, Secret, cannon, goals, roll};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::Claim;
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Optional, chain, special};
 use crate::rules::{Mistake, refuse};
@@ -34,7 +35,7 @@ pub(crate) fn initiative_bonus(field: &Field<'_>, ledger: &Ledger, formation: Fo
 fn is_alike(field: &Field<'_>, one: &Plan, other: &Plan) -> bool {
     let deeds = |plan: &Plan| -> Vec<_> {
         let tasks = plan.without_detachments().0.into_iter().map(|stage| stage.task);
-        tasks.filter(|task| *task != Task::Await).collect()
+        tasks.filter(|task| *task != Task::Await).collect_vec()
     };
     let same = |one: &Task, other: &Task| match (one.hexes().last(), other.hexes().last()) {
         (Some(here), Some(there)) => {
@@ -127,7 +128,7 @@ pub(super) fn roll_all(
         let (holder, plan) = attempt(field, &rolling.ledger, leader)?;
         Some((leader, holder, plan.clone(), dice))
     });
-    let mut tries: Vec<_> = tries.collect();
+    let mut tries = tries.collect_vec();
     // From the bottom up; for one formation, a senior who urges it comes before its own leader.
     tries.arrange_by(|(leader, holder, ..)| (field.formation(*holder).level, leader == holder));
     let (mut prompted, mut ordered, mut failed) = (Vec::new(), Vec::new(), Vec::new());

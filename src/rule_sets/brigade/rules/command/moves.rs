@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::setback;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::radius::{self, Link};
@@ -29,7 +30,7 @@ impl<'a> Rehearsal<'a> {
             Outset {
                 retreating: setback::retreating(&field, self.orders().map(|(_, order)| order)),
                 strays: OnceLock::new(),
-                reach: field.battle.roster.units().map(|_| OnceLock::new()).collect(),
+                reach: field.battle.roster.units().map(|_| OnceLock::new()).collect_vec(),
                 field: Arc::new(field),
             }
         })
@@ -64,7 +65,7 @@ impl Breach {
         let first = all.into_iter().filter(|it| it.line.is_none_or(|line| lines.insert(line)));
         first
             .map(|it| Mistake { at: it.line.map_or(At::Turn, At::Public), ..*it.refusal })
-            .collect()
+            .collect_vec()
     }
 }
 
@@ -124,13 +125,13 @@ impl<'r, 'a> Moves<'r, 'a> {
     }
 
     pub fn end(&self, unit: UnitId) -> Vec<Hex> {
-        self.after[unit].hexes().collect()
+        self.after[unit].hexes().collect_vec()
     }
 
     /// The same without the tail of a column (12.2), which only lies where its head has passed.
     pub fn front(&self, unit: UnitId) -> Vec<Hex> {
         let state = &self.after[unit];
-        state.hexes().take(if state.can_fire() { usize::MAX } else { 1 }).collect()
+        state.hexes().take(if state.can_fire() { usize::MAX } else { 1 }).collect_vec()
     }
 
     /// 10.5a: whether a unit could be sent to a hex with no breach of its radius, or of that of a

@@ -10,6 +10,7 @@ use super::moves::{Breach, Moves};
 use super::plan::{Plan, Task};
 use super::stance::{self, Stance};
 use super::{Duty, Goal, Ledger, discipline, duty, effort, hidden};
+use crate::collect::CollectVec;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Action, Order, Rehearsal};
@@ -27,7 +28,7 @@ pub(super) fn holders(field: &Field<'_>, excused: &Excused) -> Vec<FormationId> 
             && !excused.contains(holder)
             && !field.battle.plays(Optional::RadiusOnly)
     };
-    field.battle.roster.formations().filter(is_bound).collect()
+    field.battle.roster.formations().filter(is_bound).collect_vec()
 }
 
 /// 10.0a: the first line by which a command's leader has been in its headquarters' hex, if he has.
@@ -333,7 +334,7 @@ impl<'l> Inspection<'l> {
                 self.way_out(field, Some(line), enough, Task::Leave { to, via: Vec::new() });
             Some(Breach::on(line, refuse("10.1g", cause, remedy)))
         });
-        exits.collect()
+        exits.collect_vec()
     }
 }
 
@@ -341,7 +342,7 @@ pub(super) fn check(rehearsal: &Rehearsal<'_>, ledger: &Ledger, excused: &Excuse
     let (steady, hopeful) = (Moves::steady(rehearsal), Moves::hopeful(rehearsal));
     let field = steady.before;
     let runs = || [&steady].into_iter().chain(&hopeful);
-    let mut closings: Vec<_> = runs().flat_map(discipline::closings).collect();
+    let mut closings = runs().flat_map(discipline::closings).collect_vec();
     // The public check has refused those already.
     closings.retain(|(_, unit, _)| discipline::plight(&steady, *unit).is_none());
     let mut all = Vec::new();

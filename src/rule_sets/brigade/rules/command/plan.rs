@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Start;
+use crate::collect::CollectVec;
 use crate::hexmap::{Board, Hex};
 use crate::limits;
 use crate::rule_sets::brigade::rules::{FormationId, Level, Roster};
@@ -159,7 +160,7 @@ impl Task {
                 Task::Assign { batteries, to: words.next("a formation")?.to_owned() }
             }
             "leave" => route(words).map(|(to, via)| Task::Leave { to, via })?,
-            "lead" => Task::Lead(words.rest().split_whitespace().map(str::to_owned).collect()),
+            "lead" => Task::Lead(words.rest().split_whitespace().map(str::to_owned).collect_vec()),
             "attach" => Task::Attach(words.next("a formation")?.to_owned()),
             other => {
                 return Err(format!(
@@ -239,7 +240,7 @@ impl Plan {
             }
             None => task.spell(hex, formation),
         });
-        stages.collect::<Vec<_>>().join(" then ")
+        stages.collect_vec().join(" then ")
     }
 
     /// The order as a player would type it on that map.

@@ -9,6 +9,7 @@ use super::{
     Delivery, Dispatch, Ledger, Secret, Stance, army, cannon, goals, hidden, initiative, printed,
     stance, stoppage, support, upkeep,
 };
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::tables::Reception;
 use crate::rule_sets::brigade::rules::turn::Modifiers;
@@ -53,7 +54,7 @@ impl Hand {
 }
 
 pub(super) fn rolled(field: &Field<'_>, ledger: &Ledger, dice: &mut Dice) -> (Ledger, Vec<Secret>) {
-    let hands: Vec<_> = own_formations(field).map(|own| Hand::draw(field, own, dice)).collect();
+    let hands = own_formations(field).map(|own| Hand::draw(field, own, dice)).collect_vec();
     let mut rolling = Rolling::new(field, ledger, accept);
     let fresh = field.position.phase == Phase::Command;
     if fresh {
@@ -65,7 +66,7 @@ pub(super) fn rolled(field: &Field<'_>, ledger: &Ledger, dice: &mut Dice) -> (Le
         // A supporter rolls even if the attack that it supports is about to stop.
         let due =
             hands.iter().filter_map(|hand| Some((stoppage::due(&rolling, hand.formation)?, hand)));
-        for (check, hand) in due.collect::<Vec<_>>() {
+        for (check, hand) in due.collect_vec() {
             stoppage::roll(&mut rolling, hand.formation, check, hand.stoppage);
         }
         hands.iter().for_each(|hand| cannon::take_imposed(&mut rolling, hand.formation));
@@ -169,7 +170,7 @@ pub(super) fn is_put_off(field: &Field<'_>, plan: &Plan) -> bool {
 fn receive(rolling: &mut Rolling<'_, '_>, hand: &Hand, prompted: bool) {
     let (field, formation) = (rolling.field, hand.formation);
     let Some(book) = rolling.ledger.books.get_mut(&field.formation(formation).id) else { return };
-    let arrived: Vec<_> = book.sent.extract_if(.., |sent| sent.turns == 0).collect();
+    let arrived = book.sent.extract_if(.., |sent| sent.turns == 0).collect_vec();
     let (mut rolls, mut unread) = (hand.acceptance.into_iter(), Vec::new());
     for dispatch in arrived {
         let plan = dispatch.plan.clone();
@@ -212,7 +213,7 @@ pub(super) fn receptions(
 ) -> Vec<Reception> {
     let (modifiers, shifted) = acceptance_modifiers(field, ledger, formation, order);
     let sums = (1..=6).flat_map(|one| (1..=6).map(move |other| one + other));
-    sums.map(|sum| reception(field, &modifiers, shifted, sum)).collect()
+    sums.map(|sum| reception(field, &modifiers, shifted, sum)).collect_vec()
 }
 
 /// 10.1f: the modifiers of an order's roll, and whether it is made a column to the left.

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::own_formations;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Event, Order, Play, Strain};
 use crate::rule_sets::brigade::rules::{
@@ -72,11 +73,11 @@ pub(super) fn sound_retreats(play: &mut Play<'_>, orders: &[Order]) {
         if !orders.contains(&Order::Retreat(command)) {
             play.events.push(Event::EmergencyRetreat(command));
         }
-        for unit in chain::followers(&play.field, command).collect::<Vec<_>>() {
+        for unit in chain::followers(&play.field, command).collect_vec() {
             fire::check_stragglers(play, unit, Strain::EmergencyRetreat);
         }
     }
-    for formation in own_formations(&play.field).collect::<Vec<_>>() {
+    for formation in own_formations(&play.field).collect_vec() {
         let state = &mut play.field.position.formations[formation.0];
         (state.overrun, state.engaged) = (false, false);
         state.attacked_by.clear();
@@ -114,11 +115,11 @@ fn way_out(field: &Field<'_>, unit: UnitId, threat: Hex, toward: Option<Hex>) ->
 /// 10.3b: the enemy pushes back the units of a stopped attack that are still in small-arms range.
 pub(super) fn push_back(play: &mut Play<'_>, _: &[Order]) {
     let (side, range) = (play.field.position.side, play.field.battle.tables.command.engaged_within);
-    for command in own_formations(&play.field).collect::<Vec<_>>() {
+    for command in own_formations(&play.field).collect_vec() {
         if play.field.position.formations[command.0].setback.take() != Some(Setback::Stopped) {
             continue;
         }
-        for unit in chain::followers(&play.field, command).collect::<Vec<_>>() {
+        for unit in chain::followers(&play.field, command).collect_vec() {
             let field = &play.field;
             let near =
                 field[unit].hexes().filter_map(|hex| field.held(side.opponent()).nearest(hex));

@@ -2,6 +2,7 @@
 
 use super::rolling::Rolling;
 use super::{Plan, Secret, Signal, Stage, Start, Task, roll};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::Modifiers;
 use crate::rule_sets::brigade::rules::{
     Field, FormationId, Level, Optional, Status, chain, radius, special, wrecking,
@@ -56,7 +57,7 @@ fn divisions(field: &Field<'_>, command: FormationId) -> (usize, usize) {
         field.formation(*part).level == Level::Division
             && troops.any(|unit| counts(field[unit].status))
     });
-    let mut divisions: Vec<_> = divisions.collect();
+    let mut divisions = divisions.collect_vec();
     if divisions.is_empty() {
         divisions.push(command);
     }
@@ -74,7 +75,7 @@ fn divisions(field: &Field<'_>, command: FormationId) -> (usize, usize) {
 /// whether there are any.
 fn stop_divisions(rolling: &mut Rolling<'_, '_>, corps: FormationId) -> bool {
     let (field, id) = (rolling.field, &rolling.field.formation(corps).id);
-    let ahead: Vec<_> = field.parts(corps).filter(|part| radius::is_ahead(field, *part)).collect();
+    let ahead = field.parts(corps).filter(|part| radius::is_ahead(field, *part)).collect_vec();
     for &formation in &ahead {
         let start = Some(Start::When(id.clone(), Signal::Arrives));
         let plan = Plan(vec![Stage { start, task: Task::Attach(id.clone()) }]);

@@ -3,6 +3,7 @@
 use super::plan::{Plan, Task};
 use super::rolling::{Rolling, own_formations};
 use super::{Ledger, Secret};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::{Field, FormationId};
 
 /// The command whose order a supporter follows, through any others that support.
@@ -21,7 +22,8 @@ fn joined(rolling: &Rolling<'_, '_>) -> Vec<(FormationId, FormationId)> {
     let (field, ledger) = (rolling.field, &rolling.ledger);
     let has_joined = |it: &FormationId| ledger.book(field, *it).is_some_and(|book| book.supporting);
     let all = own_formations(field).filter(has_joined);
-    all.filter_map(|supporter| Some((supporter, principal(field, ledger, supporter)?))).collect()
+    all.filter_map(|supporter| Some((supporter, principal(field, ledger, supporter)?)))
+        .collect_vec()
 }
 
 /// A supporter goes on to its next task. With none, it holds the ground that has been won, or waits.
@@ -30,7 +32,7 @@ fn end(rolling: &mut Rolling<'_, '_>, formation: FormationId, won: bool) {
     let book = rolling.book(formation);
     book.supporting = false;
     let held = book.operative_mut();
-    let rest = held.take().map(|plan| Plan(plan.0.into_iter().skip(1).collect()));
+    let rest = held.take().map(|plan| Plan(plan.0.into_iter().skip(1).collect_vec()));
     let defence = |at| Plan::of(Task::Defend { at, within: table.command.follow_within });
     *held = rest.filter(|rest| !rest.0.is_empty()).or(hq.filter(|_| won).map(defence));
     let left = book.accepted.clone();

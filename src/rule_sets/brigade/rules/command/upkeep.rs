@@ -5,6 +5,7 @@ use super::moves::Moves;
 use super::obedience::base_touched;
 use super::plan::{Plan, Task};
 use super::{Goal, Ledger, Secret, Setback, own_formations, roll};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Claim, Play, Rehearsal};
 use crate::rule_sets::brigade::rules::{
@@ -14,7 +15,7 @@ use crate::sorted::SortedSet;
 
 /// 10.3d.
 pub(super) fn note_divisions_ahead(play: &mut Play<'_>) {
-    for part in own_formations(&play.field).collect::<Vec<_>>() {
+    for part in own_formations(&play.field).collect_vec() {
         play.field.position.formations[part.0].ahead = radius::stays_ahead(&play.field, part);
     }
 }
@@ -118,7 +119,7 @@ pub(super) fn after_rolls(field: &Field<'_>, ledger: &mut Ledger, news: &mut Vec
         }
         while let Some(block) = roadblock(field, ledger, command).filter(|_| !book.for_one_turn) {
             let held = ledger.book_mut(field, command).operative_mut();
-            let Some(plan) = held.as_mut().map(|plan| Plan(plan.0.drain(..1).collect())) else {
+            let Some(plan) = held.as_mut().map(|plan| Plan(plan.0.drain(..1).collect_vec())) else {
                 break;
             };
             held.take_if(|rest| rest.0.is_empty());

@@ -2,6 +2,7 @@
 
 use super::plan::{Plan, Task};
 use super::{Book, Ledger};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level, Status, special};
 use crate::rules::{CounterKind, Mistake, refuse};
 use crate::side::Side;
@@ -58,7 +59,7 @@ impl Ledger {
         let above = field.upwards(formation).skip(1).filter_map(|above| self.book(field, above));
         let goals = above.flat_map(Book::pending).flat_map(Plan::detachments);
         let goals = goals.filter(|(part, _)| *part == field.formation(formation).id);
-        let goals: Vec<_> = goals.map(|(_, goal)| goal).collect();
+        let goals = goals.map(|(_, goal)| goal).collect_vec();
         own.filter(|plan| !plan.is_errand()).chain(goals)
     }
 
@@ -177,7 +178,7 @@ impl Ledger {
         if let Some(corps) = joins(plan).filter(|corps| card.parent != Some(*corps) && !separate) {
             let hosts = |other: FormationId| {
                 let all = plans(other).filter_map(joins).chain(field.parent(other));
-                all.filter(|host| roster[other].parent != Some(*host)).collect::<Vec<_>>()
+                all.filter(|host| roster[other].parent != Some(*host)).collect_vec()
             };
             let others = || others().filter(|other| roster[*other].level == Level::Division);
             let borrowed = others().filter(|other| hosts(*other).contains(&corps)).count();

@@ -7,6 +7,7 @@ pub(crate) use set_up::{misplaced, places};
 
 use super::turn::{Action, Event, March, Play};
 use super::{Form, Unit, UnitId};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::rules::{Mistake, refuse};
 
@@ -18,7 +19,7 @@ impl Play<'_> {
             let mut rivals = variant.excludes.iter().chain([*name]);
             variant.side == position.side && !rivals.any(|rival| position.variants.contains(rival))
         });
-        let offered: Vec<_> = offered.map(|(name, _)| name.as_str()).collect();
+        let offered = offered.map(|(name, _)| name.as_str()).collect_vec();
         if position.resumes.is_some() || !self.moved.is_empty() {
             let remedy = "choose variants in a new game's deployment, before any unit is placed";
             return Err(refuse("variant", "it is too late to choose a variant", remedy));
@@ -49,7 +50,7 @@ impl Play<'_> {
         }
         for &unit in &march.units {
             let Unit { hex, form, facing, extension, .. } = self.field[unit].clone();
-            let (units, path) = (vec![unit], hex.into_iter().collect());
+            let (units, path) = (vec![unit], hex.into_iter().collect_vec());
             self.events.push(Event::Moved {
                 units,
                 from: None,

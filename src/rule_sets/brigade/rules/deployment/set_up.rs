@@ -1,6 +1,7 @@
 //! 1.4: where each unit stands by default, and where it may stand.
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::fault::{Fault, Within, each, require};
 use crate::fraction::Mp;
@@ -49,8 +50,8 @@ impl Battle {
             trenches: SortedMap::new(),
             assigned: self.assigned.clone(),
             came: SortedMap::new(),
-            formations: formations.map(Into::into).collect(),
-            units: units.map(Into::into).collect(),
+            formations: formations.map(Into::into).collect_vec(),
+            units: units.map(Into::into).collect_vec(),
         };
         for (division, corps) in &self.attached {
             position.formations[division.0].attached_to = Some(roster[*corps].id.clone());
@@ -158,7 +159,7 @@ pub(super) fn take_variant(field: &mut Field<'_>, name: &str) {
 fn place_forces(field: &mut Field<'_>, variant: Option<&str>) {
     let battle = field.battle;
     let assigned = battle.roster.units().zip(assignments(field));
-    let mut units: Vec<_> = assigned.filter_map(|(unit, number)| Some((unit, number?))).collect();
+    let mut units = assigned.filter_map(|(unit, number)| Some((unit, number?))).collect_vec();
     units.retain(|(_, number)| {
         let force = &battle.forces[*number];
         force.variant.as_deref() == variant
@@ -248,7 +249,7 @@ fn default_place(
         .members(card.formation)
         .filter(|other| *other != unit && field.card(*other).is_troops()))
     .filter_map(|other| field[other].hex)
-    .collect();
+    .collect_vec();
     let middle = force.around.unwrap_or(centre);
     let ahead = middle.step(force.facing).step(force.facing);
     let behind = middle.step(force.facing.opposite()).step(force.facing.opposite());
@@ -286,7 +287,7 @@ fn subordinate_hexes(field: &Field<'_>, leader: UnitId) -> Vec<Hex> {
     let own = field
         .members(field.card(leader).formation)
         .filter(|unit| !matches!(field.card(*unit).kind, CounterKind::Leader | CounterKind::Wagon));
-    own.flat_map(|unit| field[unit].hexes()).collect()
+    own.flat_map(|unit| field[unit].hexes()).collect_vec()
 }
 
 /// A leader's headquarters, or else the most central of his troops.
@@ -338,7 +339,7 @@ fn check_place(field: &Field<'_>, unit: UnitId, force: &Force) -> Result<(), Box
     let (allowed, remedy) = match &force.start {
         Start::Among(hexes) => {
             let filled = |hex: &Hex| field.stack(*hex).iter().any(|one| force.units.contains(one));
-            let labels: Vec<_> = hexes.iter().map(|hex| field.label(*hex)).collect();
+            let labels = hexes.iter().map(|hex| field.label(*hex)).collect_vec();
             let inside = state.hex.is_some() && state.hexes().all(|hex| hexes.contains(&hex));
             let remedy = format!("its force sets up in {}, with none empty", labels.join(", "));
             (inside && hexes.iter().all(filled), remedy)
@@ -359,8 +360,7 @@ fn check_place(field: &Field<'_>, unit: UnitId, force: &Force) -> Result<(), Box
         Start::Arrives(_) => (state.hex.is_none(), "it arrives later".to_owned()),
         Start::At(hex, wings) => {
             let wings = if field.card(unit).is_troops() { &wings[..] } else { &[] };
-            let printed: Vec<_> =
-                [hex].into_iter().chain(wings).map(|hex| field.label(*hex)).collect();
+            let printed = [hex].into_iter().chain(wings).map(|hex| field.label(*hex)).collect_vec();
             let remedy = format!(
                 "the scenario sets it up in {}, and only its facing is free",
                 printed.join(" and ")
@@ -405,7 +405,8 @@ pub(crate) fn misplaced(field: &Field<'_>, side: Side) -> Vec<(UnitId, Box<Mista
     let assigned = field.battle.roster.units().zip(assignments(field));
     let own = assigned.filter_map(|(unit, number)| Some((unit, &field.battle.forces[number?])));
     let own = own.filter(|(_, force)| force.side == side && field.position.resumes.is_none());
-    own.filter_map(|(unit, force)| Some((unit, check_place(field, unit, force).err()?))).collect()
+    own.filter_map(|(unit, force)| Some((unit, check_place(field, unit, force).err()?)))
+        .collect_vec()
 }
 
 /// The hexes that a unit could be set up in, with the others where they are.
@@ -416,18 +417,18 @@ pub(crate) fn places(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
         Start::At(..) | Start::Arrives(_) => return Vec::new(),
         // Another unit may yet fill the hex that it leaves.
         Start::Among(hexes) => return hexes.clone(),
-        Start::Inside(area, _) => board.hexes().filter(|hex| area.contains(*hex)).collect(),
+        Start::Inside(area, _) => board.hexes().filter(|hex| area.contains(*hex)).collect_vec(),
         Start::Within(range, centre) => {
-            board.hexes().filter(|hex| centre.distance(*hex) <= *range).collect()
+            board.hexes().filter(|hex| centre.distance(*hex) <= *range).collect_vec()
         }
         Start::Near(range, other) => {
             let is_near =
                 |hex: &Hex| field[*other].hex.is_some_and(|it| it.distance(*hex) <= *range);
-            board.hexes().filter(is_near).collect()
+            board.hexes().filter(is_near).collect_vec()
         }
         Start::With(..) | Start::Beside(_) | Start::Escorted => {
             let own = field.present(force.side).flat_map(|other| field[other].hexes());
-            own.flat_map(|hex| hex.within(1)).filter(|hex| board.holds(*hex)).collect()
+            own.flat_map(|hex| hex.within(1)).filter(|hex| board.holds(*hex)).collect_vec()
         }
     };
     let mut trial = field.clone();

@@ -1,5 +1,6 @@
 //! Who now serves in which formation.
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, FormationCard, FormationId, Level, Status, UnitId};
 
@@ -53,7 +54,7 @@ impl<'a> Field<'a> {
 
     /// Those of them that are in none of its parts, single brigades apart.
     pub fn own_units(&self, formation: FormationId) -> Vec<UnitId> {
-        self.members(formation).filter(|unit| self.posting(*unit) == formation).collect()
+        self.members(formation).filter(|unit| self.posting(*unit) == formation).collect_vec()
     }
 
     /// Whether any of a formation is on the map or still to come.

@@ -19,6 +19,7 @@ use smallvec::SmallVec;
 use super::special::{self, SpecialRule};
 use super::tables::FireLevel;
 use super::{Battle, Form, FormationId, Position, Status, Unit, UnitCard, UnitId, fire, lines};
+use crate::collect::CollectVec;
 use crate::fraction::FirePoints;
 use crate::hexmap::{Direction, Hex, HexSet};
 use crate::rules::CounterKind;
@@ -94,10 +95,10 @@ impl<'a> Field<'a> {
             let lent = position[formation].attached_to.as_deref();
             lent.and_then(|corps| roster.formation(corps).ok()).or(roster[formation].parent)
         };
-        let mut parents: Vec<_> = roster.formations().map(parent).collect();
+        let mut parents = roster.formations().map(parent).collect_vec();
         let posting =
             |unit: UnitId| roster[unit].alone.and_then(parent).unwrap_or(roster[unit].formation);
-        let mut postings: Vec<_> = roster.units().map(posting).collect();
+        let mut postings = roster.units().map(posting).collect_vec();
         for (unit, formation) in &position.assigned {
             if let (Ok(unit), Ok(formation)) = (roster.unit(unit), roster.formation(formation)) {
                 // A battery's detachments follow it in the roster, and go where it goes.
@@ -110,14 +111,14 @@ impl<'a> Field<'a> {
             }
         }
         let chosen = position.variants.iter().filter_map(|name| battle.variants.get(name));
-        let dropped: Vec<_> =
-            chosen.chain(&battle.given).flat_map(|variant| &variant.drops).collect();
+        let dropped = chosen.chain(&battle.given).flat_map(|variant| &variant.drops).collect_vec();
         self.specials = battle
             .specials
             .iter()
             .filter(|rule| rule.is_chosen(position) && !dropped.contains(&&rule.id))
-            .collect();
-        self.barriers = self.specials.iter().copied().filter(|rule| rule.is_barrier()).collect();
+            .collect_vec();
+        self.barriers =
+            self.specials.iter().copied().filter(|rule| rule.is_barrier()).collect_vec();
         if parents != self.parents || postings != self.postings {
             (self.parents, self.postings) = (parents, postings);
             self.list_members();
@@ -451,7 +452,7 @@ impl<'a> Field<'a> {
 
     /// Whether these whole units can stand in a hex.
     pub fn fits(&self, units: &[UnitId], hex: Hex) -> bool {
-        let whole: Vec<_> = units.iter().map(|unit| (*unit, self.strength(*unit))).collect();
+        let whole = units.iter().map(|unit| (*unit, self.strength(*unit))).collect_vec();
         self.has_room(hex, &whole)
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::Officer;
 use crate::rule_sets::brigade::rules::tables::Weapon;
 use crate::rules::{Card, CounterKind};
@@ -243,7 +244,7 @@ impl Roster {
             }
         }
         let named = self.units().filter(|unit| units[unit.0]);
-        Ok(named.filter(|unit| self[*unit].detachment_of.is_none()).collect())
+        Ok(named.filter(|unit| self[*unit].detachment_of.is_none()).collect_vec())
     }
 
     /// The batteries and the formation that an `assign` order names.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::position::{Form, Officer, State, Status};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::is_default;
 use crate::scenario::Time;
@@ -133,7 +134,7 @@ impl Unit {
             wing: self.wing(hex),
             low: self.low_ammunition.contains(&number),
         };
-        self.hexes().zip(0..).map(part).collect()
+        self.hexes().zip(0..).map(part).collect_vec()
     }
 
     /// Stands as these parts do, the parent first.
@@ -141,9 +142,9 @@ impl Unit {
         let Some((parent, wings)) = parts.split_first() else { return };
         self.hex = Some(parent.hex);
         Wing { facing: self.facing, state: self.state, depth: self.depth } = parent.wing;
-        self.extension = wings.iter().map(|part| part.hex).collect();
+        self.extension = wings.iter().map(|part| part.hex).collect_vec();
         let differ = wings.iter().any(|part| part.wing != parent.wing);
-        self.wings = wings.iter().filter(|_| differ).map(|part| part.wing).collect();
+        self.wings = wings.iter().filter(|_| differ).map(|part| part.wing).collect_vec();
         let low = parts.iter().zip(0..).filter(|(part, _)| part.low);
         self.low_ammunition = low.map(|(_, number)| number).collect();
     }

@@ -1,5 +1,6 @@
 //! Checks on a position that these rules did not compute: an amendment, or a game to continue.
 
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::battle::Start;
 use crate::rule_sets::brigade::rules::command::{self, Plan};
 use crate::rule_sets::brigade::rules::{
@@ -120,7 +121,7 @@ impl Battle {
                         state.imposed.clone(),
                     )
                 })
-                .collect::<Vec<_>>()
+                .collect_vec()
         };
         ensure(before.came == after.came, || "the dice decided when forces came".into())?;
         ensure(orders(before) == orders(after) && before.assigned == after.assigned, || {

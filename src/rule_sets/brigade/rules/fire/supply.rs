@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Volley;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex, HexSet, RoadKind};
 use crate::rule_sets::brigade::rules::battle::{Start, UNLIMITED_ROUNDS};
 use crate::rule_sets::brigade::rules::turn::{Event, Incident, Play};
@@ -45,9 +46,9 @@ fn depots(field: &Field<'_>, side: Side) -> Option<Vec<Hex>> {
         .formations()
         .filter(|army| (roster[*army].side, roster[*army].level) == (side, Level::Army));
     let units = armies.flat_map(|army| roster[army].units.iter().copied());
-    let trains: Vec<_> = units
+    let trains = units
         .filter(|unit| is_train(field, *unit) && field[*unit].status != Status::Absent)
-        .collect();
+        .collect_vec();
     let hexes = |train: &UnitId| {
         let force = field[*train].force.and_then(|force| field.battle.forces.get(force as usize));
         match (field.last_seen(*train), force.map(|force| &force.start)) {
@@ -58,7 +59,7 @@ fn depots(field: &Field<'_>, side: Side) -> Option<Vec<Hex>> {
             _ => field[*train].entries.clone(),
         }
     };
-    (!trains.is_empty()).then(|| trains.iter().flat_map(hexes).collect())
+    (!trains.is_empty()).then(|| trains.iter().flat_map(hexes).collect_vec())
 }
 
 /// 27.1 and 14.1b: whether guns in a hex have a path to their army's train: a few hexes of any
@@ -142,8 +143,8 @@ pub(super) fn issue(play: &mut Play<'_>, side: Side) {
         .present(side)
         .filter(|unit| carries_ammunition(field, *unit))
         .partition(|unit| is_train(field, *unit));
-    let mut wanting: Vec<_> =
-        field.present(side).filter(|unit| field[*unit].wants_ammunition()).collect();
+    let mut wanting =
+        field.present(side).filter(|unit| field[*unit].wants_ammunition()).collect_vec();
     let reaches = |field: &Field<'_>, source: UnitId, unit: UnitId| {
         let range = field.battle.tables.fire.resupply_range;
         field[source].hex.is_some_and(|at| field[unit].hexes().any(|hex| at.distance(hex) <= range))

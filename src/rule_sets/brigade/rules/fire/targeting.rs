@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::volley::{self, Body, Firer, Shot, Volley};
 use super::{massing, supply};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fraction::FirePoints;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::battle::UNLIMITED_ROUNDS;
@@ -45,7 +46,7 @@ pub(crate) fn hides_guns(field: &Field<'_>, hex: Hex) -> bool {
 /// Those in a hex, as the target of fire on its top unit or on the guns beneath.
 pub fn aimed_at(field: &Field<'_>, hex: Hex, at_guns: bool) -> Body {
     let guns = field.fighters(hex).filter(|unit| at_guns && field.card(*unit).is_guns());
-    Body { singled_out: guns.collect(), ..volley::body(field, hex) }
+    Body { singled_out: guns.collect_vec(), ..volley::body(field, hex) }
 }
 
 /// How far a side's guns fire unbidden.
@@ -116,7 +117,7 @@ fn choose(
         preferred.is_some_and(other_arm) && !(hunts_guns && hides_guns(field, hex))
     };
     let near = field.held(enemy).within(firer.from, range);
-    let mut near: Vec<_> = near.map(|hex| ((unwanted(hex), range_to(hex)), hex)).collect();
+    let mut near = near.map(|hex| ((unwanted(hex), range_to(hex)), hex)).collect_vec();
     near.sort_unstable();
     // Sight is dear to work out, so it is tried a range at a time.
     let best = near.chunk_by(|one, other| one.0 == other.0).find_map(|alike| {
@@ -164,7 +165,7 @@ pub(crate) fn all_firers(field: &Field<'_>, side: Side) -> Vec<Firer> {
         .filter(|hex| seen.insert(*hex))
         .flat_map(|hex| volley::firers(field, hex))
         .filter(|firer| side != field.position.side || !special::is_spent(field, firer.unit))
-        .collect()
+        .collect_vec()
 }
 
 /// The volley of these firers, if it comes to anything. Guns that would go below the rounds that
@@ -188,7 +189,7 @@ fn volley_of(
         loaded = if fires { with } else { loaded };
         fires
     });
-    let shots: Vec<_> = shots.collect();
+    let shots = shots.collect_vec();
     (!shots.is_empty())
         .then(|| volley::work_out(field, shots, target))
         .filter(|volley| volley.points.0 > 0)
@@ -201,7 +202,7 @@ pub(super) fn foresee(
     resting: &SortedSet<UnitId>,
 ) -> Vec<Volley> {
     let mut phase = FirePhase::new(field, side, doctrine, resting);
-    let mut volleys: Vec<_> = std::iter::from_fn(|| phase.next_volley(field)).collect();
+    let mut volleys = std::iter::from_fn(|| phase.next_volley(field)).collect_vec();
     volleys.arrange_by(|volley| volley.target.hex);
     volleys
 }
@@ -247,7 +248,7 @@ impl<'d> FirePhase<'d> {
     ) -> Self {
         let mut firers = all_firers(field, side);
         firers.retain(|firer| !resting.contains(&firer.unit));
-        let idle = (0..firers.len()).collect();
+        let idle = (0..firers.len()).collect_vec();
         let (aimed, queue, fired_on) = Default::default();
         FirePhase { side, doctrine, firers, aimed, queue, idle, fired_on }
     }
@@ -289,7 +290,7 @@ impl<'d> FirePhase<'d> {
             }
             let &(.., aim) = self.queue.first()?;
             let numbers = self.release(field, aim);
-            let mut together: Vec<_> = numbers.iter().map(|number| self.firers[*number]).collect();
+            let mut together = numbers.iter().map(|number| self.firers[*number]).collect_vec();
             let surplus = massing::thin_out(field, &mut together, aim.hex);
             let volley =
                 volley_of(field, &together, aimed_at(field, aim.hex, aim.at_guns), self.doctrine);
@@ -318,7 +319,7 @@ pub(super) fn fire_all(play: &mut Play<'_>, side: Side) {
     while let Some(volley) = phase.next_volley(&play.field) {
         play.field.checkpoint();
         super::resolve(play, volley, Occasion::FirePhase);
-        phase.look_again(&play.field, play.field.hexes_disturbed().collect());
+        phase.look_again(&play.field, play.field.hexes_disturbed().collect_vec());
     }
     morale::enforce_stacking(play, []);
 }
@@ -344,7 +345,7 @@ pub fn reacting(
             && chosen_range(field, firer.unit, doctrine) >= firer.from.distance(hex)
             && volley::shot(field, *firer, hex).is_ok()
     };
-    let mut firers: Vec<_> = near.filter(willing).collect();
+    let mut firers = near.filter(willing).collect_vec();
     massing::thin_out(field, &mut firers, hex);
     volley_of(field, &firers, target, doctrine)
 }

@@ -2,6 +2,7 @@
 
 use super::cover::{self, Cover, cover};
 use super::supply;
+use crate::collect::CollectVec;
 use crate::fraction::FirePoints;
 use crate::hexmap::{FeatureKind, Hex, Obstacle};
 use crate::rule_sets::brigade::rules::turn::Modifiers;
@@ -98,7 +99,7 @@ impl Body {
     /// guns share theirs, and wagons are hit where nobody else is.
     pub fn struck(&self, field: &Field<'_>) -> Vec<UnitId> {
         let of_kind = |all: &[UnitId], kind| {
-            all.iter().copied().filter(|unit| field.card(*unit).kind == kind).collect()
+            all.iter().copied().filter(|unit| field.card(*unit).kind == kind).collect_vec()
         };
         match self.units.first() {
             _ if !self.singled_out.is_empty() => self.singled_out.clone(),
@@ -139,9 +140,9 @@ impl Volley {
 pub(crate) fn body(field: &Field<'_>, hex: Hex) -> Body {
     Body {
         hex,
-        units: field.fighters(hex).collect(),
+        units: field.fighters(hex).collect_vec(),
         singled_out: Vec::new(),
-        leaders: field.leaders(hex).collect(),
+        leaders: field.leaders(hex).collect_vec(),
         charging: false,
         behind_works: false,
         behind_breastworks: false,
@@ -183,7 +184,7 @@ pub(crate) fn firers_among(
         *left = left.less(weight);
         Firer { unit, from: hex, weight }
     });
-    firers.filter(|firer| firer.weight.0 > 0).collect()
+    firers.filter(|firer| firer.weight.0 > 0).collect_vec()
 }
 
 /// Who fires out of a hex.

@@ -11,6 +11,7 @@ use super::procedures::procedures;
 use super::turn::{Event, Fate, Play};
 use super::{Field, UnitId, movement, radius, special};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rules::Choice;
 use crate::side::Side;
@@ -51,7 +52,7 @@ pub(crate) fn fate(field: &Field<'_>, roll: u32, wounds_on: Option<u32>) -> Fate
 pub(super) fn escorts(field: &Field<'_>, leader: UnitId) -> Vec<Hex> {
     let formation = field.card(leader).formation;
     let troops = field.members(formation).filter(|unit| field.card(*unit).is_troops());
-    troops.flat_map(|unit| field[unit].hexes()).collect()
+    troops.flat_map(|unit| field[unit].hexes()).collect_vec()
 }
 
 /// 25.5: where a leader who is not with his troops goes. One who has not moved picks the
@@ -85,7 +86,7 @@ impl Play<'_> {
 
     /// 25.5: each of a side's leaders who is left without his troops rides to them.
     pub(crate) fn gather_leaders(&mut self, side: Side) {
-        for leader in self.field.present(side).collect::<Vec<_>>() {
+        for leader in self.field.present(side).collect_vec() {
             let escort = escort_for(&self.field, leader, self.moved.contains(&leader));
             if let Some((from, to)) = self.field[leader].hex.zip(escort) {
                 self.displace(leader, from, to, false);

@@ -1,5 +1,6 @@
 //! 10.0c, 25.4d, 25.4e and 28.2e: leaders, headquarters and wagons that are left to the enemy.
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Incident, Play};
 use crate::rule_sets::brigade::rules::{Field, Level, Status, Unit, UnitId, movement, radius};
@@ -11,7 +12,7 @@ pub(super) fn own_stacks(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
     members
         .filter(|one| field.card(*one).kind.fights())
         .flat_map(|one| field[one].hexes())
-        .collect()
+        .collect_vec()
 }
 
 /// The nearest of these to a hex, but for that one. Of several, it is the nearest to the counter's
@@ -42,8 +43,10 @@ fn refuge(play: &Play<'_>, unit: UnitId, from: Hex) -> Option<Hex> {
             && !movement::is_shut_out(field, unit, *hex)
     };
     nearest(play, unit, from, own_stacks(field, unit))
-        .or_else(|| nearest(play, unit, from, field.held_hexes(field.card(unit).side).collect()))
-        .or_else(|| nearest(play, unit, from, from.neighbours().filter(free).collect()))
+        .or_else(|| {
+            nearest(play, unit, from, field.held_hexes(field.card(unit).side).collect_vec())
+        })
+        .or_else(|| nearest(play, unit, from, from.neighbours().filter(free).collect_vec()))
 }
 
 /// A wagon is destroyed, and the others flee. A corps must then retreat, and an army's headquarters
@@ -69,7 +72,7 @@ pub(crate) fn leave_the_fallen(play: &mut Play<'_>, hex: Hex) {
     if play.field.holder(hex).is_some() {
         return;
     }
-    for leader in play.field.leaders(hex).collect::<Vec<_>>() {
+    for leader in play.field.leaders(hex).collect_vec() {
         match nearest(play, leader, hex, own_stacks(&play.field, leader)) {
             Some(to) => play.displace(leader, hex, to, false),
             None => retire_if_idle(play, leader),
@@ -99,7 +102,7 @@ pub(crate) fn retire_the_idle(play: &mut Play<'_>) {
     let leaders = present.filter(|unit| field.card(*unit).kind == CounterKind::Leader);
     let is_junior =
         |unit: &UnitId| field.formation(field.card(*unit).formation).level < Level::Corps;
-    for leader in leaders.filter(is_junior).collect::<Vec<_>>() {
+    for leader in leaders.filter(is_junior).collect_vec() {
         retire_if_idle(play, leader);
     }
 }

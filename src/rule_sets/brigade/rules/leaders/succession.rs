@@ -1,6 +1,7 @@
 //! The lists of seniority, and changes of post that move nobody: those before the battle, and those
 //! that a booklet makes.
 
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::{Event, Play};
 use crate::rule_sets::brigade::rules::{Field, Level, Officer, UnitId, special};
 use crate::side::Side;
@@ -110,7 +111,7 @@ impl Play<'_> {
         if !self.field.battle.tables.leaders.seniors_take_over {
             return;
         }
-        for post in self.field.present(side).collect::<Vec<_>>() {
+        for post in self.field.present(side).collect_vec() {
             if let Some(senior) = outranked_by(&self.field, post) {
                 let displaced = officer(&self.field, post);
                 self.install(post, officer(&self.field, senior));

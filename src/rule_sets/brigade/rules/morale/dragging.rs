@@ -2,6 +2,7 @@
 
 use super::way_back::{Rear, is_open};
 use super::{retreat, set_states, share_state, share_states};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::{self, Body};
 use crate::rule_sets::brigade::rules::turn::{Incident, Play};
@@ -67,7 +68,7 @@ fn follow(play: &mut Play<'_>, unit: UnitId, from: Hex, goal: Hex, rear: Option<
                 let guns = play.field.card(*other).is_guns();
                 *other == unit || (guns && play.chooses(*other, Choice::GoAlong) == Some(true))
             };
-            let units: Vec<_> = stack.units.iter().copied().filter(goes).collect();
+            let units = stack.units.iter().copied().filter(goes).collect_vec();
             let leaders =
                 if units.len() == stack.units.len() { stack.leaders.clone() } else { Vec::new() };
             retreat::run(

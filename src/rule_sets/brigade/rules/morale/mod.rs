@@ -12,6 +12,7 @@ use super::fire::{self, Body, Cover};
 use super::tables::MoraleResult;
 use super::turn::{Event, Incident, Modifiers, MoraleCheck, Play};
 use super::{Field, Form, State, Unit, UnitId, leaders, lines, special, wrecking};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rules::Choice;
 
@@ -96,7 +97,7 @@ fn morale_row(play: &Play<'_>, top: UnitId, body: &Body, ordeal: &Ordeal) -> (Mo
 /// Those of a body that are still in its hex.
 pub(super) fn survivors(field: &Field<'_>, body: &Body) -> Body {
     let left = |all: &[UnitId]| {
-        all.iter().copied().filter(|unit| lines::stands_in(field, *unit, body.hex)).collect()
+        all.iter().copied().filter(|unit| lines::stands_in(field, *unit, body.hex)).collect_vec()
     };
     let (units, leaders) = (left(&body.units), left(&body.leaders));
     Body { units, leaders, singled_out: left(&body.singled_out), ..*body }
@@ -228,7 +229,7 @@ fn collapse(play: &mut Play<'_>, unit: UnitId) -> Option<Hex> {
 
 /// 12.4: all in a hex take the worst state of any.
 pub(super) fn share_state(play: &mut Play<'_>, hex: Hex) {
-    let units: Vec<_> = play.field.fighters(hex).collect();
+    let units = play.field.fighters(hex).collect_vec();
     let worst = units.iter().map(|unit| play.field[*unit].wing(hex).state).max();
     set_states(play, &units, hex, |state| worst.unwrap_or(state));
     for unit in units {
@@ -238,7 +239,7 @@ pub(super) fn share_state(play: &mut Play<'_>, hex: Hex) {
 
 /// The same in each of a unit's hexes.
 pub(super) fn share_states(play: &mut Play<'_>, unit: UnitId) {
-    for hex in play.field[unit].hexes().collect::<Vec<_>>() {
+    for hex in play.field[unit].hexes().collect_vec() {
         share_state(play, hex);
     }
 }
@@ -249,7 +250,7 @@ pub(super) fn enforce_stacking(play: &mut Play<'_>, hexes: impl IntoIterator<Ite
     all.extend(hexes);
     all.retain(|hex| is_overstacked(&play.field, *hex));
     for hex in all {
-        let units: Vec<_> = play.field.fighters(hex).collect();
+        let units = play.field.fighters(hex).collect_vec();
         units.first().into_iter().for_each(|top| play.tell(*top, Incident::Overstacked));
         set_states(play, &units, hex, |state| added(state, State::Disorganized));
         share_state(play, hex);
@@ -258,7 +259,6 @@ pub(super) fn enforce_stacking(play: &mut Play<'_>, hexes: impl IntoIterator<Ite
 
 /// 12.1: whether a hex holds more than it may.
 pub fn is_overstacked(field: &Field<'_>, hex: Hex) -> bool {
-    let parts: Vec<_> =
-        field.fighters(hex).map(|unit| (unit, field.strength_in(unit, hex))).collect();
+    let parts = field.fighters(hex).map(|unit| (unit, field.strength_in(unit, hex))).collect_vec();
     parts.len() > 1 && !field.has_room(hex, &parts)
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::way_back::{Rear, is_open, way_back};
 use super::{dragging, set_states, share_state, survivors};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::{self, Body};
 use crate::rule_sets::brigade::rules::turn::{Event, Harm, Incident, Occasion, Play};
@@ -39,8 +40,8 @@ pub(crate) fn retreat(play: &mut Play<'_>, body: &Body, hexes: u32, rear: &Rear)
     if blocked && body.units.len() > 1 && !body.charging {
         // One may get through where another cannot.
         let alone = |unit: &UnitId| Body { units: vec![*unit], ..body.clone() };
-        let ends: Vec<_> =
-            body.units.iter().map(|one| retreat(play, &alone(one), hexes, rear)).collect();
+        let ends =
+            body.units.iter().map(|one| retreat(play, &alone(one), hexes, rear)).collect_vec();
         return ends.into_iter().flatten().next();
     }
     if blocked && !way.off_map {
@@ -126,7 +127,7 @@ impl Column<'_> {
             .copied()
             .filter(willing)
             .filter(|unit| !self.staff.contains(unit));
-        self.staff.extend(new.collect::<Vec<_>>());
+        self.staff.extend(new.collect_vec());
     }
 
     fn step(&mut self, play: &mut Play<'_>, to: Hex) {
@@ -271,7 +272,7 @@ impl Column<'_> {
 /// enemy near by, and of such facings the nearest to `usual`.
 pub(crate) fn reface(play: &mut Play<'_>, units: &[UnitId], hex: Hex, usual: Option<Direction>) {
     let field = &play.field;
-    let stack: Vec<_> = field.fighters(hex).collect();
+    let stack = field.fighters(hex).collect_vec();
     let Some(&top) = units.iter().find(|unit| stack.contains(unit)) else { return };
     let side = field.card(top).side;
     let ordered = play.doctrines.get(&side).and_then(|doctrine| doctrine.facing(field, top));

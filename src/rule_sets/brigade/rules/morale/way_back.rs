@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::Body;
 use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, movement};
@@ -50,7 +51,7 @@ fn span(one: Hex, other: Hex) -> i32 {
 /// to it that are open.
 fn ways_out(driven: Direction, open: impl Fn(Direction) -> bool) -> Vec<Direction> {
     let nearest_first = [[0, 0], [1, 5], [2, 4]].into_iter().map(|sixths| {
-        sixths.into_iter().map(|by| driven.turned(by)).filter(|way| open(*way)).collect::<Vec<_>>()
+        sixths.into_iter().map(|by| driven.turned(by)).filter(|way| open(*way)).collect_vec()
     });
     nearest_first.into_iter().find(|ways| !ways.is_empty()).unwrap_or_default()
 }
@@ -76,7 +77,7 @@ pub(super) fn way_back(
         let feared = u32::from(field.in_enemy_zone(side, hex)) + u32::from(routed);
         [feared, field.holder(hex).is_some().into()]
     };
-    let parts: Vec<_> = units.iter().map(|unit| (*unit, field.strength_in(*unit, start))).collect();
+    let parts = units.iter().map(|unit| (*unit, field.strength_in(*unit, start))).collect_vec();
     // 17.2b: a longer retreat could keep touch only by circling the rest of its line.
     let drags = |end: Hex| {
         let parted = |unit: &UnitId| {

@@ -3,6 +3,7 @@
 use super::party::Party;
 use super::{march, step};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::battle::{Arrival, Start};
 use crate::rule_sets::brigade::rules::turn::{Action, Event, Incident, Luck, March, Play};
@@ -23,10 +24,10 @@ pub(crate) fn arrivals_due<'a>(
         let waits = |unit: &UnitId| {
             field[*unit].status == Status::Due && field[*unit].force == Some(number as u32)
         };
-        let units: Vec<_> = force.units.iter().copied().filter(waits).collect();
+        let units = force.units.iter().copied().filter(waits).collect_vec();
         (!units.is_empty()).then_some((number, arrival, units))
     });
-    due.collect()
+    due.collect_vec()
 }
 
 fn is_time_for(field: &Field<'_>, arrival: &Arrival) -> bool {
@@ -68,7 +69,7 @@ pub(super) fn open_entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
     let (board, named) = (&field.battle.board, &field[unit].entries);
     let free =
         |hex: &Hex| !step::is_shut_out(field, unit, *hex) && !step::is_pinned_in(field, unit, *hex);
-    let open: Vec<Hex> = named.iter().copied().filter(free).collect();
+    let open: Vec<Hex> = named.iter().copied().filter(free).collect_vec();
     if !open.is_empty() {
         return open;
     }
@@ -83,7 +84,7 @@ pub(super) fn open_entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
     let usable = |hex: &Hex| {
         !step::keeps_to_roads(field, unit) || board.cell(*hex).is_some_and(|cell| cell.on_road())
     };
-    zone(range + blocked).into_iter().filter(|hex| free(hex) && usable(hex)).collect()
+    zone(range + blocked).into_iter().filter(|hex| free(hex) && usable(hex)).collect_vec()
 }
 
 /// Whether a unit that is ready may not put off its entry. A train may wait for its road to clear.
@@ -116,9 +117,9 @@ fn ways_in(field: &Field<'_>, unit: UnitId) -> Vec<March> {
         .filter(|hex| field.fits(&[unit], **hex) && (**hex == entry || !party.halts_in(**hex)));
     let lines = ends.take(ENDS_TRIED).filter_map(|hex| reach.path(*hex)).map(|path| {
         let onward = (!path.is_empty()).then_some(Action::Move(path));
-        March::of(unit, [Action::Enter(entry)].into_iter().chain(onward).collect())
+        March::of(unit, [Action::Enter(entry)].into_iter().chain(onward).collect_vec())
     });
-    lines.collect()
+    lines.collect_vec()
 }
 
 /// Reinforcements may not be delayed, so each that was given no line comes as far as the first hex
@@ -128,7 +129,7 @@ pub(super) fn bring_on_the_rest(play: &mut Play<'_>) {
     let units = field.battle.roster.units().filter(|unit| field[*unit].status == Status::Ready);
     let own = units
         .filter(|unit| field.card(*unit).side == field.position.side && !play.moved.contains(unit));
-    for unit in own.filter(|unit| is_bound_to_enter(field, *unit)).collect::<Vec<_>>() {
+    for unit in own.filter(|unit| is_bound_to_enter(field, *unit)).collect_vec() {
         // Nothing is rolled for on the way, and a line that fails must leave no trace.
         play.luck = Luck::Steady;
         let told = play.events.len();

@@ -5,6 +5,7 @@ use super::march::{self, Progress, attempt};
 use super::party::Party;
 use super::wings::{self, Spread};
 use super::{forms, step};
+use crate::collect::CollectVec;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::field::Unfinished;
@@ -236,9 +237,9 @@ fn part_goes_in(
         .iter()
         .zip(&progress.spent)
         .filter(|(one, _)| lines::stands_in(field, **one, from));
-    let mut party: Vec<(UnitId, Mp)> = party.map(|(one, spent)| (*one, *spent)).collect();
+    let mut party: Vec<(UnitId, Mp)> = party.map(|(one, spent)| (*one, *spent)).collect_vec();
     party[0].1 = progress.spread.spent_in(from).unwrap_or(party[0].1);
-    let units: Vec<_> = party.iter().map(|(one, _)| *one).collect();
+    let units = party.iter().map(|(one, _)| *one).collect_vec();
     check(play, &units, from, hex)?;
     for (one, spent) in &mut party {
         *spent += price(field, *one, from, way)?.cost;
@@ -253,7 +254,7 @@ fn part_goes_in(
             return Err(refuse("16.1", cause, "assault next turn").marking(hex, ""));
         }
     }
-    let others: Vec<_> = field[unit].hexes().filter(|at| *at != from).collect();
+    let others = field[unit].hexes().filter(|at| *at != from).collect_vec();
     assault::assault(play, &units, from, way);
     // Its points are spent wherever it now stands, and so are those of any part drawn after it.
     for at in play.field[unit].hexes().filter(|at| !others.contains(at)) {

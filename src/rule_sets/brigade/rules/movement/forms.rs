@@ -3,6 +3,7 @@
 use super::march::Progress;
 use super::wings;
 use super::{Reaction, step};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::{self, Body};
@@ -50,7 +51,7 @@ pub(super) fn change_form(
     let field = &play.field;
     let takes =
         |unit: UnitId| Form::of(field.card(unit).kind).is_some_and(|forms| forms.contains(&form));
-    let able: Vec<_> = (0..progress.units.len()).filter(|at| takes(progress.units[*at])).collect();
+    let able = (0..progress.units.len()).filter(|at| takes(progress.units[*at])).collect_vec();
     if able.is_empty() {
         let unit = progress.first();
         let remedy = match Form::of(field.card(unit).kind) {
@@ -146,8 +147,8 @@ pub(super) fn fighters_of(
     rule: &'static str,
     lack: &str,
 ) -> Result<Vec<UnitId>, Box<Mistake>> {
-    let fighters: Vec<_> =
-        progress.units.iter().copied().filter(|unit| field.card(*unit).kind.fights()).collect();
+    let fighters =
+        progress.units.iter().copied().filter(|unit| field.card(*unit).kind.fights()).collect_vec();
     if fighters.is_empty() {
         let cause = format!("{} {lack}", field.name(progress.first()));
         return Err(refuse(rule, cause, "that is for troops and guns"));
@@ -175,7 +176,7 @@ pub(super) fn face(
 
 /// 13.0: all in a hex face the same way.
 pub(super) fn turn_stack(play: &mut Play<'_>, hex: Hex, direction: Direction) {
-    for unit in play.field.fighters(hex).collect::<Vec<_>>() {
+    for unit in play.field.fighters(hex).collect_vec() {
         if play.field[unit].wing(hex).facing != Some(direction) {
             play.field
                 .change(unit, |unit| unit.edit_wing(hex, |wing| wing.facing = Some(direction)));
@@ -185,7 +186,7 @@ pub(super) fn turn_stack(play: &mut Play<'_>, hex: Hex, direction: Direction) {
 
 /// Each stack that they end in takes their facing if they were given one, and else keeps its own.
 pub(super) fn dress_stack(play: &mut Play<'_>, progress: &Progress) {
-    let hexes: Vec<_> = progress.units.iter().flat_map(|unit| play.field[*unit].hexes()).collect();
+    let hexes = progress.units.iter().flat_map(|unit| play.field[*unit].hexes()).collect_vec();
     for hex in hexes {
         let field = &play.field;
         let (own, others): (Vec<_>, Vec<_>) =
@@ -208,7 +209,7 @@ pub(super) fn dress_stack(play: &mut Play<'_>, progress: &Progress) {
 /// 13.0 at deployment: each stack faces as the topmost of its units that was given a line, or else
 /// as its top unit.
 pub(super) fn dress_all(play: &mut Play<'_>) {
-    for hex in play.field.held_hexes(play.field.position.side).collect::<Vec<_>>() {
+    for hex in play.field.held_hexes(play.field.position.side).collect_vec() {
         let model = play.field.fighters(hex).min_by_key(|unit| !play.moved.contains(unit));
         if let Some(facing) = model.and_then(|unit| play.field[unit].wing(hex).facing) {
             turn_stack(play, hex, facing);
@@ -226,7 +227,7 @@ pub(super) fn take_top(
         fighters_of(&play.field, progress, "12.1", "has no place in a stack")?.into_iter().rev()
     {
         let hexes = play.field[unit].hexes().filter(|hex| only.is_none_or(|only| only == *hex));
-        for hex in hexes.collect::<Vec<_>>() {
+        for hex in hexes.collect_vec() {
             let field = &play.field;
             let others = || field.fighters(hex).filter(|other| *other != unit);
             let raised =

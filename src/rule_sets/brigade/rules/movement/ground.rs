@@ -1,6 +1,7 @@
 //! What the ground costs to cross, whoever stands on it.
 
 use super::bridges;
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{CrossingKind, Direction, EdgeKind, Hex};
 use crate::rule_sets::brigade::rules::Field;
@@ -25,8 +26,7 @@ impl Toll {
 
     /// Such as `woods, uphill: 3 MP`.
     pub fn describe(&self) -> String {
-        let reasons: Vec<_> =
-            self.reasons.into_iter().filter(|reason| !reason.is_empty()).collect();
+        let reasons = self.reasons.into_iter().filter(|reason| !reason.is_empty()).collect_vec();
         format!("{}: {} MP", reasons.join(", "), self.cost)
     }
 }

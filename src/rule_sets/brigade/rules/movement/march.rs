@@ -5,6 +5,7 @@ use super::party::Party;
 use super::stopping::{end_stretch, record};
 use super::wings::{self, Spread};
 use super::{batteries, charge, forms, sequence, step};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::turn::{Action, Luck, March, Play};
@@ -163,9 +164,8 @@ fn begin(play: &mut Play<'_>, march: &March) -> Result<Progress, Box<Mistake>> {
     let leash = units.iter().filter_map(|unit| step::entry_limit(field, *unit)).min();
     let start = field[first].hex;
     let wake = lines::tail(field, first).to_vec();
-    let left: Vec<_> = units.iter().map(|unit| play.field.marks.unfinished.remove(unit)).collect();
-    let spent: Vec<_> =
-        left.iter().map(|left| left.map_or(Mp::default(), |left| left.spent)).collect();
+    let left = units.iter().map(|unit| play.field.marks.unfinished.remove(unit)).collect_vec();
+    let spent = left.iter().map(|left| left.map_or(Mp::default(), |left| left.spent)).collect_vec();
     let halted = left.iter().flatten().any(|left| left.halted);
     Ok(Progress {
         spread: Spread::from(start.filter(|_| !halted), spent[0]),
@@ -260,7 +260,7 @@ fn enter(play: &mut Play<'_>, progress: &mut Progress, hex: Hex) -> Result<(), B
         let toll = if progress.here().is_some() {
             Err(refuse("16.6", format!("{name} is on the map already"), "move it instead"))
         } else if !entries.contains(&hex) {
-            let entries: Vec<_> = entries.iter().map(|hex| field.label(*hex)).collect();
+            let entries = entries.iter().map(|hex| field.label(*hex)).collect_vec();
             let remedy = match entries.is_empty() {
                 true => "wait: the enemy blocks every way in".to_owned(),
                 false => format!("enter at {}", entries.join(" or ")),

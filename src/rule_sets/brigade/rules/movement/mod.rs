@@ -36,6 +36,7 @@ pub use ways::{End, Ways};
 use super::procedures::procedures;
 use super::turn::{Luck, March, Play};
 use super::{Field, Form, UnitId, burst, fieldworks, leaders, morale};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rules::Mistake;
@@ -85,7 +86,7 @@ procedures! { movement:
 fn close_phase(play: &mut Play<'_>) {
     arrivals::bring_on_the_rest(play);
     if play.luck == Luck::Rolled {
-        let own: Vec<_> = play.field.held_hexes(play.field.position.side).collect();
+        let own = play.field.held_hexes(play.field.position.side).collect_vec();
         morale::enforce_stacking(play, own);
         leaders::retire_the_idle(play);
         fieldworks::tend(play);

@@ -4,6 +4,7 @@
 use super::ground::Toll;
 use super::search;
 use super::step::{self, Barrier};
+use crate::collect::CollectVec;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::{Field, Form, UnitId, special};
@@ -21,7 +22,7 @@ pub struct Party<'f, 'a> {
 impl<'f, 'a> Party<'f, 'a> {
     /// These units, in the forms that they have.
     pub fn of(field: &'f Field<'a>, units: &[UnitId]) -> Self {
-        let units = units.iter().map(|unit| (*unit, field[*unit].form)).collect();
+        let units = units.iter().map(|unit| (*unit, field[*unit].form)).collect_vec();
         Party { field, units, leash: None }
     }
 

@@ -1,6 +1,7 @@
 //! What may stand on one line of the movement phase, and in what order.
 
 use super::march::Progress;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::{Action, March};
 use crate::rule_sets::brigade::rules::{Field, Form, State, UnitId, lines};
 use crate::rules::{Mistake, refuse};
@@ -35,8 +36,10 @@ pub(super) fn check(
     let first_deed =
         actions.iter().find(|action| !matches!(action, Action::Form(_) | Action::Force));
     if progress.start.is_none() && !matches!(first_deed, Some(Action::Enter(_))) {
-        let entries: Vec<_> =
-            super::entries(field, progress.first()).iter().map(|hex| field.label(*hex)).collect();
+        let entries = super::entries(field, progress.first())
+            .iter()
+            .map(|hex| field.label(*hex))
+            .collect_vec();
         let remedy = format!("enter at {} first", entries.join(" or "));
         return Err(refuse("16.6", format!("{name} is not on the map yet"), remedy));
     }

@@ -1,6 +1,7 @@
 //! Sections 14 and 16 for a single step: whether a unit may take it, and what it costs.
 
 use super::ground::{self, Toll};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::battle::Start;
@@ -316,8 +317,11 @@ pub(crate) fn overstacked(field: &Field<'_>, unit: UnitId, hex: Hex) -> Box<Mist
         return refuse("booklet", cause, "cross from bank to bank in one move").marking(hex, "");
     }
     let limits = &field.battle.tables.stacking;
-    let there: Vec<_> =
-        field.fighters(hex).filter(|other| *other != unit).map(|other| field.name(other)).collect();
+    let there = field
+        .fighters(hex)
+        .filter(|other| *other != unit)
+        .map(|other| field.name(other))
+        .collect_vec();
     let (name, place) = (field.name(unit), field.label(hex));
     let cause = format!("{name} has no room in {place}, with {} there", there.join(" and "));
     let most = limits.fire_points;

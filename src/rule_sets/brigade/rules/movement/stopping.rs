@@ -3,6 +3,7 @@
 use super::march::{Progress, attempt};
 use super::wings;
 use super::{columns, forms, step};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{Event, Play};
 use crate::rule_sets::brigade::rules::{Field, Form, morale, special};
@@ -19,8 +20,8 @@ fn took_the_road(field: &Field<'_>, progress: &Progress) -> bool {
 /// 12.1 and 12.2: whether they may stop in a hex.
 fn check_end(field: &Field<'_>, progress: &Progress, here: Hex) -> Result<(), Box<Mistake>> {
     let lead = progress.first();
-    let parts: Vec<_> =
-        progress.units.iter().map(|unit| (*unit, field.strength_in(*unit, here))).collect();
+    let parts =
+        progress.units.iter().map(|unit| (*unit, field.strength_in(*unit, here))).collect_vec();
     let put_off = progress.relieves && !special::is_midstream(field, here);
     if !put_off && !field.has_room(here, &parts) {
         return Err(step::overstacked(field, lead, here));

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::party::Party;
 use super::{Reaction, columns, step, wings};
+use crate::collect::CollectVec;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::brigade::rules::turn::Action;
@@ -65,7 +66,9 @@ impl Trailing {
         let tail = lines::tail(field, unit);
         let wings =
             parts.into_iter().filter(|part| trailing.contains(&part.hex) && tail.is_empty());
-        Trailing(wings.map(|part| wings::costs(field, unit, (part, Mp::default()), None)).collect())
+        Trailing(
+            wings.map(|part| wings::costs(field, unit, (part, Mp::default()), None)).collect_vec(),
+        )
     }
 
     /// The hexes beside the parent's that they could end in, each as near as can be to its old
@@ -167,8 +170,7 @@ impl<'f, 'a> Ways<'f, 'a> {
                 let known = least.entry(key).or_insert(u32::MAX);
                 end.spent.0 < std::mem::replace(known, end.spent.0.min(*known))
             };
-            let starts: Vec<_> =
-                changes.filter(cheaper).map(|end| (end.hex, end.spent.0)).collect();
+            let starts = changes.filter(cheaper).map(|end| (end.hex, end.spent.0)).collect_vec();
             if !starts.is_empty() {
                 let form = ways.other_form(leg.form);
                 ways.add_leg(Leg { form, after: Some(next), ..leg }, &starts);
@@ -311,7 +313,7 @@ impl<'f, 'a> Ways<'f, 'a> {
             return Mp::default();
         };
         let tail = lines::tail(field, unit).iter().copied().filter(|_| leg.after.is_none());
-        let wake: Vec<_> = path.into_iter().rev().chain([start]).chain(tail).skip(1).collect();
+        let wake = path.into_iter().rev().chain([start]).chain(tail).skip(1).collect_vec();
         columns::closing_cost(field, (unit, leg.form), hex, &wake)
     }
 
@@ -346,7 +348,7 @@ impl<'f, 'a> Ways<'f, 'a> {
 
     /// The hexes entered on the way to an end, after the start or the entry.
     pub fn path(&self, end: End) -> Vec<Hex> {
-        self.stretches(end).into_iter().flat_map(|(_, path)| path).collect()
+        self.stretches(end).into_iter().flat_map(|(_, path)| path).collect_vec()
     }
 
     /// The actions that lead to an end; none if the unit is there already.
@@ -362,7 +364,7 @@ impl<'f, 'a> Ways<'f, 'a> {
             actions.extend((!path.is_empty()).then_some(Action::Move(path)));
         }
         actions.extend(end.form.filter(|_| end.form != form).map(Action::Form));
-        let wings: Vec<_> = end.abreast.into_iter().flatten().collect();
+        let wings = end.abreast.into_iter().flatten().collect_vec();
         actions.extend((!wings.is_empty()).then_some(Action::Extend(wings)));
         actions
     }

@@ -4,6 +4,7 @@
 use super::march::Progress;
 use super::party::Party;
 use super::{columns, step};
+use crate::collect::CollectVec;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::turn::{Luck, Play};
@@ -91,7 +92,7 @@ pub(super) fn let_loose(play: &mut Play<'_>, progress: &mut Progress) {
             let wings = parts[1..]
                 .iter()
                 .map(|part| (unit, *part, spread.spent.remove(&part.hex).unwrap_or(before)));
-            let wings: Vec<_> = wings.collect();
+            let wings = wings.collect_vec();
             spread.loose.extend(wings);
             play.field.change(unit, |unit| unit.set_parts(&parts[..1]));
         }
@@ -164,15 +165,14 @@ pub(super) fn extend(
         spread.loose.iter().filter(|(of, ..)| *of == unit).map(|(_, part, spent)| (*part, *spent));
     let standing =
         held[1..].iter().map(|part| (*part, spread.spent_in(part.hex).unwrap_or(before)));
-    let mut sources: Vec<_> = loose.chain(standing).map(Some).collect();
+    let mut sources = loose.chain(standing).map(Some).collect_vec();
     let new = spread.since.map(|(hex, spent)| (Part { hex, ..parent }, spent));
     sources.resize(sources.len().max(hexes.len()), new);
-    let ends: Vec<_> = hexes.iter().copied().chain([parent.hex]).take(sources.len()).collect();
+    let ends = hexes.iter().copied().chain([parent.hex]).take(sources.len()).collect_vec();
     let cost =
         |source: &Option<(Part, Mp)>, end: &Hex| spread.cost_to(field, unit, (*source)?, *end);
-    let plans = [sources.clone(), sources.iter().rev().copied().collect()].map(|order| {
-        let costs: Vec<_> =
-            order.iter().zip(&ends).map(|(source, end)| cost(source, end)).collect();
+    let plans = [sources.clone(), sources.iter().rev().copied().collect_vec()].map(|order| {
+        let costs = order.iter().zip(&ends).map(|(source, end)| cost(source, end)).collect_vec();
         (
             costs.iter().filter(|cost| cost.is_none()).count(),
             costs.iter().flatten().copied().sum::<Mp>(),

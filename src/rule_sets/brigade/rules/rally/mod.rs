@@ -10,6 +10,7 @@ use super::morale::{self, Rear};
 use super::procedures::procedures;
 use super::turn::{Event, Harm, Incident, Modifiers, MoraleCheck, Play};
 use super::{Field, State, UnitId, leaders, special};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rules::Mistake;
 use crate::side::Side;
@@ -26,8 +27,8 @@ procedures! { rally:
 fn rally_all(play: &mut Play<'_>, side: Side) {
     recovery::recover_all(play);
     let mut seen = SortedSet::new();
-    let stacks: Vec<_> = play.field.held_hexes(side).filter(|hex| seen.insert(*hex)).collect();
-    let routed: Vec<_> = stacks.into_iter().filter(|hex| !rally(play, *hex)).collect();
+    let stacks = play.field.held_hexes(side).filter(|hex| seen.insert(*hex)).collect_vec();
+    let routed = stacks.into_iter().filter(|hex| !rally(play, *hex)).collect_vec();
     for hex in routed {
         flee(play, hex);
     }
@@ -36,8 +37,8 @@ fn rally_all(play: &mut Play<'_>, side: Side) {
 
 /// One stack's step. Says whether it is not routed after it.
 fn rally(play: &mut Play<'_>, hex: Hex) -> bool {
-    let units: Vec<_> = play.field.fighters(hex).collect();
-    let states: Vec<_> = units.iter().map(|unit| play.field[*unit].wing(hex).state).collect();
+    let units = play.field.fighters(hex).collect_vec();
+    let states = units.iter().map(|unit| play.field[*unit].wing(hex).state).collect_vec();
     let first =
         |state| units.iter().zip(&states).find(|(_, own)| **own == state).map(|(unit, _)| *unit);
     let calms = first(State::BloodLust).is_some_and(|top| calms_down(play, top, hex));
@@ -124,7 +125,9 @@ fn flee(play: &mut Play<'_>, hex: Hex) {
     body.units.retain(|unit| !play.is_lost_in_retreat(*unit));
     let bodies = match way_to_safety(&play.field, &body, threat) {
         Some(_) => vec![body],
-        None => body.units.iter().map(|unit| Body { units: vec![*unit], ..body.clone() }).collect(),
+        None => {
+            body.units.iter().map(|unit| Body { units: vec![*unit], ..body.clone() }).collect_vec()
+        }
     };
     for body in bodies.into_iter().filter(|body| !body.units.is_empty()) {
         play.chain_left = morale::LONGEST_CHAIN;

@@ -2,6 +2,7 @@
 
 use super::march::Progress;
 use super::morale::{self, Ordeal, Role};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::assault::{Fight, Odds, Round, may_advance, storming_party};
 use crate::rule_sets::brigade::rules::fire::{self, Body, Volley};
@@ -33,8 +34,10 @@ pub(super) fn may_assault(field: &Field<'_>, unit: UnitId) -> bool {
 pub(super) fn close_volley(field: &Field<'_>, firing: &Body, target: &Body) -> Option<Volley> {
     let (firing, target) = (morale::survivors(field, firing), morale::survivors(field, target));
     let firers = fire::firers_among(field, firing.hex, firing.units);
-    let shots: Vec<_> =
-        firers.into_iter().filter_map(|firer| fire::shot_at_range(field, firer, 0).ok()).collect();
+    let shots = firers
+        .into_iter()
+        .filter_map(|firer| fire::shot_at_range(field, firer, 0).ok())
+        .collect_vec();
     (!shots.is_empty() && !target.units.is_empty()).then(|| fire::volley(field, shots, target))
 }
 

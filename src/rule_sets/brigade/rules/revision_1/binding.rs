@@ -4,6 +4,7 @@
 
 use super::end_of_turn;
 use super::radius::gives_ground;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::binding::{self, Excused};
 use crate::rule_sets::brigade::rules::command::{
@@ -286,7 +287,7 @@ fn inspect(rehearsal: &Rehearsal<'_>, ledger: &Ledger, excused: &Excused) -> Vec
         Order::March(march) if march.actions.iter().any(bindable) => Some((line, march)),
         _ => None,
     });
-    let lines: Vec<_> = lines.collect();
+    let lines = lines.collect_vec();
     for command in before.battle.roster.formations().filter(|formation| {
         before.formation(*formation).side == before.position.side
             && chain::is_command(&before, *formation)
@@ -318,7 +319,7 @@ fn check_obedience(rehearsal: &Rehearsal<'_>, ledger: &Ledger, excused: &Excused
         at: breach.line.map_or(At::Turn, At::Public),
         ..*breach.refusal
     };
-    inspect(rehearsal, ledger, excused).into_iter().map(mistake).collect()
+    inspect(rehearsal, ledger, excused).into_iter().map(mistake).collect_vec()
 }
 
 fn compel_moves(

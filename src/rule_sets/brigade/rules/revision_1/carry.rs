@@ -1,5 +1,6 @@
 //! A position of revision 1, as the rulebook's procedures hold it.
 
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::turn::Play;
 use crate::rule_sets::brigade::rules::{Battle, Field, Formation, Position, Unit, morale};
@@ -28,7 +29,7 @@ impl Battle {
             let (name, state) = (field.name(unit), field[unit].worst_state().name());
             format!("{} takes the worst state in its stack (12.4): {state}.", excerpt(name))
         });
-        let notes = notes.collect();
+        let notes = notes.collect_vec();
         Ok((field.position, notes))
     }
 }

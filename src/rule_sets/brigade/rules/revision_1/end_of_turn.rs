@@ -1,6 +1,7 @@
 //! Rules 8.1 and 8.8: what is judged or rolled for when all have moved.
 
 use super::radius::{awaits_corps, gives_ground};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::turn::{
     Condition, March, Movement, Order, Play, Rehearsal, Strain,
@@ -13,7 +14,7 @@ use crate::sorted::SortedMap;
 pub(super) fn shed_stragglers(play: &mut Play<'_>, orders: &[Order]) {
     for order in orders {
         let Order::Retreat(formation) = order else { continue };
-        for unit in chain::followers(&play.field, *formation).collect::<Vec<_>>() {
+        for unit in chain::followers(&play.field, *formation).collect_vec() {
             fire::check_stragglers(play, unit, Strain::EmergencyRetreat);
         }
     }
@@ -77,7 +78,7 @@ fn bound_by_radius(
         let whole = field.card(unit).detachment_of.and_then(|whole| before[whole].hex);
         Some((unit, before[unit].hex.or(whole)?))
     });
-    started.filter_map(|(unit, from)| Some((unit, from, blame(unit, from)?))).collect()
+    started.filter_map(|(unit, from)| Some((unit, from, blame(unit, from)?))).collect_vec()
 }
 
 /// Rule 8.1: troops that assault from where they stand must be in radius there.
@@ -88,7 +89,7 @@ fn check_standing_assault(
     march: &March,
 ) -> Result<(), Box<Mistake>> {
     let strays = |unit: &&UnitId| {
-        let hexes: Vec<_> = rehearsal.before[**unit].hexes().collect();
+        let hexes = rehearsal.before[**unit].hexes().collect_vec();
         field.card(**unit).is_troops()
             && !moves.contains_key(*unit)
             && !radius::in_radius_at(field, **unit, &hexes)
@@ -119,7 +120,7 @@ fn check_retreat(rehearsal: &Rehearsal<'_>, formation: FormationId) -> Result<()
 
 /// Rule 8.1, for a unit that has moved here from that hex.
 fn check_radius(field: &Field<'_>, unit: UnitId, from: Hex) -> Result<(), Box<Mistake>> {
-    let hexes: Vec<_> = field[unit].hexes().collect();
+    let hexes = field[unit].hexes().collect_vec();
     if awaits_corps(field, unit) && hexes != [from] {
         let (name, here) = (field.name(unit), field.label(from));
         let cause = format!("{name} must wait in {here} for the headquarters of his corps");

@@ -1,6 +1,7 @@
 //! Rules 4.4 to 4.6: the roll for a volley, and what it does.
 
 use super::morale::Ordeal;
+use crate::collect::CollectVec;
 use crate::fraction::Parts;
 use crate::rule_sets::brigade::rules::battle::UNLIMITED_ROUNDS;
 use crate::rule_sets::brigade::rules::fire::Volley;
@@ -35,7 +36,7 @@ impl Play<'_> {
             if let Some(eased) =
                 eased.filter(|_| !matches!(occasion, Occasion::Attack | Occasion::Defence))
             {
-                let threats: Vec<_> = volley.shots.iter().map(|shot| shot.firer.from).collect();
+                let threats = volley.shots.iter().map(|shot| shot.firer.from).collect_vec();
                 let ordeal = Ordeal { flanked: volley.flanked, eased, fallen, ..Ordeal::default() };
                 play.check_morale(&volley.target, &ordeal, &threats);
             }
@@ -109,7 +110,7 @@ impl Play<'_> {
             .leaders
             .iter()
             .filter(|leader| hits > 0 && !special::is_spared(&self.field, **leader));
-        let exposed: Vec<_> = exposed.collect();
+        let exposed = exposed.collect_vec();
         let wounds_on = special::sniping_in(&self.field, volley);
         exposed.into_iter().filter_map(|leader| self.check_leader(*leader, wounds_on)).max()
     }
@@ -120,14 +121,14 @@ impl Play<'_> {
         let wagons = field.present(side).filter(|unit| {
             field.card(*unit).kind == CounterKind::Wagon && !field.card(*unit).train
         });
-        let wagons: Vec<_> = wagons.filter_map(|wagon| field[wagon].hex).collect();
+        let wagons = wagons.filter_map(|wagon| field[wagon].hex).collect_vec();
         let range = field.battle.tables.fire.resupply_range;
         let near =
             |hex: crate::hexmap::Hex| wagons.iter().any(|wagon| wagon.distance(hex) <= range);
         let supplied = field
             .present(side)
             .filter(|unit| field[*unit].wants_ammunition() && field[*unit].hexes().any(near));
-        for unit in supplied.collect::<Vec<_>>() {
+        for unit in supplied.collect_vec() {
             self.field.change(unit, |unit| {
                 unit.low_ammunition.clear();
                 unit.no_ammunition = false;

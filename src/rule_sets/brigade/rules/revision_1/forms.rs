@@ -1,6 +1,7 @@
 //! Rules 2.3 to 2.8 and 3.4: changes of formation, facing, extension and stacking order.
 
 use super::march::Progress;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::movement::{self, Barrier, sections};
 use crate::rule_sets::brigade::rules::turn::{Event, Luck, Occasion, Play};
@@ -20,7 +21,7 @@ pub(super) fn check_extension(
         let remedy = "only troops in line that are not routed can";
         return Err(refuse("2.7", format!("{name} cannot extend"), remedy));
     };
-    let ways: Vec<_> = wings.iter().map(|wing| centre.side_to(*wing)).collect();
+    let ways = wings.iter().map(|wing| centre.side_to(*wing)).collect_vec();
     let way = match ways[..] {
         [Some(way)] => way,
         [Some(way), Some(other)] if other == way.opposite() => way,
@@ -68,8 +69,8 @@ impl Play<'_> {
         let takes = |unit: UnitId| {
             Form::of(field.card(unit).kind).is_some_and(|forms| forms.contains(&form))
         };
-        let changing: Vec<_> =
-            (0..progress.units.len()).filter(|at| takes(progress.units[*at])).collect();
+        let changing =
+            (0..progress.units.len()).filter(|at| takes(progress.units[*at])).collect_vec();
         if changing.is_empty() {
             let unit = progress.first();
             let remedy = match Form::of(field.card(unit).kind) {
@@ -195,12 +196,12 @@ impl Play<'_> {
         rule: &'static str,
         lack: &str,
     ) -> Result<Vec<UnitId>, Box<Mistake>> {
-        let fighters: Vec<_> = progress
+        let fighters = progress
             .units
             .iter()
             .copied()
             .filter(|unit| self.field.card(*unit).kind.fights())
-            .collect();
+            .collect_vec();
         if fighters.is_empty() {
             let cause = format!("{} {lack}", self.field.name(progress.first()));
             return Err(refuse(rule, cause, "that is for troops and guns"));

@@ -1,5 +1,6 @@
 //! Rule 3: one line of the movement phase, action by action.
 
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::movement::{self, Party, Toll};
@@ -118,7 +119,7 @@ impl Play<'_> {
             faced: false,
             forced: march.actions.contains(&Action::Force),
             hurried: false,
-            spans: march.units.iter().map(|unit| field[*unit].hexes().count()).collect(),
+            spans: march.units.iter().map(|unit| field[*unit].hexes().count()).collect_vec(),
             leash: march.units.iter().filter_map(|unit| movement::entry_limit(field, *unit)).min(),
             halted: false,
         })
@@ -126,7 +127,7 @@ impl Play<'_> {
 
     fn carry_out(&mut self, march: &March, progress: &mut Progress) -> Result<(), Box<Mistake>> {
         self.check_sequence(march, progress)?;
-        let gaps: Vec<_> = march.units.iter().map(|unit| self.routed_gap(*unit)).collect();
+        let gaps = march.units.iter().map(|unit| self.routed_gap(*unit)).collect_vec();
         let first_event = self.events.len();
         let mut on_course = true;
         for action in &march.actions {
@@ -205,10 +206,10 @@ impl Play<'_> {
         let first_deed =
             actions.iter().find(|action| !matches!(action, Action::Form(_) | Action::Force));
         if progress.start.is_none() && !matches!(first_deed, Some(Action::Enter(_))) {
-            let entries: Vec<_> = movement::entries(&self.field, progress.first())
+            let entries = movement::entries(&self.field, progress.first())
                 .iter()
                 .map(|hex| self.field.label(*hex))
-                .collect();
+                .collect_vec();
             let remedy = format!("enter at {} first", entries.join(" or "));
             return Err(refuse("3.7", format!("{name} is not on the map yet"), remedy));
         }
@@ -228,7 +229,7 @@ impl Play<'_> {
                 ));
             }
             if !entries.contains(&hex) {
-                let entries: Vec<_> = entries.iter().map(|hex| field.label(*hex)).collect();
+                let entries = entries.iter().map(|hex| field.label(*hex)).collect_vec();
                 let remedy = match entries.is_empty() {
                     true => "wait: the enemy blocks every way in".to_owned(),
                     false => format!("enter at {}", entries.join(" or ")),
@@ -369,8 +370,11 @@ impl Play<'_> {
         while let Some(here) = progress.here() {
             self.contract_files(progress);
             let field = &self.field;
-            let parts: Vec<_> =
-                progress.units.iter().map(|unit| (*unit, field.strength_in(*unit, here))).collect();
+            let parts = progress
+                .units
+                .iter()
+                .map(|unit| (*unit, field.strength_in(*unit, here)))
+                .collect_vec();
             let mut spans = progress.units.iter().zip(&progress.spans);
             let gathered = spans.any(|(unit, span)| field[*unit].hexes().count() < *span);
             if (progress.trail.is_empty() && !gathered) || field.has_room(here, &parts) {

@@ -1,5 +1,6 @@
 //! Rules 6.1 and 6.2: the morale check, and the states that it leaves.
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::fire::{self, Body};
 use crate::rule_sets::brigade::rules::tables::MoraleResult;
@@ -86,7 +87,7 @@ fn morale_row(field: &Field<'_>, top: UnitId, body: &Body, ordeal: &Ordeal) -> (
 
 /// Those of a body that are still on the map.
 pub(super) fn survivors(field: &Field<'_>, body: &Body) -> Body {
-    let units = body.units.iter().copied().filter(|unit| field[*unit].hex.is_some()).collect();
+    let units = body.units.iter().copied().filter(|unit| field[*unit].hex.is_some()).collect_vec();
     Body { units, ..body.clone() }
 }
 
@@ -113,11 +114,11 @@ impl Play<'_> {
             Some(result) => self.suffer(&body, result, threats),
             None => {
                 if roll >= table.blood_lust_ends {
-                    let wild: Vec<_> = body
+                    let wild = body
                         .units
                         .iter()
                         .filter(|unit| self.field[**unit].state == State::BloodLust)
-                        .collect();
+                        .collect_vec();
                     wild.into_iter().for_each(|unit| self.set_state(*unit, State::Normal));
                 }
                 false

@@ -1,6 +1,7 @@
 //! Which of these procedures stands for which of the rulebook's.
 
 use super::{assault as melee, forms, rally as recovery, step, targeting, volley};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::turn::forecast;
 use crate::rule_sets::brigade::rules::{assault, fire, leaders, lines, movement, rally};
 
@@ -8,7 +9,7 @@ pub(super) const LINES: lines::Procedures = lines::Procedures {
     // Rule 2.7: odd points go to the centre first.
     strength_in: lines::even_share,
     is_whole: |_, unit| {
-        let ways: Vec<_> = unit.extension.iter().map(|wing| unit.hex?.side_to(*wing)).collect();
+        let ways = unit.extension.iter().map(|wing| unit.hex?.side_to(*wing)).collect_vec();
         match ways[..] {
             [Some(_)] => true,
             [Some(way), Some(other)] => way == other.opposite(),

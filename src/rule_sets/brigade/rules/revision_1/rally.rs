@@ -1,6 +1,7 @@
 //! Rules 5.2 and 6.4: the rally phase.
 
 use super::march::Progress;
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::rally::recoverable;
 use crate::rule_sets::brigade::rules::turn::{Event, Modifiers, Play};
 use crate::rule_sets::brigade::rules::{Field, Level, State, UnitId, chain, fire, radius, special};
@@ -45,7 +46,7 @@ impl Play<'_> {
         for unit in std::mem::take(&mut self.recovering) {
             self.recover(unit);
         }
-        for unit in self.field.present(side).collect::<Vec<_>>() {
+        for unit in self.field.present(side).collect_vec() {
             let from = self.field[unit].state;
             let to = match from {
                 State::BloodLust if self.field.gap_to_enemy(unit) > 1 => State::Normal,

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::morale::survivors;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::fire::Body;
 use crate::rule_sets::brigade::rules::turn::{Event, Harm, Play};
@@ -69,14 +70,14 @@ impl Play<'_> {
         let units = survivors(&self.field, body).units;
         // All give way to the same point, so that the stack stays together if it can.
         let toward = units.first().and_then(|top| self.rallying_point(*top));
-        let line: Vec<Hex> = units.iter().flat_map(|unit| self.field[*unit].hexes()).collect();
+        let line: Vec<Hex> = units.iter().flat_map(|unit| self.field[*unit].hexes()).collect_vec();
         units.iter().for_each(|unit| self.fall_back(*unit, hexes, threats, toward));
         let refuge = units.iter().find_map(|unit| self.field[*unit].hex);
         if let Some(to) = refuge.filter(|to| *to != body.hex) {
             // An extended line takes along the leaders of every hex that it leaves empty.
             let emptied = |hex: &Hex| *hex != body.hex && self.field.holder(*hex).is_none();
             let others = line.into_iter().filter(emptied).flat_map(|hex| self.field.leaders(hex));
-            for leader in body.leaders.iter().copied().chain(others).collect::<Vec<_>>() {
+            for leader in body.leaders.iter().copied().chain(others).collect_vec() {
                 self.field.put(leader, to);
             }
         }

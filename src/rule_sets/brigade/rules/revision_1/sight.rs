@@ -1,5 +1,6 @@
 //! Rule 4.7: line of sight.
 
+use crate::collect::CollectVec;
 use crate::hexmap::{Hex, Obstacle};
 use crate::rule_sets::brigade::rules::{Field, sight};
 use crate::side::Side;
@@ -12,5 +13,5 @@ fn obstacle(field: &Field<'_>, _: Option<Side>, from: Hex, to: Hex) -> Option<Ob
 }
 
 fn line(_: &Field<'_>, from: Hex, to: Hex) -> Vec<[Hex; 2]> {
-    from.between(to).collect()
+    from.between(to).collect_vec()
 }

@@ -1,5 +1,6 @@
 //! Rules 3.3, 3.5 and 3.7: roads, forced marches and entries.
 
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::movement::{allowance, is_pinned_in, is_shut_out};
@@ -25,7 +26,7 @@ pub(super) fn road_is_taken(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool {
 pub(super) fn entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
     let (board, named) = (&field.battle.board, &field[unit].entries);
     let free = |hex: &Hex| !is_shut_out(field, unit, *hex) && !is_pinned_in(field, unit, *hex);
-    let mut open: Vec<Hex> = named.iter().copied().filter(free).collect();
+    let mut open: Vec<Hex> = named.iter().copied().filter(free).collect_vec();
     if open.is_empty() {
         let range = field.battle.tables.movement.blocked_entry.into();
         let on_edge =

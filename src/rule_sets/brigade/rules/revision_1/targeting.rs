@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::fire::{
     self, Body, Firer, Shot, Volley, all_firers, chosen_range, is_worth_firing, volley,
@@ -54,15 +55,14 @@ pub(super) fn choose_target(
         })
     };
     let near = field.held(enemy).within(firer.from, range);
-    let mut near: Vec<_> =
-        near.map(|hex| ((unwanted(hex), firer.from.distance(hex)), hex)).collect();
+    let mut near = near.map(|hex| ((unwanted(hex), firer.from.distance(hex)), hex)).collect_vec();
     near.sort_unstable();
     // Sight is dear to work out, so it is tried a range at a time.
     near.chunk_by(|one, other| one.0 == other.0).find_map(|alike| {
         alike.iter().map(|(_, hex)| *hex).filter(open).min_by_key(|hex| {
             let volley = volley(
                 field,
-                fire::shot(field, firer, *hex).into_iter().collect(),
+                fire::shot(field, firer, *hex).into_iter().collect_vec(),
                 fire::body(field, *hex),
             );
             Reverse(volley.shifts.total())
@@ -84,7 +84,7 @@ fn shots(field: &Field<'_>, firers: &[Firer], target: Hex, doctrine: &Doctrine) 
         .iter()
         .filter(&mut has_round)
         .filter_map(|firer| fire::shot(field, *firer, target).ok())
-        .collect()
+        .collect_vec()
 }
 
 /// The volleys that a side would fire as things stand, if no target gave way and the `resting`
@@ -96,7 +96,7 @@ pub(super) fn likely_volleys(
     resting: &SortedSet<UnitId>,
 ) -> Vec<Volley> {
     let mut phase = FirePhase::new(field, side, doctrine, resting);
-    let mut volleys: Vec<_> = std::iter::from_fn(|| phase.next_volley(field)).collect();
+    let mut volleys = std::iter::from_fn(|| phase.next_volley(field)).collect_vec();
     volleys.arrange_by(|volley| volley.target.hex);
     volleys
 }
@@ -125,7 +125,7 @@ impl<'d> FirePhase<'d> {
     ) -> Self {
         let mut firers = all_firers(field, side);
         firers.retain(|firer| !resting.contains(&firer.unit));
-        let idle = (0..firers.len()).collect();
+        let idle = (0..firers.len()).collect_vec();
         FirePhase {
             side,
             doctrine,
@@ -167,7 +167,7 @@ impl<'d> FirePhase<'d> {
             }
             let &(.., hex) = self.queue.first()?;
             let numbers = self.release(hex);
-            let mut together: Vec<_> = numbers.iter().map(|number| self.firers[*number]).collect();
+            let mut together = numbers.iter().map(|number| self.firers[*number]).collect_vec();
             let surplus = fire::thin_out(field, &mut together, hex);
             let shots = shots(field, &together, hex, self.doctrine);
             if is_worth_firing(field, &shots, self.doctrine) {
@@ -192,7 +192,7 @@ impl Play<'_> {
         while let Some(volley) = phase.next_volley(&self.field) {
             self.field.checkpoint();
             self.fire(volley, Occasion::FirePhase);
-            phase.look_again(&self.field, self.field.hexes_disturbed().collect());
+            phase.look_again(&self.field, self.field.hexes_disturbed().collect_vec());
         }
     }
 
@@ -205,8 +205,8 @@ impl Play<'_> {
         let firers = field.controllers(side, hex).filter_map(|(enemy, from)| {
             fire::firers(field, from).into_iter().find(|firer| firer.unit == enemy)
         });
-        let mut firers: Vec<_> =
-            firers.filter(|firer| chosen_range(field, firer.unit, &doctrine) > 0).collect();
+        let mut firers =
+            firers.filter(|firer| chosen_range(field, firer.unit, &doctrine) > 0).collect_vec();
         fire::thin_out(field, &mut firers, hex);
         let shots = shots(field, &firers, hex, &doctrine);
         if !shots.is_empty() && field[unit].hex == Some(hex) {

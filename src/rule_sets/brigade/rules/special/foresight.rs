@@ -1,6 +1,7 @@
 //! What a turn will set off among the special rules, as far as no die has a say.
 
 use super::Kind;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::Field;
 use crate::rule_sets::brigade::rules::fire::{Body, Volley};
@@ -39,5 +40,5 @@ pub(crate) fn foresee(field: &Field<'_>, deeds: &[Deed<'_>]) -> Vec<Vec<Event>> 
         });
         events
     };
-    deeds.iter().map(answer).collect()
+    deeds.iter().map(answer).collect_vec()
 }

@@ -2,6 +2,7 @@
 
 use super::Kind;
 use super::movement::exit;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{Ledger, Plan, Secret, Task};
@@ -30,7 +31,7 @@ pub(crate) fn open_choices(field: &Field<'_>, ledger: &Ledger) -> Vec<Choice> {
         _ => Vec::new(),
     });
     let own = all.filter(|choice| field.formation(choice.army).side == field.position.side);
-    own.filter(|choice| !ledger.marks.contains_key(&choice.name)).collect()
+    own.filter(|choice| !ledger.marks.contains_key(&choice.name)).collect_vec()
 }
 
 /// Each rule draws the same dice whatever the ledger holds.
@@ -122,7 +123,7 @@ impl Ledger {
     ) -> Result<(), Box<Mistake>> {
         let open = open_choices(field, self);
         if !open.iter().any(|choice| choice.army == army && choice.name == name) {
-            let names: Vec<_> = open.iter().map(|choice| choice.name.as_str()).collect();
+            let names = open.iter().map(|choice| choice.name.as_str()).collect_vec();
             let remedy = match names.is_empty() {
                 true => "your side has none left".to_owned(),
                 false => format!("you may choose {}", names.join(" or ")),

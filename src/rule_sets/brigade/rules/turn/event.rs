@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 use super::grammar::Claim;
+use crate::collect::CollectVec;
 use crate::dice::Die;
 use crate::fraction::Mp;
 use crate::hexmap::{Direction, Hex};
@@ -312,6 +313,6 @@ impl Event {
             Event::Assault(assault) => &assault.course[..],
             _ => &[],
         };
-        [self].into_iter().chain(parts.iter().flat_map(Event::with_parts)).collect()
+        [self].into_iter().chain(parts.iter().flat_map(Event::with_parts)).collect_vec()
     }
 }

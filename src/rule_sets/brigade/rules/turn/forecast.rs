@@ -7,6 +7,7 @@ use super::event::{Event, Fate, Occasion};
 use super::play::Play;
 use super::trial::{Snapshot, Trial};
 use crate::chance::Chance;
+use crate::collect::CollectVec;
 use crate::dice::{Dice, Die};
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::assault::{self, Fight, Round};
@@ -113,7 +114,7 @@ fn throws(field: &Field<'_>, events: &[Event], number: usize) -> Vec<(Vec<u32>, 
             let kind = kinds.entry(read(faces[0], faces[1]));
             kind.or_insert_with(|| (faces[..dice as usize].to_vec(), 0)).1 += 1;
         }
-        kinds.into_values().collect()
+        kinds.into_values().collect_vec()
     };
     let is_next = |die: &Die| die.number == number;
     // A volley comes before its effects, so a leader's roll belongs to the last one seen.
@@ -371,11 +372,11 @@ fn likeness(field: &Field<'_>, bodies: [&Body; 2], ample: u32) -> Vec<(Unit, u32
         let level = |strength| field.level_of(unit, strength).map_or(strength, |level| level.from);
         let levels = field[unit].hexes().map(|hex| level(field.strength_in(unit, hex)));
         let ample = if field.card(unit).is_troops() { ample } else { u32::MAX };
-        let strengths = levels.chain([field.strength(unit).min(ample)]).collect();
+        let strengths = levels.chain([field.strength(unit).min(ample)]).collect_vec();
         let bare = Unit { casualties: 0, stragglers: 0, ..field[unit].clone() };
         let lost = field[unit].casualties.saturating_add(field[unit].stragglers);
         let spare = field.card(unit).wrecked_at.map_or(0, |limit| limit.saturating_sub(lost));
         (bare, u32::from(spare).min(ample.div_ceil(2)), strengths)
     };
-    units.map(like).collect()
+    units.map(like).collect_vec()
 }

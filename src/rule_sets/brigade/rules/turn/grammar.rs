@@ -1,5 +1,6 @@
 //! The strict grammar of a turn's public orders. Each order has exactly one spelling.
 
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::command::{Change, Plan, Setback};
 use crate::rule_sets::brigade::rules::movement::Job;
@@ -136,7 +137,7 @@ pub enum Action {
 }
 
 fn spell_hexes(hexes: &[Hex]) -> String {
-    hexes.iter().map(Hex::to_string).collect::<Vec<_>>().join(" ")
+    hexes.iter().map(Hex::to_string).collect_vec().join(" ")
 }
 
 impl Action {
@@ -236,9 +237,9 @@ impl March {
             Condition::Taken(hex) => format!("if taken {hex}"),
             Condition::Held(hex) => format!("if held {hex}"),
         });
-        let units: Vec<_> = self.units.iter().map(|unit| roster[*unit].id.as_str()).collect();
+        let units = self.units.iter().map(|unit| roster[*unit].id.as_str()).collect_vec();
         let words = condition.into_iter().chain([units.join("+")]);
-        words.chain(self.actions.iter().map(Action::spell)).collect::<Vec<_>>().join(" ")
+        words.chain(self.actions.iter().map(Action::spell)).collect_vec().join(" ")
     }
 }
 

@@ -22,6 +22,7 @@ use super::{
     Battle, Field, Formation, FormationId, Level, Phase, Position, burst, chain, fieldworks, fire,
     movement, rally,
 };
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::rules::{Doctrine, Instruction, Mistake, Precept, Scope, Target, refuse};
 use crate::side::Side;
@@ -34,7 +35,7 @@ pub(crate) fn resolve(
     standing: &[String],
     dice: &mut Dice,
 ) -> (Position, Vec<Event>) {
-    let orders: Vec<_> = orders.iter().filter_map(|line| Order::read(line, battle).ok()).collect();
+    let orders = orders.iter().filter_map(|line| Order::read(line, battle).ok()).collect_vec();
     let mut play =
         Play::new(Field::new(battle, position), std::mem::replace(dice, Dice::fixed([])));
     play.step(&orders, Doctrine::standing(standing, battle));
@@ -219,8 +220,8 @@ impl Play<'_> {
         let side = self.field.position.side;
         movement::end_set_up(self);
         self.gather_leaders(side);
-        for unit in self.field.present(side).collect::<Vec<_>>() {
-            let hexes: Vec<_> = self.field[unit].hexes().collect();
+        for unit in self.field.present(side).collect_vec() {
+            let hexes = self.field[unit].hexes().collect_vec();
             self.occupy(unit, &hexes);
         }
         let position = &mut self.field.position;

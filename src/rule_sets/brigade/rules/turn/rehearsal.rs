@@ -12,6 +12,7 @@ use super::event::Event;
 use super::grammar::{Action, Claim, Condition, March, Order};
 use super::play::{Luck, Play};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::limits;
@@ -307,9 +308,9 @@ impl<'a> Rehearsal<'a> {
         };
         if self.before.position.phase.is_deployment() {
             let misplaced = deployment::misplaced(self.field(), side).into_iter();
-            let mut mistakes: Vec<_> = misplaced
+            let mut mistakes = misplaced
                 .map(|(unit, refusal)| on_line(self.lines[0].get(&unit), refusal))
-                .collect();
+                .collect_vec();
             // A unit left in its default place is at fault only if none that was moved is.
             if mistakes.iter().any(|mistake| mistake.at != At::Turn) {
                 mistakes.retain(|mistake| mistake.at != At::Turn);
@@ -335,7 +336,7 @@ impl<'a> Rehearsal<'a> {
             let refusal = refuse("12.1", cause, "move the others out of it on a later line");
             Some(Mistake { at: At::Public(line), ..*refusal.marking(hex, "") })
         };
-        reliefs.filter_map(overfull).collect()
+        reliefs.filter_map(overfull).collect_vec()
     }
 
     /// What the rules do when all have moved: reinforcements come on (16.6), and leaders rejoin

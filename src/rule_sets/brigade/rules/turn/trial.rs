@@ -2,6 +2,7 @@
 //! as was changed, however large the armies.
 
 use super::play::Play;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::field::Shared;
 use crate::rule_sets::brigade::rules::{Field, Formation, Position, Unit, UnitId};
@@ -43,8 +44,8 @@ impl<'m, 'a> Trial<'m, 'a> {
             .enumerate()
             .filter(|(_, (now, was))| now != was);
         let snapshot = Snapshot {
-            units: changed.into_iter().map(|unit| (unit, all[unit.0].clone())).collect(),
-            formations: altered.map(|(place, (now, _))| (place, now.clone())).collect(),
+            units: changed.into_iter().map(|unit| (unit, all[unit.0].clone())).collect_vec(),
+            formations: altered.map(|(place, (now, _))| (place, now.clone())).collect_vec(),
             rest: field.position.clone(),
         };
         (field.position.units, field.position.formations) = (all, formations);

@@ -6,6 +6,7 @@ mod opening;
 
 use super::cursor::{Cursor, Read, either};
 use super::notation::extended;
+use crate::collect::CollectVec;
 use crate::rule_sets::dice::rules::{Again, Faces, Formula, Keep, Pool, Request, Sign, Wanted};
 use anywhere::anywhere;
 use opening::opening;
@@ -118,7 +119,7 @@ pub fn is_only_words(text: &str) -> bool {
 /// `adjoining` if they follow the dice at once.
 pub fn check(words: &str, request: &Request, adjoining: bool) -> Read<()> {
     let formulas = if let Wanted::Dice(formulas) = &request.wanted { &formulas[..] } else { &[] };
-    let pools: Vec<_> = formulas.iter().flat_map(Formula::pools).collect();
+    let pools = formulas.iter().flat_map(Formula::pools).collect_vec();
     let has_several_results = request.times > 1 || formulas.len() > 1;
     let roll = Roll { has_several_results, ..Roll::of(&pools) };
     let Some((kind, found)) = find(words, roll, adjoining) else { return Ok(()) };

@@ -4,6 +4,7 @@ mod request;
 
 use super::request::check_purpose;
 use super::{Faces, Formula, Line, Pool, Request, Rolls, Sign, Wanted};
+use crate::collect::CollectVec;
 use crate::rules::{Mistake, refuse};
 
 /// Reads a signed line.
@@ -78,6 +79,6 @@ impl From<request::Formula> for Formula {
         let sign = if modifier < 0 { Sign::Minus } else { Sign::Plus };
         let number = u32::try_from(modifier.unsigned_abs()).ok().filter(|number| *number > 0);
         let rest = number.map(|number| (sign, Formula::Number(number)));
-        Formula::sum(Pool::new(count, Faces::Sides(sides)).into(), rest.into_iter().collect())
+        Formula::sum(Pool::new(count, Faces::Sides(sides)).into(), rest.into_iter().collect_vec())
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::fire_and_fury::rules::special::Alarm;
 use crate::rule_sets::fire_and_fury::rules::{Arm, Effectiveness, Field, Form, leaders, movement};
@@ -58,7 +59,7 @@ impl Contest {
 
 /// A charge's target with the batteries in its hexes; nobody if it has gone.
 pub(crate) fn defenders(field: &Field<'_>, target: UnitId) -> Vec<UnitId> {
-    let mut units: Vec<_> = field[target].hex.map(|_| target).into_iter().collect();
+    let mut units = field[target].hex.map(|_| target).into_iter().collect_vec();
     units.extend(field.guns_with(target).into_iter().filter(|guns| *guns != target));
     units
 }
@@ -73,13 +74,12 @@ pub(crate) fn redirected(field: &Field<'_>, onset: Onset) -> Onset {
 /// The next round of these charges, which have one target; none if either side has gone.
 pub(crate) fn contest(field: &Field<'_>, onsets: &[Onset], breakthrough: bool) -> Option<Contest> {
     let table = &field.battle.tables.charge;
-    let mut onsets: Vec<_> =
-        onsets.iter().filter(|onset| field[onset.unit].hex.is_some()).collect();
+    let mut onsets = onsets.iter().filter(|onset| field[onset.unit].hex.is_some()).collect_vec();
     onsets.arrange_by(|onset| Reverse(field.stands(onset.unit)));
     let first = **onsets.first()?;
     let defenders = defenders(field, first.target);
     let chief = *defenders.first()?;
-    let attackers: Vec<_> = onsets.iter().map(|onset| onset.unit).collect();
+    let attackers = onsets.iter().map(|onset| onset.unit).collect_vec();
     let outflanked = onsets.iter().any(|onset| {
         let contact = field[onset.unit].hex.unwrap_or(onset.origin);
         field.outflanks(onset.origin, chief) && field.outflanks(contact, chief)

@@ -8,6 +8,7 @@ pub(crate) use contest::{contest, defenders, redirected};
 use super::tables::{Back, Fate, GunHarm, Inches, Sequel};
 use super::turn::{End, Event, Play, Round};
 use super::{leaders, movement};
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rules::UnitId;
 
@@ -20,7 +21,7 @@ impl Play<'_> {
                 contest::defenders(&self.field, onset.target).contains(&unit).then_some(onset.unit)
             }
         };
-        self.onsets.iter().filter_map(foe).collect()
+        self.onsets.iter().filter_map(foe).collect_vec()
     }
 
     /// The charges that are ordered, those on one target together, in the order written.
@@ -39,15 +40,14 @@ impl Play<'_> {
 
     /// The first round of each charge, were no fire to tell.
     pub fn contests(&self) -> Vec<Contest> {
-        self.combats().iter().filter_map(|onsets| contest(&self.field, onsets, false)).collect()
+        self.combats().iter().filter_map(|onsets| contest(&self.field, onsets, false)).collect_vec()
     }
 
     /// Every charge, and then every breakthrough.
     pub(super) fn charge_phase(&mut self) {
         let combats = self.combats();
         self.onsets.clear();
-        let pressing: Vec<_> =
-            combats.iter().filter_map(|onsets| self.fight(onsets, false)).collect();
+        let pressing = combats.iter().filter_map(|onsets| self.fight(onsets, false)).collect_vec();
         pressing.into_iter().for_each(|unit| self.break_through(unit));
     }
 
@@ -163,8 +163,8 @@ impl Play<'_> {
                 (nearest.map(|(_, route)| route), None)
             }
         };
-        let path: Vec<_> =
-            [origin].into_iter().chain(route.into_iter().flat_map(|way| way.path)).collect();
+        let path =
+            [origin].into_iter().chain(route.into_iter().flat_map(|way| way.path)).collect_vec();
         let end = path.last().copied().unwrap_or(origin);
         let onset = struck.and_then(|hex| {
             Some(Onset { unit, origin, hex, target: field.occupant(hex)?, presses_on: false })

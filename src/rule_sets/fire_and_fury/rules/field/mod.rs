@@ -8,6 +8,7 @@ use std::ops::Index;
 
 use super::special::Alarm;
 use super::{Arm, Battle, Form, Position, Status, Unit, UnitCard, leaders};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::{Chain, Scope, UnitId};
 use crate::side::Side;
@@ -226,7 +227,7 @@ impl<'a> Field<'a> {
 
     /// The batteries that stand in a brigade's hexes.
     pub fn guns_with(&self, brigade: UnitId) -> Vec<UnitId> {
-        self[brigade].hexes().filter_map(|hex| self.battery_at(hex)).collect()
+        self[brigade].hexes().filter_map(|hex| self.battery_at(hex)).collect_vec()
     }
 
     /// Rule 2.2: the stands that would make a brigade's front rank, given room.

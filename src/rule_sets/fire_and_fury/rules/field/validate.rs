@@ -1,5 +1,6 @@
 //! Checks on a position that these rules did not compute: an amendment, or a game to continue.
 
+use crate::collect::CollectVec;
 use crate::rule_sets::fire_and_fury::rules::{
     Arm, Battle, Field, Form, Phase, Position, Status, leaders,
 };
@@ -67,7 +68,7 @@ fn check_unit(field: &Field<'_>, unit: UnitId) -> Result<(), String> {
     if in_play && !forms.is_empty() {
         let formed = state.form.is_some_and(|form| forms.contains(&form));
         ensure(formed && state.facing.is_some(), || {
-            let known: Vec<_> = forms.iter().map(|form| form.id()).collect();
+            let known = forms.iter().map(|form| form.id()).collect_vec();
             format!("needs a facing, and one of the forms {}", known.join(", "))
         })?;
     } else {

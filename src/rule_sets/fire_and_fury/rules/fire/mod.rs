@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use super::special::{self, Alarm};
 use super::turn::{End, Event, Fire, Play};
 use super::{Arm, Bearing, Field, Form, Status, leaders, movement};
+use crate::collect::CollectVec;
 use crate::fraction::FirePoints;
 use crate::hexmap::{Hex, Obstacle};
 use crate::rules::{Modifiers, Target, UnitId};
@@ -75,7 +76,7 @@ pub(crate) fn firers(field: &Field<'_>, unit: UnitId) -> Vec<Firer> {
                 left -= stands;
                 (stands > 0).then_some(Firer { unit, from: Some(hex), stands })
             };
-            state.hexes().filter_map(section).collect()
+            state.hexes().filter_map(section).collect_vec()
         }
     }
 }
@@ -188,7 +189,7 @@ impl Play<'_> {
     /// The fire that a side would give as the field stands, by target in the order of battle.
     pub fn volleys(&self, side: Side) -> Vec<Volley> {
         let field = &self.field;
-        let enemies: Vec<_> = field.troops(side.opponent()).collect();
+        let enemies = field.troops(side.opponent()).collect_vec();
         let mut aimed: SortedMap<UnitId, Vec<Shot>> = SortedMap::new();
         for firer in field.army(side).flat_map(|unit| firers(field, unit)) {
             if let Some((target, shot)) = self.choose_target(firer, &enemies) {
@@ -197,7 +198,7 @@ impl Play<'_> {
         }
         let least = field.battle.tables.fire.columns.first().copied();
         let volleys = aimed.into_iter().map(|(target, shots)| volley(field, target, shots));
-        volleys.filter(|volley| Some(volley.points()) >= least).collect()
+        volleys.filter(|volley| Some(volley.points()) >= least).collect_vec()
     }
 
     /// One side's fire, all aimed before any is rolled. Its silenced guns then recover.

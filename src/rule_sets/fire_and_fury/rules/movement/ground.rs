@@ -1,6 +1,7 @@
 //! Rules 4.1 and 4.2: what ground costs and what it shelters, whoever stands on it.
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, EdgeKind, Hex, Reach};
 use crate::rule_sets::fire_and_fury::rules::tables::{Ground, Inches, Rate};
 use crate::rule_sets::fire_and_fury::rules::{Arm, Battle, Field, Form};
@@ -110,7 +111,7 @@ impl Battle {
 
 /// The cover that at least half of a unit's hexes have.
 pub(crate) fn cover(field: &Field<'_>, unit: UnitId) -> (&'static str, Ground) {
-    let mut all: Vec<_> = field[unit].hexes().map(|hex| field.battle.shelter(hex)).collect();
+    let mut all = field[unit].hexes().map(|hex| field.battle.shelter(hex)).collect_vec();
     all.arrange_by(|(name, ground)| (ground.fire, -i32::from(ground.charge), *name));
     all.get(all.len().saturating_sub(1) / 2).copied().unwrap_or_default()
 }

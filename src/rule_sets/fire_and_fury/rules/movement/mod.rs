@@ -13,6 +13,7 @@ use super::charge::Onset;
 use super::tables::{Inches, Pace};
 use super::turn::{self, Event, March, Move, Play};
 use super::{Arm, Field, Form, Status, leaders, maneuver};
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rules::{Mistake, UnitId, refuse};
 use mover::Barrier;
@@ -60,7 +61,7 @@ pub(crate) fn allowance(field: &Field<'_>, march: &March) -> Result<Allowance, B
     check_forms(field, march)?;
     let form = march.before.or(field[unit].form);
     let full = Inches::whole(field.battle.gait(card.arm, form).rate.inches.into());
-    let changes: Vec<_> = changes(field, march).filter(|_| card.arm.is_brigade()).collect();
+    let changes = changes(field, march).filter(|_| card.arm.is_brigade()).collect_vec();
     let inches = match (pace, &changes[..]) {
         (Pace::Full, []) => full,
         (Pace::Half, []) => full.half(),
@@ -84,7 +85,7 @@ fn check_forms(field: &Field<'_>, march: &March) -> Result<(), Box<Mistake>> {
     let (forms, mut form) = (Form::of(field.card(unit).arm), field[unit].form);
     for new in march.before.into_iter().chain(march.after) {
         if !forms.contains(&new) {
-            let known: Vec<_> = forms.iter().map(|form| form.name()).collect();
+            let known = forms.iter().map(|form| form.name()).collect_vec();
             let remedy = match known.is_empty() {
                 true => "a leader moves or attaches".to_owned(),
                 false => format!("it has these: {}", known.join(", ")),
@@ -110,7 +111,7 @@ fn check_forms(field: &Field<'_>, march: &March) -> Result<(), Box<Mistake>> {
 /// Rule 4.5: what a battery's order spends of its actions.
 fn battery_actions(field: &Field<'_>, march: &March) -> Vec<&'static str> {
     let verb = |form| if form == Form::Limbered { "limber" } else { "unlimber" };
-    let mut actions: Vec<_> = march.before.map(verb).into_iter().collect();
+    let mut actions = march.before.map(verb).into_iter().collect_vec();
     actions.extend((!march.path.is_empty()).then_some("move"));
     actions.extend(march.after.map(verb));
     if actions.is_empty() && march.face.is_some_and(|way| Some(way) != field[march.unit].facing) {
@@ -172,8 +173,8 @@ fn way_to(
             refuse("4.1", format!("{to} does not touch {from}, where {name} then is"), remedy)
         }
         None => {
-            let labels: Vec<_> =
-                maneuver::entries(field, unit).iter().map(|hex| board.label(*hex)).collect();
+            let labels =
+                maneuver::entries(field, unit).iter().map(|hex| board.label(*hex)).collect_vec();
             let remedy = format!("begin its path at {}", labels.join(" or "));
             refuse("4.6", format!("{name} cannot enter at {}", board.label(to)), remedy)
         }
@@ -355,7 +356,7 @@ impl<'a> Play<'a> {
         if turn::check_phase(&self.field).is_err() {
             return;
         }
-        for unit in self.field.troops(self.field.position.side).collect::<Vec<_>>() {
+        for unit in self.field.troops(self.field.position.side).collect_vec() {
             let state = &self.field[unit];
             if let Some(hex) =
                 state.hex.filter(|_| state.wings.len() < self.field.wings_wanted(unit))

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::Allowance;
 use super::ground::{Gait, Toll};
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fraction::Parts;
 use crate::hexmap::{Direction, Hex, Reach};
 use crate::rule_sets::fire_and_fury::rules::tables::Inches;
@@ -141,7 +142,7 @@ impl<'f, 'a> Mover<'f, 'a> {
                 let cost = Parts(reach.cost(hex).unwrap_or(0));
                 if routes.get(&hex).is_none_or(|known| cost < known.cost) {
                     let path = entry.into_iter().chain(reach.path(hex).unwrap_or_default());
-                    routes.insert(hex, Route { path: path.collect(), cost });
+                    routes.insert(hex, Route { path: path.collect_vec(), cost });
                 }
             }
         }

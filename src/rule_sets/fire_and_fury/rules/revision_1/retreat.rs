@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::fire_and_fury::rules::tables::Back;
 use crate::rule_sets::fire_and_fury::rules::turn::{End, Event, Play};
@@ -43,7 +44,7 @@ pub(super) fn retreat(play: &mut Play<'_>, unit: UnitId, threat: Hex, back: Back
     }
     let end = end.or_else(|| free().min_by_key(|hex| (Reverse(steps(*hex)), merit(*hex))));
     let Some(end) = end.filter(|end| *end != start) else { return };
-    let path = [start].into_iter().chain(reach.path(end).unwrap_or_default()).collect();
+    let path = [start].into_iter().chain(reach.path(end).unwrap_or_default()).collect_vec();
     let state = play.field.unit_mut(unit);
     state.facing = Some(end.sides_toward(threat)[0]);
     if card.arm == Arm::Battery {

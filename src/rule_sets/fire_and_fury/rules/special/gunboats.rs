@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fraction::FirePoints;
 use crate::hexmap::{Board, Hex, Terrain};
 use crate::rule_sets::fire_and_fury::rules::Field;
@@ -36,7 +37,7 @@ impl File {
         let is_water = |hex| board.cell(hex).map(|cell| cell.terrain == Terrain::Water);
         let touches_land = |hex: Hex| hex.neighbours().any(|next| is_water(next) == Some(false));
         let shore = board.hexes().filter(|hex| is_water(*hex) == Some(true) && touches_land(*hex));
-        Gunboats { fire: self.fire, shore: shore.collect() }
+        Gunboats { fire: self.fire, shore: shore.collect_vec() }
     }
 }
 

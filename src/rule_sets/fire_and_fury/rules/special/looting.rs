@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::Specials;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, require};
 use crate::hexmap::{Board, Hex};
 use crate::limits;
@@ -81,7 +82,7 @@ pub(crate) fn tempting(field: &Field<'_>, unit: UnitId, hex: Hex) -> impl Iterat
 impl Play<'_> {
     /// A brigade has ended a move in that hex without charging.
     pub(crate) fn loot(&mut self, unit: UnitId, hex: Hex) {
-        for camp in tempting(&self.field, unit, hex).collect::<Vec<_>>() {
+        for camp in tempting(&self.field, unit, hex).collect_vec() {
             self.field.position.looted.insert(camp);
             self.events.push(Event::Looted(unit, self.field.battle.special.camp_name(camp)));
         }

@@ -16,6 +16,7 @@ pub use surprise::Alarm;
 pub(crate) use surprise::may_surprise;
 
 use super::Roster;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::Board;
 
@@ -64,6 +65,6 @@ impl Specials {
             self.commander.as_ref().map(|rule| rule.title(roster)),
             self.gunboats.as_ref().map(|rule| rule.title()),
         ];
-        titles.into_iter().flatten().collect()
+        titles.into_iter().flatten().collect_vec()
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, require};
 use crate::rule_sets::fire_and_fury::rules::tables::{GunHarm, Row, Rows};
 use crate::rule_sets::fire_and_fury::rules::turn::{Event, Play, Test};
@@ -62,7 +63,7 @@ impl File {
 
 impl Surprise {
     pub fn title(&self, roster: &Roster) -> String {
-        let names: Vec<_> = self.brigades.keys().map(|unit| &roster[*unit].name[..]).collect();
+        let names = self.brigades.keys().map(|unit| &roster[*unit].name[..]).collect_vec();
         format!("The first attack may surprise {}", names.join(", "))
     }
 }

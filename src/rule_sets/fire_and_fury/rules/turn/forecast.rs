@@ -3,6 +3,7 @@
 use super::grammar::March;
 use super::{D10, Play};
 use crate::chance::Chance;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::rule_sets::fire_and_fury::rules::charge::{self, Contest, Onset};
@@ -22,7 +23,7 @@ pub(crate) fn of_fire<'a>(field: &Field<'a>, volley: &Volley) -> Vec<(&'a FireRo
     let result = |face| table.result(volley.points(), table.roll(face, volley.modifiers.total()));
     let faces = |row| (1..=D10).filter_map(result).filter(|got| std::ptr::eq(*got, row)).count();
     let rows = table.results.iter().map(|row| (row, faces(row))).filter(|(_, faces)| *faces > 0);
-    rows.map(|(row, faces)| (row, tenths(Chance::CERTAIN, faces))).collect()
+    rows.map(|(row, faces)| (row, tenths(Chance::CERTAIN, faces))).collect_vec()
 }
 
 /// The field as it would be if that side were to move, with a full move for everyone.
@@ -77,24 +78,24 @@ impl<'a> Play<'a> {
             let fire = self.volleys(self.field.card(chief).side.opponent());
             fire.into_iter().find(|volley| volley.target == chief)
         });
-        let volleys: Vec<_> = on_chief.collect();
+        let volleys = on_chief.collect_vec();
         let mut fields = vec![(self.field.clone(), Chance::CERTAIN)];
         for volley in &volleys {
             fields = fields
                 .iter()
                 .flat_map(|(field, chance)| outcomes(field, volley, *chance))
-                .collect();
+                .collect_vec();
         }
         let onsets =
             self.onsets.iter().filter(|onset| contest.attackers.units.contains(&onset.unit));
-        let onsets: Vec<Onset> = onsets.copied().collect();
+        let onsets: Vec<Onset> = onsets.copied().collect_vec();
         let table = &self.field.battle.tables.charge.results;
         let nothing = Chance::default();
-        let mut results: Vec<_> = table.iter().map(|row| (row, nothing)).collect();
+        let mut results = table.iter().map(|row| (row, nothing)).collect_vec();
         let (mut unopposed, mut shot_down) = (nothing, nothing);
         for (field, chance) in fields {
-            let onsets: Vec<_> =
-                onsets.iter().map(|onset| charge::redirected(&field, *onset)).collect();
+            let onsets =
+                onsets.iter().map(|onset| charge::redirected(&field, *onset)).collect_vec();
             let Some(edge) = charge::contest(&field, &onsets, false).map(|contest| contest.edge())
             else {
                 let lives = onsets.iter().any(|onset| field[onset.unit].hex.is_some());
@@ -126,7 +127,7 @@ fn outcomes<'a>(field: &Field<'a>, planned: &Volley, chance: Chance) -> Vec<(Fie
     let firers = firers
         .flat_map(|unit| fire::firers(field, unit))
         .filter(|firer| aims(firer.unit, firer.from));
-    let shots = firers.filter_map(|firer| fire::shot(field, firer, planned.target)).collect();
+    let shots = firers.filter_map(|firer| fire::shot(field, firer, planned.target)).collect_vec();
     let volley = fire::volley(field, planned.target, shots);
     let after = |dice: [u32; 2]| {
         let mut play = Play { dice: Dice::fixed(dice), ..Play::on(field.clone()) };

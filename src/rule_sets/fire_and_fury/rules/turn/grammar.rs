@@ -1,5 +1,6 @@
 //! Rule 1.3: the strict grammar of a signed turn.
 
+use crate::collect::CollectVec;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::fire_and_fury::rules::{Battle, Form, Roster};
 use crate::rules::words::{Words, read_strictly};
@@ -75,7 +76,7 @@ impl March {
 
     fn spell(&self, roster: &Roster) -> String {
         let form = |form: Option<Form>| form.map(|form| format!("form {}", form.id()));
-        let path: Vec<_> = self.path.iter().map(Hex::to_string).collect();
+        let path = self.path.iter().map(Hex::to_string).collect_vec();
         let parts = [
             Some(roster[self.unit].id.clone()),
             form(self.before),
@@ -86,7 +87,7 @@ impl March {
             self.charge.map(|hex| format!("charge {hex}")),
             self.charge.filter(|_| self.breakthrough).map(|_| "breakthrough".to_owned()),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        parts.into_iter().flatten().collect_vec().join(" ")
     }
 }
 

@@ -1,6 +1,7 @@
 //! Pages 29 and 30: a hidden march keeps still until it goes, and then keeps to its route.
 
 use super::HiddenMarch;
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::moves::{Breach, Moves};
@@ -70,7 +71,7 @@ fn check_route(inspection: &Inspection<'_>, moves: &Moves<'_, '_>, unit: UnitId)
     let (why, remedy) = match march.includes(field, unit) {
         true => {
             let by = march.route.waypoints.iter().map(|hex| field.label(*hex));
-            let by = by.collect::<Vec<_>>().join(" ");
+            let by = by.collect_vec().join(" ");
             (
                 "that is off the route of its hidden march",
                 format!("keep to the quickest way by {by}"),
@@ -147,12 +148,12 @@ pub(in crate::rule_sets::brigade::rules::command) fn check_conduct(
         return moves
             .lines()
             .filter_map(|(unit, _)| check_route(inspection, moves, unit))
-            .collect();
+            .collect_vec();
     }
     let retreats = moves.outset.retreating.contains(&command);
     let force = chain::followers(field, command).filter(|_| !retreats);
     let each = |unit| [check_still(inspection, moves, unit), check_wagon(inspection, moves, unit)];
-    force.flat_map(each).flatten().collect()
+    force.flat_map(each).flatten().collect_vec()
 }
 
 /// R4: a march that goes takes its headquarters about as far as the saved points do, and the radius
@@ -194,7 +195,7 @@ impl Ledger {
     pub fn silence(field: &Field<'_>, command: FormationId) -> Vec<Instruction> {
         let guns = chain::followers(field, command).filter(|unit| field.card(*unit).is_guns());
         guns.map(|unit| Instruction { scope: Scope::Unit(unit), precept: Precept::Range(0) })
-            .collect()
+            .collect_vec()
     }
 
     /// Page 29: the guns of a march that stays hidden hold their fire, in both player-turns.
@@ -208,7 +209,7 @@ impl Ledger {
             self.hidden_march(field, *command).is_some() && !is_going(field, *command)
         };
         let hiding = field.battle.roster.formations().filter(stays);
-        let owed: Vec<_> = hiding.flat_map(|command| Ledger::silence(field, command)).collect();
+        let owed = hiding.flat_map(|command| Ledger::silence(field, command)).collect_vec();
         if owed.is_empty() {
             return Vec::new();
         }
@@ -216,7 +217,7 @@ impl Ledger {
         let volleys = [own, Doctrine::standing(standing, field.battle)].map(|doctrine| {
             fire::likely_volleys(rehearsal.field(), side, &doctrine, &Default::default())
         });
-        let shots: Vec<_> = volleys.iter().flatten().flat_map(|volley| &volley.shots).collect();
+        let shots = volleys.iter().flatten().flat_map(|volley| &volley.shots).collect_vec();
         let loud = owed.iter().filter_map(|order| {
             let Scope::Unit(battery) = order.scope else { return None };
             let fires = shots.iter().any(|shot| shot.firer.unit == battery);
@@ -227,6 +228,6 @@ impl Ledger {
                 format!("{} is on a hidden march, and must hold its fire", field.name(battery));
             *refuse("page 29", cause, "give it no target, in this turn or by a standing order")
         };
-        loud.map(refusal).collect()
+        loud.map(refusal).collect_vec()
     }
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{Plan, Task};
 use super::{Book, Ledger, Secret, forced_retreat, initiative, is_engaged, own_formations};
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::fraction::Mp;
 use crate::rule_sets::brigade::rules::fire::NoShot;
@@ -184,7 +185,7 @@ fn set_out(
     let horse = force().any(|unit| field.card(unit).kind == CounterKind::Cavalry);
     let needed = u32::from(initiative::needed(field, command, &order)).saturating_sub(horse.into());
     let detours = hand.detours.iter().take_while(|roll| **roll >= needed).count();
-    let rolls: Vec<_> = hand.detours.iter().take(detours + 1).map(u32::to_string).collect();
+    let rolls = hand.detours.iter().take(detours + 1).map(u32::to_string).collect_vec();
     let parts = force().map(|unit| field.formation(field.posting(unit)).id.clone()).collect();
     let (detours, route) = (detours as u8, Route::default());
     let mut march =
@@ -254,7 +255,7 @@ impl Ledger {
             let &Order::Claim(Claim::March(command, _)) = order else { return None };
             Some(self.hidden_march(&rehearsal.before, command)?.claims(command))
         });
-        chosen.flatten().filter(|claim| !self.claims.contains(claim)).collect()
+        chosen.flatten().filter(|claim| !self.claims.contains(claim)).collect_vec()
     }
 
     /// Page 30: how much further an order to a formation must be carried.

@@ -2,6 +2,7 @@
 //! therefore spend.
 
 use super::HiddenMarch;
+use crate::collect::CollectVec;
 use crate::fraction::{Mp, Parts};
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::{
@@ -55,7 +56,7 @@ fn costs(field: &Field<'_>, hexes: &[Hex]) -> Vec<Mp> {
         *total += Parts(step.unwrap_or(0));
         Some(*total)
     });
-    [Mp::default()].into_iter().chain(totals).collect()
+    [Mp::default()].into_iter().chain(totals).collect_vec()
 }
 
 /// R3: the open way between the ends of a stretch, if it is no more than a turn's march longer.
@@ -131,7 +132,7 @@ impl Route {
             blocked: blocked.map(|at| hexes[at]),
             burst,
             halt: reached(saved).min(last - usize::from(blocked.is_some())),
-            waypoints: passed.chain([&hexes[head]]).copied().collect(),
+            waypoints: passed.chain([&hexes[head]]).copied().collect_vec(),
             hexes,
         }
     }

@@ -3,6 +3,7 @@
 //! Every formation of the side draws the same dice, in the order of battle, whether it needs
 //! them or not. So nothing that a player writes can move a die from one check to another.
 
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::command::{
     self, Delivery, Dispatch, Ledger, Plan, Rolling, Secret, Task,
@@ -69,7 +70,7 @@ fn acceptance_modifiers(
 }
 
 pub(super) fn rolled(field: &Field<'_>, ledger: &Ledger, dice: &mut Dice) -> (Ledger, Vec<Secret>) {
-    let own: Vec<_> = command::own_formations(field).collect();
+    let own = command::own_formations(field).collect_vec();
     let mut rolling = Rolling::new(field, ledger, accept);
     let fresh = field.position.phase == Phase::Command;
     let long_delays = !field.battle.tables.command.second_die.is_empty();
@@ -77,8 +78,7 @@ pub(super) fn rolled(field: &Field<'_>, ledger: &Ledger, dice: &mut Dice) -> (Le
         own.iter().for_each(|formation| rolling.note_progress(*formation));
     }
     // Stoppage is judged by the orders that held while the fire was taken.
-    let duties: Vec<_> =
-        own.iter().map(|formation| rolling.ledger.duty(field, *formation)).collect();
+    let duties = own.iter().map(|formation| rolling.ledger.duty(field, *formation)).collect_vec();
     for (&formation, duty) in own.iter().zip(duties) {
         let hand = Hand::draw(dice, &field.formation(formation).id, long_delays);
         if fresh {
@@ -206,7 +206,7 @@ fn receive(
     let is_here = |dispatch: &Dispatch| {
         dispatch.aide.is_none() && (by_aide_too || dispatch.by == Delivery::InPerson)
     };
-    let mut arrived: Vec<_> = book.sent.extract_if(.., |dispatch| is_here(dispatch)).collect();
+    let mut arrived = book.sent.extract_if(.., |dispatch| is_here(dispatch)).collect_vec();
     let Some(dispatch) = arrived.pop() else { return };
     rolling
         .news

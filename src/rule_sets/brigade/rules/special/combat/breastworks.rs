@@ -6,6 +6,7 @@
 use serde::Deserialize;
 
 use crate::arrange::Arrange;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::{Board, Direction, FeatureKind, Hex, Terrain};
 use crate::rule_sets::brigade::rules::command::{Ledger, Plan, Task};
@@ -85,14 +86,14 @@ fn diggers(rule: &SpecialRule, field: &Field<'_>) -> Vec<(UnitId, Hex)> {
     let units = permits.by_ref().flat_map(|formation| field.members(formation));
     let units = units.filter(|unit| field.card(*unit).kind.fights());
     let stands = units.flat_map(|unit| field[unit].hexes().map(move |hex| (unit, hex)));
-    stands.filter(|(_, hex)| can_be_dug(field, *hex)).collect()
+    stands.filter(|(_, hex)| can_be_dug(field, *hex)).collect_vec()
 }
 
 /// The units that an event keeps from their spades.
 fn distracted(event: &Event) -> Vec<UnitId> {
     match event {
         Event::Moved { units, path, .. } if !path.is_empty() => units.clone(),
-        Event::Fire(fire) => fire.volley.shots.iter().map(|shot| shot.firer.unit).collect(),
+        Event::Fire(fire) => fire.volley.shots.iter().map(|shot| shot.firer.unit).collect_vec(),
         Event::Retreated { unit, .. } | Event::Recovery { unit, .. } => vec![*unit],
         Event::Rallied { unit, from, .. } if *from > State::Shaken => vec![*unit],
         _ => Vec::new(),
@@ -119,8 +120,8 @@ impl Breastworks {
 
     pub fn on_end_of_turn(&self, rule: &SpecialRule, play: &mut Play<'_>, side: Side) {
         let (field, now) = (&play.field, play.field.position.time);
-        let busy: Vec<_> =
-            play.events.iter().flat_map(Event::with_parts).flat_map(distracted).collect();
+        let busy =
+            play.events.iter().flat_map(Event::with_parts).flat_map(distracted).collect_vec();
         let mut diggers = diggers(rule, field);
         let mut disturbed = field.position.noted.get(&rule.id).cloned().unwrap_or_default();
         let idle = |unit: UnitId| !busy.contains(&unit) && field[unit].state <= State::Shaken;

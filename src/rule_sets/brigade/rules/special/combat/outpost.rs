@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::fraction::Mp;
 use crate::rule_sets::brigade::rules::radius::{self, Link};
@@ -93,7 +94,7 @@ impl Play<'_> {
     /// An outpost's dead are those of the brigade that lent it.
     pub(crate) fn note_casualties(&mut self, unit: UnitId, points: u32) {
         let posts = in_force::<Outpost>(&self.field).filter(|(_, post)| post.unit == unit);
-        for lender in posts.map(|(_, post)| post.lent_by).collect::<Vec<_>>() {
+        for lender in posts.map(|(_, post)| post.lent_by).collect_vec() {
             self.field.change(lender, |brigade| {
                 let dead = brigade.stragglers.min(points as u16);
                 brigade.stragglers -= dead;

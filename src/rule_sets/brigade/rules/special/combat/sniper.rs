@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::fire::{self, Firer, Volley};
@@ -92,7 +93,7 @@ impl Play<'_> {
     /// A side's snipers who are not `busy` may shoot at leaders, and are then too busy for a
     /// volley.
     pub(crate) fn snipe(&mut self, side: Side, doctrine: &Doctrine, busy: &mut SortedSet<UnitId>) {
-        let snipers: Vec<_> = in_force::<Sniper>(&self.field).collect();
+        let snipers = in_force::<Sniper>(&self.field).collect_vec();
         for (rule, &Sniper { unit, range, .. }) in snipers {
             let field = &self.field;
             if field.card(unit).side != side || busy.contains(&unit) {
@@ -103,8 +104,8 @@ impl Play<'_> {
             let Some(hex) = firer.and_then(|firer| quarry(field, firer, range, doctrine)) else {
                 continue;
             };
-            let leaders: Vec<_> =
-                field.leaders(hex).filter(|one| !safe_leader::is_spared(field, *one)).collect();
+            let leaders =
+                field.leaders(hex).filter(|one| !safe_leader::is_spared(field, *one)).collect_vec();
             let what = format!("{} fires at the leaders in {}", field.name(unit), field.label(hex));
             self.announce(rule, &[unit], what);
             busy.insert(unit);

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::{Board, Direction, Hex};
 use crate::rule_sets::brigade::rules::Field;
@@ -95,7 +96,7 @@ pub(crate) fn steadiness(field: &Field<'_>, body: &Body) -> u8 {
 impl Play<'_> {
     /// What is left of a retreat of so many hexes.
     pub(crate) fn shorten_retreat(&mut self, body: &Body, mut hexes: u8) -> u8 {
-        for (rule, works) in works_around(&self.field, body).collect::<Vec<_>>() {
+        for (rule, works) in works_around(&self.field, body).collect_vec() {
             let left = hexes.saturating_sub(works.effects.retreat);
             if left < hexes {
                 self.announce(rule, &body.units, format!("a retreat of {hexes} becomes {left}"));
@@ -107,7 +108,7 @@ impl Play<'_> {
 
     /// Tells why a garrison goes back although its retreat has been cut to nothing.
     pub(crate) fn note_works_stormed(&mut self, body: &Body) {
-        for (rule, _) in works_around(&self.field, body).collect::<Vec<_>>() {
+        for (rule, _) in works_around(&self.field, body).collect_vec() {
             self.announce(rule, &body.units, "the loser of a close combat still gives up the hex");
         }
     }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::rule_sets::brigade::rules::radius::Link;
 use crate::rule_sets::brigade::rules::special::in_force;
@@ -49,8 +50,8 @@ pub(crate) fn escort_links(field: &Field<'_>, unit: UnitId) -> Option<Vec<Link>>
         is_escort(to) || field.chain(to).filter_map(|at| field.formation(at).leader).any(is_escort)
     };
     let fit = escort.near.iter().filter(|to| field.card(**to).side == side && !follows_one(**to));
-    let mut links: Vec<_> =
-        fit.filter_map(|&to| Some(Link { to, hex: field[to].hex?, radius })).collect();
+    let mut links =
+        fit.filter_map(|&to| Some(Link { to, hex: field[to].hex?, radius })).collect_vec();
     links.sort_by_key(|link| here.distance(link.hex));
     Some(links).filter(|links| !links.is_empty())
 }

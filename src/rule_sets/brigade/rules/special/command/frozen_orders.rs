@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, each};
 use crate::rule_sets::brigade::rules::fire::{Body, Volley};
 use crate::rule_sets::brigade::rules::special::{SpecialRule, in_force};
@@ -74,7 +75,7 @@ pub(crate) fn freeze_on<'f>(
 
 impl Play<'_> {
     pub(crate) fn note_assault(&mut self, attackers: &Body, defenders: &Body) {
-        for (rule, frozen) in in_force::<FrozenOrders>(&self.field).collect::<Vec<_>>() {
+        for (rule, frozen) in in_force::<FrozenOrders>(&self.field).collect_vec() {
             frozen.thaw(rule, self, attackers.units.iter().copied(), defenders);
         }
     }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::radius_of;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::command::{Plan, Task};
@@ -92,7 +93,7 @@ impl GunChief {
         for &battery in batteries {
             check_transfer(field, battery, to)?;
             let (guns, chief) = (field.name(battery), field.name(post));
-            let hexes: Vec<_> = field[battery].hexes().collect();
+            let hexes = field[battery].hexes().collect_vec();
             if !self.covers(field, battery) {
                 return Err(format!("{chief} has no power over {guns}"));
             }

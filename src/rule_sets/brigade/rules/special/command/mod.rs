@@ -22,6 +22,7 @@ pub(super) mod wing_commander;
 pub(super) mod wings;
 
 use super::{Kind, in_force};
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::{Field, FormationId, Optional, UnitId};
@@ -30,7 +31,7 @@ use commitment::Commitment;
 
 /// Works that out for every formation.
 pub(crate) fn independence(field: &Field<'_>) -> Vec<bool> {
-    let freed: Vec<_> = field
+    let freed = field
         .specials
         .iter()
         .flat_map(|rule| match &rule.kind {
@@ -38,9 +39,9 @@ pub(crate) fn independence(field: &Field<'_>) -> Vec<bool> {
             Kind::Independent(it) => &it.0,
             _ => &[],
         })
-        .collect();
+        .collect_vec();
     let is_free = |formation| field.upwards(formation).any(|above| freed.contains(&&above));
-    field.battle.roster.formations().map(is_free).collect()
+    field.battle.roster.formations().map(is_free).collect_vec()
 }
 
 /// Rule 8.1: the radius of a formation's leader or headquarters; none where it has no limit.

@@ -4,6 +4,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::{Area, Board, Hex};
 use crate::rule_sets::brigade::rules::battle::Start;
@@ -58,9 +59,9 @@ impl Picket {
             return;
         }
         let is_out = |unit: &UnitId| field.card(*unit).side == side && field[*unit].hex.is_some();
-        let out: Vec<_> = self.units.iter().copied().filter(is_out).collect();
+        let out = self.units.iter().copied().filter(is_out).collect_vec();
         let is_back = |unit: &UnitId| {
-            let hexes: Vec<_> = field[*unit].hexes().collect();
+            let hexes = field[*unit].hexes().collect_vec();
             let mut links = radius::links(field, *unit).into_iter();
             links.any(|link| radius::within_radius(field, link, &hexes))
         };

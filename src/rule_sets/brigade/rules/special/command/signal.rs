@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, each};
 use crate::hexmap::{Area, Board, Hex};
 use crate::rule_sets::brigade::rules::command::{Ledger, Secret};
@@ -69,7 +70,7 @@ impl Signal {
     /// An assault or a retreat may have brought them there.
     pub fn on_end_of_turn(&self, rule: &SpecialRule, play: &mut Play<'_>) {
         for &unit in &self.by {
-            let hexes: Vec<_> = play.field[unit].hexes().collect();
+            let hexes = play.field[unit].hexes().collect_vec();
             self.on_passage(rule, play, unit, &hexes);
         }
     }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{check_open_to_orders, senior_initiative};
+use crate::collect::CollectVec;
 use crate::rule_sets::brigade::rules::command::{Ledger, Plan};
 use crate::rule_sets::brigade::rules::{Field, FormationId, Level};
 use crate::rules::{Mistake, refuse};
@@ -52,7 +53,7 @@ impl WingCommander {
     ) -> Option<Result<(), String>> {
         self.covers(field, formation).then(|| {
             ledger.wing =
-                [&field.formation(formation).id].into_iter().chain(parts).cloned().collect();
+                [&field.formation(formation).id].into_iter().chain(parts).cloned().collect_vec();
             Ok(())
         })
     }

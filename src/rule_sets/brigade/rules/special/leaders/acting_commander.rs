@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::{Board, Hex};
 use crate::rule_sets::brigade::rules::special::SpecialRule;
@@ -92,7 +93,7 @@ impl ActingCommander {
         play.field.position.flags.insert(rule.id.clone());
         play.step_down(self.post, leaders::officer(&play.field, self.post));
         let (field, escort) = (&play.field, &play.field[self.until]);
-        let entries: Vec<_> = escort.entries.iter().copied().chain(escort.hex).collect();
+        let entries = escort.entries.iter().copied().chain(escort.hex).collect_vec();
         let officer = leaders::first_holder(field, self.post);
         for unit in field.formation(self.army).hq.into_iter().chain([self.post]) {
             play.bring_to_edge(unit, &entries);

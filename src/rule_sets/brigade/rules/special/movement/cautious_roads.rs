@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::special::SpecialRule;
 use crate::rule_sets::brigade::rules::turn::Play;
@@ -44,8 +45,8 @@ impl CautiousRoads {
     pub fn on_passage(&self, rule: &SpecialRule, play: &mut Play<'_>, unit: UnitId, hexes: &[Hex]) {
         // Whatever its form now, infantry can have entered an unswept road hex only in line.
         if play.field.card(unit).kind == CounterKind::Infantry {
-            let swept: Vec<_> =
-                hexes.iter().filter(|hex| self.applies(&play.field, unit, **hex)).collect();
+            let swept =
+                hexes.iter().filter(|hex| self.applies(&play.field, unit, **hex)).collect_vec();
             for hex in swept {
                 play.field.position.noted.entry(rule.id.clone()).or_default().insert(*hex);
             }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::{Board, Hex};
 use crate::rule_sets::brigade::rules::command::{Plan, Task};
@@ -103,7 +104,7 @@ impl Detour {
         for &unit in &units {
             movement::march_back(&mut play.field, unit, &[self.returns], way);
         }
-        let names: Vec<_> = units.iter().map(|unit| play.field.name(*unit)).collect();
+        let names = units.iter().map(|unit| play.field.name(*unit)).collect_vec();
         let what = format!("{} may enter at {}", names.join(", "), play.field.label(self.returns));
         play.announce(rule, &units, what);
     }

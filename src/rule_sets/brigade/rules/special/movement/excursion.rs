@@ -5,6 +5,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, each, require};
 use crate::hexmap::{Area, Board, Direction, Hex};
 use crate::limits;
@@ -65,8 +66,8 @@ impl PartyFile {
     fn build(&self, board: &Board, roster: &Roster) -> Result<Party, Fault> {
         let exits = board.parse_area(&self.exits).within("exits")?;
         let back = board.parse_area(&self.returns).within("returns")?;
-        let returns: Vec<_> =
-            board.hexes().filter(|hex| back.contains(*hex) && exits.contains(*hex)).collect();
+        let returns =
+            board.hexes().filter(|hex| back.contains(*hex) && exits.contains(*hex)).collect_vec();
         let most = limits::SCENARIO_RULES;
         require((1..=most).contains(&returns.len()), || format!("name 1 to {most} of the exits"))
             .within("returns")?;
@@ -104,13 +105,13 @@ impl Party {
 
     fn away(&self, field: &Field<'_>) -> Vec<UnitId> {
         let left = |unit: &UnitId| field[*unit].left.is_some_and(|(at, _)| self.exits.contains(at));
-        self.units.iter().copied().filter(left).collect()
+        self.units.iter().copied().filter(left).collect_vec()
     }
 
     /// The brigades of which any troops are away.
     fn brigades_away(&self, field: &Field<'_>) -> Vec<FormationId> {
         let troops = self.away(field).into_iter().filter(|unit| field.card(*unit).is_troops());
-        let mut brigades: Vec<_> = troops.filter_map(|unit| brigade_of(field, unit)).collect();
+        let mut brigades = troops.filter_map(|unit| brigade_of(field, unit)).collect_vec();
         brigades.dedup();
         brigades
     }
@@ -172,9 +173,9 @@ impl Excursion {
         let units = |brigade: &FormationId| &field.formation(*brigade).units;
         let is_due =
             |brigade: &&_| units(brigade).iter().all(|one| field[*one].status == Status::Due);
-        let diverted: Vec<_> = self.on_the_way.iter().filter(is_due).take(short(owed)).collect();
+        let diverted = self.on_the_way.iter().filter(is_due).take(short(owed)).collect_vec();
         let answered = diverted.len() == short(owed);
-        let diverted: Vec<_> = diverted.into_iter().flat_map(units).copied().collect();
+        let diverted = diverted.into_iter().flat_map(units).copied().collect_vec();
         play.field.position.flags.insert(rule.id.clone());
         if answered {
             diverted.iter().for_each(|unit| {

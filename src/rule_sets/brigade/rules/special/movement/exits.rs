@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::hexmap::{Area, Board, Hex};
 use crate::rule_sets::brigade::rules::special::trains::base_rule;
@@ -52,19 +53,19 @@ impl File {
 
 impl Limit {
     fn allows(self, field: &Field<'_>, unit: UnitId) -> bool {
-        let gone: Vec<_> = field
+        let gone = field
             .battle
             .roster
             .units()
             .filter(|unit| field[*unit].status == Status::Exited)
-            .collect();
+            .collect_vec();
         let lifted = field.position.time >= self.until
             || gone
                 .iter()
                 .any(|unit| field.card(*unit).side != self.side && field.card(*unit).kind.fights());
         let is_guard = base_rule(field).is_some_and(|(_, base)| base.guard == Some(unit));
         let division = field.posting(unit);
-        let mut others: Vec<_> = gone.iter().map(|unit| field.posting(*unit)).collect();
+        let mut others = gone.iter().map(|unit| field.posting(*unit)).collect_vec();
         others.retain(|other| {
             let card = field.formation(*other);
             *other != division && card.level == Level::Division && card.side == self.side

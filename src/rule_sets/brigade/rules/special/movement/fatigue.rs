@@ -4,6 +4,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::rule_sets::brigade::rules::fire::Body;
 use crate::rule_sets::brigade::rules::movement::Toll;
@@ -84,12 +85,12 @@ impl Fatigue {
             (1 + u8::from(field.is_night()), side != field.battle.track.first_player());
         // Orders are secret, but one to move or attack shows: the HQ moves, or the command is
         // engaged.
-        let on_duty: Vec<_> = (command::commands(field, side).into_iter())
+        let on_duty = (command::commands(field, side).into_iter())
             .filter(|command| {
                 command::is_engaged(field, *command)
                     || field.headquarters(*command).is_some_and(|hq| stirred.contains(&hq))
             })
-            .collect();
+            .collect_vec();
         let mut lines: SortedMap<_, (UnitId, bool, bool)> = SortedMap::new();
         for unit in field.battle.roster.units().filter(|unit| field.card(*unit).is_troops()) {
             let line = lines.entry(line_of(field, unit)).or_insert((unit, false, false));
@@ -141,7 +142,7 @@ pub(crate) fn fatigue_chart(field: &Field<'_>) -> Vec<String> {
         told.insert(id)
             .then(|| format!("{name}: {boxes} of {} boxes, {}", chart.boxes, chart.word(boxes)))
     });
-    lines.collect()
+    lines.collect_vec()
 }
 
 fn weariness<'f>(field: &'f Field<'_>, unit: UnitId) -> Option<(&'static str, &'f Weariness)> {
@@ -190,11 +191,11 @@ fn stirred(events: &[Event]) -> Vec<UnitId> {
         Event::Assault(assault) => assault.attackers.clone(),
         Event::Fire(fire) => {
             let firers = fire.volley.shots.iter().map(|shot| shot.firer.unit);
-            firers.chain(fire.volley.target.units.iter().copied()).collect()
+            firers.chain(fire.volley.target.units.iter().copied()).collect_vec()
         }
         _ => Vec::new(),
     });
-    each.collect()
+    each.collect_vec()
 }
 
 impl Play<'_> {

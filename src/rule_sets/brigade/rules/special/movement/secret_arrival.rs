@@ -5,6 +5,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::fault::{Fault, Within, require};
 use crate::rule_sets::brigade::rules::battle::Start;
@@ -67,7 +68,7 @@ impl SecretArrival {
             title,
             gives_up: None,
         };
-        both.into_iter().filter(|_| self.force(field).is_some()).map(choice).collect()
+        both.into_iter().filter(|_| self.force(field).is_some()).map(choice).collect_vec()
     }
 
     pub fn roll_secretly(

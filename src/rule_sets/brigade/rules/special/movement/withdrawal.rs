@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within};
 use crate::rule_sets::brigade::rules::special::SpecialRule;
 use crate::rule_sets::brigade::rules::turn::Play;
@@ -30,7 +31,7 @@ impl File {
         let named = roster.units_named(&self.units).within("units")?;
         let whole = |unit: &UnitId| roster[*unit].detachment_of.unwrap_or(*unit);
         let units = roster.units().filter(|unit| named.binary_search(&whole(unit)).is_ok());
-        Ok(Withdrawal { units: units.collect(), at: self.at, forgotten: self.forgotten })
+        Ok(Withdrawal { units: units.collect_vec(), at: self.at, forgotten: self.forgotten })
     }
 }
 

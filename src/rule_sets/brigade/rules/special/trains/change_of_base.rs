@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::hidden_trains;
 use super::march::fills;
+use crate::collect::CollectVec;
 use crate::fault::{Fault, Within, require};
 use crate::fraction::Mp;
 use crate::hexmap::{Board, Direction, Hex};
@@ -58,8 +59,8 @@ pub(crate) struct ChangeOfBase {
 impl File {
     pub fn build(&self, board: &Board, roster: &Roster) -> Result<ChangeOfBase, Fault> {
         let army = roster.formation(&self.army).within("army")?;
-        let trains: Vec<_> =
-            roster[army].units.iter().copied().filter(|unit| roster[*unit].train).collect();
+        let trains =
+            roster[army].units.iter().copied().filter(|unit| roster[*unit].train).collect_vec();
         require((1..=limits::TRAINS).contains(&trains.len()), || {
             format!("give this formation 1 to {} `trains`", limits::TRAINS)
         })
@@ -110,7 +111,7 @@ impl ChangeOfBase {
     /// The road hexes in which the trains can form, the depot first.
     fn places(&self, field: &Field<'_>) -> Vec<Hex> {
         let near = [self.depot].into_iter().chain(self.depot.neighbours());
-        near.filter(|hex| self.is_road(field, *hex)).collect()
+        near.filter(|hex| self.is_road(field, *hex)).collect_vec()
     }
 
     /// Where the trains form: the hex that their owner chose, or else the depot, if it is safe.
@@ -132,7 +133,7 @@ impl ChangeOfBase {
     ) -> Result<(), Box<Mistake>> {
         let places = self.places(field);
         let Some(chosen) = places.iter().find(|hex| points == [**hex]) else {
-            let labels: Vec<_> = places.iter().map(|hex| field.label(*hex)).collect();
+            let labels = places.iter().map(|hex| field.label(*hex)).collect_vec();
             let remedy = format!("until they form, name only one of {}", labels.join(", "));
             return Err(refuse("booklet", "the trains cannot form there", remedy));
         };
@@ -177,7 +178,7 @@ impl ChangeOfBase {
         );
         let choice =
             Choice { army: self.army, name: rule.id.clone(), title, gives_up: Some(self.depot) };
-        [choice].into_iter().filter(|_| !field.position.flags.contains(&rule.id)).collect()
+        [choice].into_iter().filter(|_| !field.position.flags.contains(&rule.id)).collect_vec()
     }
 
     pub fn exit(&self, unit: UnitId, hex: Hex) -> Option<Result<(), String>> {

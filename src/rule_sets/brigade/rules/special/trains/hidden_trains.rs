@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::base_rule;
 use super::change_of_base::ChangeOfBase;
 use super::march::fills;
+use crate::collect::CollectVec;
 use crate::hexmap::Hex;
 use crate::limits;
 use crate::rule_sets::brigade::rules::command::{self, Goal, HiddenTrain, Ledger};
@@ -30,7 +31,7 @@ impl ChangeOfBase {
         for number in 0..trains.len() {
             let others =
                 trains.iter().enumerate().filter(|(other, train)| *other != number && !train.left);
-            let others: Vec<_> = others.map(|(_, train)| train.hex).collect();
+            let others = others.map(|(_, train)| train.hex).collect_vec();
             let Some(train) = trains.get_mut(number).filter(|train| !train.left) else { continue };
             let goals = train.route.get(..1).unwrap_or(&self.exits);
             train.hex =
@@ -65,7 +66,7 @@ impl ChangeOfBase {
             .zip(trains)
             .map(|(unit, train)| claim(*unit, train))
             .chain(guard)
-            .collect()
+            .collect_vec()
     }
 
     /// The field as the score sees it once a change of base that never showed has been revealed.
@@ -164,6 +165,6 @@ impl Ledger {
                 ..*refuse("booklet", cause, "go round, or wait").marking(hex, "")
             })
         });
-        mistakes.collect()
+        mistakes.collect_vec()
     }
 }

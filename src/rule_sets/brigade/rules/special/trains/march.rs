@@ -3,6 +3,7 @@
 
 use super::base_rule;
 use super::change_of_base::ChangeOfBase;
+use crate::collect::CollectVec;
 use crate::fraction::Mp;
 use crate::hexmap::{CrossingKind, Direction, Hex, Reach, RoadKind};
 use crate::rule_sets::brigade::rules::command::Ledger;
@@ -36,7 +37,7 @@ pub(crate) fn way_out(field: &Field<'_>, ledger: &Ledger) -> Option<WayOut> {
     let formed = field.position.flags.contains(&rule.id) || !ledger.trains.is_empty();
     let hidden = ledger.trains.iter().filter(|train| !train.left).map(|train| train.hex);
     let trains = base.standing(field).chain(hidden).chain((!formed).then_some(base.depot));
-    Some(WayOut { trains: trains.collect(), exits: base.exits.clone(), formed })
+    Some(WayOut { trains: trains.collect_vec(), exits: base.exits.clone(), formed })
 }
 
 /// So many hexes of the road in front of each train, with those beside them that it needs empty.
@@ -194,11 +195,14 @@ impl Rehearsal<'_> {
             let field = self.field();
             let Some(from) = field[train].hex else { continue };
             let others = base.trains.iter().filter(|other| **other != train);
-            let others: Vec<_> = others.filter_map(|other| field[*other].hex).collect();
+            let others = others.filter_map(|other| field[*other].hex).collect_vec();
             let path = base.next_hexes(field, from, &base.exits, &others);
             let exit = base.exits.contains(path.last().unwrap_or(&from)).then_some(Action::Exit);
-            let actions: Vec<_> =
-                (!path.is_empty()).then_some(Action::Move(path)).into_iter().chain(exit).collect();
+            let actions = (!path.is_empty())
+                .then_some(Action::Move(path))
+                .into_iter()
+                .chain(exit)
+                .collect_vec();
             let march = March::of(train, actions);
             if !march.actions.is_empty() && self.add(Order::March(march.clone())).is_ok() {
                 marches.push(march);

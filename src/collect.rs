@@ -1,0 +1,15 @@
+//! Collecting into a vector, in little code.
+
+/// The standard `collect` compiles a dozen functions for each type of iterator, to learn its length
+/// beforehand. Over this crate that came to a tenth of the build, and saved no time that shows.
+pub trait CollectVec: Iterator + Sized {
+    fn collect_vec(self) -> Vec<Self::Item> {
+        let mut all = Vec::new();
+        for item in self {
+            all.push(item);
+        }
+        all
+    }
+}
+
+impl<I: Iterator> CollectVec for I {}
