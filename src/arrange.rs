@@ -16,7 +16,7 @@ pub trait Arrange<T> {
 impl<T> Arrange<T> for [T] {
     fn arrange_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         if self.len() > 1 {
-            let keys: Vec<K> = self.iter().map(key).collect_vec();
+            let keys = self.iter().map(key).collect_vec();
             follow(order(keys.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| self.swap(a, b));
         }
     }
@@ -24,7 +24,7 @@ impl<T> Arrange<T> for [T] {
 
 /// The place that each item comes from.
 pub fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut sources: Vec<usize> = (0..count).collect_vec();
+    let mut sources = (0..count).collect_vec();
     sources.sort_by(|a, b| compare(*a, *b));
     sources
 }

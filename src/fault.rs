@@ -60,8 +60,11 @@ pub fn each<'a, T, U>(
     items: &'a [T],
     mut convert: impl FnMut(&'a T) -> Result<U, Fault>,
 ) -> Result<Vec<U>, Fault> {
-    let numbered = items.iter().enumerate();
-    numbered.map(|(index, item)| convert(item).within(index).within(key)).collect()
+    let mut all = Vec::with_capacity(items.len());
+    for item in items {
+        all.push(convert(item).within(all.len()).within(key)?);
+    }
+    Ok(all)
 }
 
 /// A fault unless the condition holds.

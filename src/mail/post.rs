@@ -150,7 +150,7 @@ impl Reader {
         self.keep(memory)?;
         let Some((_, mail)) = whole else { return Ok(Ok(())) };
         self.memory -= mail.pieces.values().map(|piece| piece.len() + PART_MEMORY).sum::<usize>();
-        let stream: Vec<u8> = mail.pieces.into_values().flatten().collect_vec();
+        let stream = mail.pieces.into_values().flatten().collect_vec();
         match self.budget.inflate(&stream) {
             Ok(payload) => self.block(post, &payload),
             Err(damage) => Ok(Err(damage)),

@@ -89,7 +89,7 @@ pub fn statements<'l, 'a, S>(
 }
 
 fn split(line: &Line<'_>) -> Result<Vec<Token>, Box<QuotedMistake>> {
-    let chars: Vec<char> = line.text.chars().collect_vec();
+    let chars = line.text.chars().collect_vec();
     let parts = |at: usize| match chars[at] {
         // The colon of a time belongs to its word.
         ':' => {

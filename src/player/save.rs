@@ -106,7 +106,7 @@ impl<R: Rules> Player<'_, R> {
 
     /// Making the letter plays a step again, so one that is known to be right is left alone.
     fn file_outbox(&mut self) -> Result<(), Error> {
-        let digests: Vec<u8> = self.outbox()?.iter().flat_map(|it| it.digest().0).collect_vec();
+        let digests = self.outbox()?.iter().flat_map(|it| it.digest().0).collect_vec();
         let mark = |text: &[u8]| Some(Digest::of([&digests, text].concat()));
         let stored = self.files.read(OUTBOX, MAIL_BYTES).ok().flatten();
         if digests.is_empty() || stored.is_none_or(|text| mark(&text) != self.notes.outbox) {

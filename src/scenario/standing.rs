@@ -117,8 +117,7 @@ impl<'a> Standings<'a> {
         let (armies, figures) = (&source.table[ARMIES], Figure::all(&source.table));
         let keys = armies["sources"].as_object().into_iter().flatten();
         let keys = keys.filter_map(|(key, from)| Some((key, Provenance::deserialize(from).ok()?)));
-        let mut claims: Vec<Claim> =
-            keys.flat_map(|(key, from)| Claim::read(key, from, figures)).collect_vec();
+        let mut claims = keys.flat_map(|(key, from)| Claim::read(key, from, figures)).collect_vec();
         let mut names = BTreeSet::new();
         for counter in counters {
             let name = counter.value(armies, Figure::Name).and_then(Value::as_str);

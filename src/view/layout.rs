@@ -199,7 +199,7 @@ fn markdown(text: &str) -> String {
 /// Untrusted text made [`plain`] and broken into lines of at most [`WIDTH`] characters.
 pub fn wrap(untrusted: &str, first_indent: &str, indent: &str) -> String {
     let room = WIDTH.saturating_sub(first_indent.len().max(indent.len())).max(1);
-    let letters: Vec<char> = plain(untrusted).chars().collect_vec();
+    let letters = plain(untrusted).chars().collect_vec();
     let mut pieces = letters.split(|c| *c == ' ').flat_map(|word| word.chunks(room));
     let Some(first) = pieces.next() else { return String::new() };
     let mut wrapped: String = first_indent.chars().chain(first.iter().copied()).collect();

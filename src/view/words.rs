@@ -40,7 +40,7 @@ pub fn count(number: impl Display, noun: &str) -> String {
 
 /// Such as `a, b and c`.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect_vec();
+    let items = items.into_iter().map(|item| item.to_string()).collect_vec();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
@@ -49,7 +49,7 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
 
 /// A [`list`] short enough for a sentence.
 pub fn few(items: impl IntoIterator<Item = impl Display>) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect_vec();
+    let mut items = items.into_iter().map(|item| item.to_string()).collect_vec();
     if items.len() > NAMES_IN_A_SENTENCE {
         let rest = items.split_off(NAMES_IN_A_SENTENCE - 1);
         items.push(format!("{} others", rest.len()));
@@ -71,10 +71,13 @@ pub fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<
 
 /// Each item once, in the order in which it first came.
 pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    grouped(items.into_iter().map(|item| (item, ())))
-        .into_iter()
-        .map(|(item, _)| item)
-        .collect_vec()
+    let mut all = Vec::new();
+    for item in items {
+        if !all.contains(&item) {
+            all.push(item);
+        }
+    }
+    all
 }
 
 /// Such as `, flank -6 (13.0a), leader +2 (25.3a)`: nothing, or each with a comma before it.

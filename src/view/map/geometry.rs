@@ -206,7 +206,7 @@ pub(super) fn blobs(loops: &[Vec<Point>], roughness: f32) -> String {
             let middle = from.mix(to, 0.5);
             middle + wander(middle) * roughness
         };
-        let pulls: Vec<Point> = around(corners).map(pull).collect_vec();
+        let pulls = around(corners).map(pull).collect_vec();
         let (Some(first), Some(last)) = (pulls.first(), pulls.last()) else { continue };
         write!(data, "M{}", last.mix(*first, 0.5));
         for (pull, next) in around(&pulls) {

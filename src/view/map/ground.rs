@@ -21,7 +21,7 @@ pub(super) struct Relief {
 
 impl Relief {
     pub(super) fn of(board: &Board) -> Relief {
-        let mut levels: Vec<u8> = board.hexes().map(|hex| board.height(hex)).collect_vec();
+        let mut levels = board.hexes().map(|hex| board.height(hex)).collect_vec();
         levels.sort_unstable();
         let [lowest, usual, highest] =
             [levels.first(), levels.get(levels.len() / 2), levels.last()]
@@ -62,7 +62,7 @@ pub(super) fn draw(canvas: &mut Canvas, board: &Board, window: Window) {
     // The ground runs on under the margin, so that woods do not round off at the map's edge.
     let ground_at =
         |hex: Hex| board.cell(hex).or_else(|| hex.neighbours().find_map(|next| board.cell(next)));
-    let cells: Vec<(Hex, &Cell)> =
+    let cells =
         window.widened(2).hexes().filter_map(|hex| Some((hex, ground_at(hex)?))).collect_vec();
     let shape = |within: &dyn Fn(&Cell) -> bool, roughness: f32| {
         let hexes = cells.iter().filter(|(_, cell)| within(cell)).map(|(hex, _)| *hex);

@@ -5,7 +5,7 @@ use super::geometry::{Point, point};
 use super::ground::{self, Relief};
 use super::{Window, lines, names, overlay, troops};
 use crate::collect::CollectVec;
-use crate::hexmap::{Cell, CrossingKind, Direction, EdgeKind, Hexside};
+use crate::hexmap::{CrossingKind, Direction, EdgeKind, Hexside};
 use crate::rules::{Counter, CounterKind};
 use crate::side::Side;
 use crate::sorted::SortedSet;
@@ -59,7 +59,7 @@ pub(crate) fn draw(scene: &Scene<'_>, window: Window, wide: f32) -> (String, f32
 
 fn forces(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     let is_shown = |unit: &&Counter| unit.covered().any(|hex| window.holds(hex));
-    let units: Vec<&Counter> = scene.counters.iter().filter(is_shown).collect_vec();
+    let units = scene.counters.iter().filter(is_shown).collect_vec();
     let mut keys = Vec::new();
     for side in Side::ARMIES {
         if let Some(unit) = units.iter().find(|unit| unit.side == side && unit.kind.fights()) {
@@ -155,7 +155,7 @@ fn events(scene: &Scene<'_>, window: Window) -> Vec<Key> {
 
 fn terrain(scene: &Scene<'_>, window: Window) -> Vec<Key> {
     let board = scene.board;
-    let cells: Vec<&Cell> = window.hexes().filter_map(|hex| board.cell(hex)).collect_vec();
+    let cells = window.hexes().filter_map(|hex| board.cell(hex)).collect_vec();
     let sides = || cells.iter().flat_map(|cell| Direction::ALL.map(|side| cell.side(side)));
     let relief = Relief::of(board);
     let mut keys =

@@ -96,7 +96,7 @@ fn trickles<'a>(canvas: &mut Canvas, board: &'a Board, near: Window) -> Vec<Cour
     let mut courses = Vec::new();
     for run in &board.runs {
         for stretch in run.hexes.split(|hex| !near.holds(*hex)).filter(|hexes| hexes.len() > 1) {
-            let centres: Vec<Point> = stretch.iter().copied().map(centre).collect_vec();
+            let centres = stretch.iter().copied().map(centre).collect_vec();
             let points = network.ease(&centres, 0.42);
             canvas.paths(&["run"], &curve(&points));
             courses.push(Course { name: &run.name, is_water: true, points });
@@ -161,15 +161,15 @@ fn roads<'a>(canvas: &mut Canvas, board: &'a Board, near: Window) -> Vec<Course<
     let mut courses = Vec::new();
     for road in roads {
         let hexes = road.hexes.iter().copied();
-        let hexes: Vec<Hex> = exit(board, road.kind, hexes.clone())
+        let hexes = exit(board, road.kind, hexes.clone())
             .into_iter()
             .chain(hexes.clone())
             .chain(exit(board, road.kind, hexes.rev()))
             .collect_vec();
-        let centres: Vec<Point> = hexes.iter().copied().map(centre).collect_vec();
+        let centres = hexes.iter().copied().map(centre).collect_vec();
         let placed = hexes.into_iter().zip(network.ease(&centres, 0.42)).collect_vec();
         for stretch in placed.split(|(hex, _)| !near.holds(*hex)).filter(|run| run.len() > 1) {
-            let points: Vec<Point> = stretch.iter().map(|(_, at)| *at).collect_vec();
+            let points = stretch.iter().map(|(_, at)| *at).collect_vec();
             drawn.push((road.kind, curve(&points)));
             courses.push(Course { name: &road.name, is_water: false, points });
         }

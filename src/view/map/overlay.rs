@@ -48,7 +48,7 @@ pub(super) fn draw(scene: &Scene<'_>, window: Window, pieces: &mut Vec<Piece>) {
     let near = window.widened(1);
     for arrow in &scene.arrows {
         if arrow.path.iter().any(|hex| near.holds(*hex)) {
-            let mut path: Vec<Point> = arrow.path.iter().copied().map(centre).collect_vec();
+            let mut path = arrow.path.iter().copied().map(centre).collect_vec();
             path.dedup();
             let is_attack = arrow.kind >= ArrowKind::Fire;
             let points = trimmed(&path, is_attack);

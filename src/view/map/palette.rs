@@ -32,7 +32,7 @@ pub(super) fn reduce(pixels: &[[u8; 4]]) -> (Vec<[u8; 3]>, Vec<u8>) {
         sum[3] += count;
     }
     let used = sums.iter().enumerate().filter(|(_, sum)| sum[3] > 0);
-    let mut shades: Vec<Shade> = used
+    let mut shades = used
         .map(|(bin, &[red, green, blue, count])| Shade {
             bin,
             colour: [red, green, blue].map(|sum| (sum / count) as u8),

@@ -115,7 +115,7 @@ impl Typesetter<'_> {
         for row in window.rows() {
             let hexes = || window.columns().map(|column| Hex::new(row, column));
             let Some(first) = hexes().find(|hex| board.holds(*hex)) else { continue };
-            let sheets: Vec<String> = hexes().map(|hex| parts(board, hex).0).collect_vec();
+            let sheets = hexes().map(|hex| parts(board, hex).0).collect_vec();
             if sheets != sheets_above {
                 lines.extend(ruler(board, hexes(), wide));
                 sheets_above = sheets;

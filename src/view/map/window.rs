@@ -42,14 +42,14 @@ impl Window {
 
     /// All the troops on the map.
     pub fn troops(scene: &Scene<'_>) -> Window {
-        let hexes: Vec<Hex> = scene.counters.iter().flat_map(Counter::covered).collect_vec();
+        let hexes = scene.counters.iter().flat_map(Counter::covered).collect_vec();
         Window::around(scene.board, &hexes, 3)
     }
 
     /// The fighting and so many hexes around it, or all the troops if there was none.
     pub fn action(scene: &Scene<'_>, margin: u16) -> Window {
         let fighting = scene.arrows.iter().filter(|arrow| arrow.kind >= ArrowKind::Retreat);
-        let hexes: Vec<Hex> = fighting.flat_map(|arrow| arrow.path.iter().copied()).collect_vec();
+        let hexes = fighting.flat_map(|arrow| arrow.path.iter().copied()).collect_vec();
         if hexes.is_empty() {
             Window::troops(scene)
         } else {

@@ -81,7 +81,7 @@ impl<'a> Replay<'a> {
     pub fn push(&mut self, frame: &Frame<'_>) {
         let Frame { scene, vp, report, revealed } = frame;
         self.sample(scene);
-        let numbers: Vec<usize> = scene.counters.iter().map(|unit| self.number(unit)).collect_vec();
+        let numbers = scene.counters.iter().map(|unit| self.number(unit)).collect_vec();
         let mut placed = SortedSet::new();
         for piece in pieces(scene, Window::whole(scene.board)) {
             let (x, y) = piece.at.whole();
@@ -174,7 +174,7 @@ impl<'a> Replay<'a> {
         let (board, mut grounds) = (self.samples.board, Pool::default());
         let fenced = self.samples.zones.iter().filter(|zone| zone.kind == ZoneKind::OutOfPlay);
         let fenced: SortedSet<Hex> = fenced.flat_map(|zone| zone.hexes.iter().copied()).collect();
-        let in_play: Vec<Hex> = board.hexes().filter(|hex| !fenced.contains(hex)).collect_vec();
+        let in_play = board.hexes().filter(|hex| !fenced.contains(hex)).collect_vec();
         let window = Window::whole(board);
         let describe = |hex| {
             let (x, y) = super::map::geometry::centre(hex).whole();
@@ -234,7 +234,7 @@ impl<'a> Replay<'a> {
 
 /// What changes in a unit: its hexes, how it stands, its formations, and its strength and losses.
 fn condition(board: &Board, unit: &Counter) -> Value {
-    let hexes: Vec<String> = unit.covered().map(|hex| board.label(hex)).collect_vec();
+    let hexes = unit.covered().map(|hex| board.label(hex)).collect_vec();
     let figures = unit.kind.fights().then_some([unit.strength, unit.casualties, unit.stragglers]);
     json!([hexes, plain(&facts::bearing(unit)), unit.chain, figures])
 }

@@ -23,7 +23,7 @@ const HEAVY_FIRE: u32 = 2;
 
 impl Story<'_> {
     pub fn summary(&self) -> String {
-        let events: Vec<&Event> = self.told().flat_map(Event::with_parts).collect_vec();
+        let events = self.told().flat_map(Event::with_parts).collect_vec();
         let mut news = self.assaults(&events);
         news.extend(self.hottest_fire().filter(|_| news.is_empty()));
         news.extend(self.ground());
@@ -82,7 +82,7 @@ impl Story<'_> {
             Event::Assault(assault) if !assault.defenders.is_empty() => Some(&**assault),
             _ => None,
         });
-        let fought: Vec<&Assault> = fought.collect_vec();
+        let fought = fought.collect_vec();
         if fought.len() > MOST_ASSAULTS {
             let taken = fought.iter().filter(|assault| assault.taken);
             let taken = taken.map(|assault| self.after.label(assault.hex)).collect_vec();

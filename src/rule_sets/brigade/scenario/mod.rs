@@ -238,7 +238,7 @@ impl ScenarioFile {
         let all = &self.battle.special_rules;
         each("special_rules", &self.special_rules, |name| named("special rule", all, name))?;
         let offered = self.options()?;
-        let mut names: Vec<&String> = self.special_rules.iter().collect_vec();
+        let mut names = self.special_rules.iter().collect_vec();
         for choice in chosen {
             named("option", titles, choice)?;
             let Some(option) = offered.get(choice) else { continue };

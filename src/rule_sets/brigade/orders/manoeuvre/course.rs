@@ -85,7 +85,7 @@ pub fn most_central(places: &[(UnitId, Hex)]) -> Option<(UnitId, Hex)> {
 impl Manoeuvre {
     /// The first point on the way that troops in these hexes have not passed.
     pub(super) fn next_point(&self, hexes: &SortedSet<Hex>) -> Hex {
-        let points: Vec<Hex> = self.via.iter().copied().chain([self.to]).collect_vec();
+        let points = self.via.iter().copied().chain([self.to]).collect_vec();
         points[command::points_passed(&points, &hexes.iter().copied().collect_vec())]
     }
 

@@ -245,7 +245,7 @@ fn default_place(
         (centre.distance(from) <= range + 1).then(|| movement::ride_cost(field, from, way))?
     };
     let rides = battle.board.reach(centre, Mp::whole(4 * range).0, step);
-    let own: Vec<Hex> = (field
+    let own = (field
         .members(card.formation)
         .filter(|other| *other != unit && field.card(*other).is_troops()))
     .filter_map(|other| field[other].hex)

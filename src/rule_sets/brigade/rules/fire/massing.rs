@@ -31,7 +31,7 @@ pub(crate) fn thin_out(field: &Field<'_>, firers: &mut Vec<Firer>, target: Hex) 
     };
     let counts =
         |firer: &&Firer| field.card(firer.unit).is_guns() && !is_directed(field, firer.unit);
-    let mut counted: Vec<Firer> = firers.iter().filter(counts).copied().collect_vec();
+    let mut counted = firers.iter().filter(counts).copied().collect_vec();
     counted.arrange_by(|firer| {
         std::cmp::Reverse(volley::shot(field, *firer, target).ok().map(|shot| shot.points))
     });

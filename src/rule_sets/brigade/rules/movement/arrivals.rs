@@ -69,7 +69,7 @@ pub(super) fn open_entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
     let (board, named) = (&field.battle.board, &field[unit].entries);
     let free =
         |hex: &Hex| !step::is_shut_out(field, unit, *hex) && !step::is_pinned_in(field, unit, *hex);
-    let open: Vec<Hex> = named.iter().copied().filter(free).collect_vec();
+    let open = named.iter().copied().filter(free).collect_vec();
     if !open.is_empty() {
         return open;
     }

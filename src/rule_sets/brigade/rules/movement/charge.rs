@@ -6,7 +6,7 @@ use super::party::Party;
 use super::wings::{self, Spread};
 use super::{forms, step};
 use crate::collect::CollectVec;
-use crate::fraction::{Mp, Parts};
+use crate::fraction::Parts;
 use crate::hexmap::{Direction, Hex};
 use crate::rule_sets::brigade::rules::field::Unfinished;
 use crate::rule_sets::brigade::rules::turn::{Action, Event, Luck, Play};
@@ -237,7 +237,7 @@ fn part_goes_in(
         .iter()
         .zip(&progress.spent)
         .filter(|(one, _)| lines::stands_in(field, **one, from));
-    let mut party: Vec<(UnitId, Mp)> = party.map(|(one, spent)| (*one, *spent)).collect_vec();
+    let mut party = party.map(|(one, spent)| (*one, *spent)).collect_vec();
     party[0].1 = progress.spread.spent_in(from).unwrap_or(party[0].1);
     let units = party.iter().map(|(one, _)| *one).collect_vec();
     check(play, &units, from, hex)?;

@@ -70,7 +70,7 @@ impl Play<'_> {
         let units = survivors(&self.field, body).units;
         // All give way to the same point, so that the stack stays together if it can.
         let toward = units.first().and_then(|top| self.rallying_point(*top));
-        let line: Vec<Hex> = units.iter().flat_map(|unit| self.field[*unit].hexes()).collect_vec();
+        let line = units.iter().flat_map(|unit| self.field[*unit].hexes()).collect_vec();
         units.iter().for_each(|unit| self.fall_back(*unit, hexes, threats, toward));
         let refuge = units.iter().find_map(|unit| self.field[*unit].hex);
         if let Some(to) = refuge.filter(|to| *to != body.hex) {

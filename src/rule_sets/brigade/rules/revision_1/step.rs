@@ -26,7 +26,7 @@ pub(super) fn road_is_taken(field: &Field<'_>, unit: UnitId, hex: Hex) -> bool {
 pub(super) fn entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
     let (board, named) = (&field.battle.board, &field[unit].entries);
     let free = |hex: &Hex| !is_shut_out(field, unit, *hex) && !is_pinned_in(field, unit, *hex);
-    let mut open: Vec<Hex> = named.iter().copied().filter(free).collect_vec();
+    let mut open = named.iter().copied().filter(free).collect_vec();
     if open.is_empty() {
         let range = field.battle.tables.movement.blocked_entry.into();
         let on_edge =

@@ -6,7 +6,7 @@ use crate::chance::Chance;
 use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::hexmap::Hex;
-use crate::rule_sets::fire_and_fury::rules::charge::{self, Contest, Onset};
+use crate::rule_sets::fire_and_fury::rules::charge::{self, Contest};
 use crate::rule_sets::fire_and_fury::rules::fire::{self, Volley};
 use crate::rule_sets::fire_and_fury::rules::tables::{ChargeRow, FireRow};
 use crate::rule_sets::fire_and_fury::rules::{Arm, Field, Form, Phase, Status};
@@ -88,7 +88,7 @@ impl<'a> Play<'a> {
         }
         let onsets =
             self.onsets.iter().filter(|onset| contest.attackers.units.contains(&onset.unit));
-        let onsets: Vec<Onset> = onsets.copied().collect_vec();
+        let onsets = onsets.copied().collect_vec();
         let table = &self.field.battle.tables.charge.results;
         let nothing = Chance::default();
         let mut results = table.iter().map(|row| (row, nothing)).collect_vec();
