@@ -1,9 +1,9 @@
 //! Maps and sets in the order of their keys, each kept in one vector.
 //!
 //! The standard library compiles a B-tree anew for each type of key and value, which came to a fifth
-//! of this crate's code. These are far smaller, and quicker to copy and compare, as each trial of an
-//! order does. One `insert` moves all that follows it, so what only the size of a file bounds, such
-//! as documents or the rows of a sheet, belongs in a `BTreeMap`. `collect` sorts once.
+//! of this crate's code. These are far smaller. One `insert` moves all that follows it, so what only
+//! the size of a file bounds, such as documents or the rows of a sheet, belongs in a `BTreeMap`.
+//! `collect` sorts once.
 
 mod map;
 mod set;
@@ -60,7 +60,7 @@ mod tests {
     }
 
     fn read<T: DeserializeOwned + Debug>(value: &Value) -> String {
-        format!("{:?}", crate::fault::read::<T>(value))
+        format!("{:?}", T::deserialize(value))
     }
 
     proptest! {
