@@ -20,10 +20,12 @@ pub(super) fn write(typed: &impl Serialize) -> Option<Vec<u8>> {
 }
 
 /// Whether the last value in a text is null.
+#[inline]
 fn is_absent(text: &[u8]) -> bool {
     text.ends_with(b"null")
 }
 
+#[inline]
 fn allow(holds: bool) -> io::Result<()> {
     if holds { Ok(()) } else { Err(io::ErrorKind::InvalidData.into()) }
 }
@@ -79,6 +81,7 @@ impl Sorter<'_> {
         Ok(())
     }
 
+    #[inline]
     fn end_key(&mut self) -> io::Result<()> {
         let (text, field) = (self.text.borrow(), self.fields.last_mut());
         let key = &mut field.ok_or(io::ErrorKind::InvalidData)?.key;
@@ -87,6 +90,7 @@ impl Sorter<'_> {
         allow(!text[key.clone()].contains(&b'\\'))
     }
 
+    #[inline]
     fn end_field(&mut self) -> io::Result<()> {
         let (text, field) = (self.text.borrow(), self.fields.pop().unwrap_or_default());
         self.fields.extend((!is_absent(&text)).then_some(Field { end: text.len(), ..field }));

@@ -103,6 +103,7 @@ impl Mistake {
 }
 
 /// Whether a field of a position or a ledger is empty, and so left out.
+#[inline]
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

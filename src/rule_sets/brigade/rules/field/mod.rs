@@ -286,6 +286,7 @@ impl<'a> Field<'a> {
     }
 
     /// The units in a hex that fight, from the top down.
+    #[inline]
     pub fn fighters(&self, hex: Hex) -> impl Iterator<Item = UnitId> + '_ {
         self.stack(hex).iter().copied().take_while(|unit| self.card(*unit).kind.fights())
     }

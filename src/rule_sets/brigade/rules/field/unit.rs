@@ -116,11 +116,13 @@ pub struct Unit {
 
 impl Unit {
     /// Its centre, then its extensions.
+    #[inline]
     pub fn hexes(&self) -> impl Iterator<Item = Hex> + '_ {
         self.hex.into_iter().chain(self.extension.iter().copied())
     }
 
     /// How the part in that hex stands; the parent, for a hex that it is not in.
+    #[inline]
     pub fn wing(&self, hex: Hex) -> Wing {
         let own = self.wings.iter().zip(&self.extension).find(|(_, at)| **at == hex);
         let parent = Wing { facing: self.facing, state: self.state, depth: self.depth };
