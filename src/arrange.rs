@@ -17,8 +17,18 @@ impl<T> Arrange<T> for [T] {
     fn arrange_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         if self.len() > 1 {
             let keys = self.iter().map(key).collect_vec();
-            follow(order(keys.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| self.swap(a, b));
+            arrange(keys.len(), &|a, b| keys[a].cmp(&keys[b]), &mut |a, b| self.swap(a, b));
         }
+    }
+}
+
+fn arrange(
+    count: usize,
+    compare: &dyn Fn(usize, usize) -> Ordering,
+    swap: &mut dyn FnMut(usize, usize),
+) {
+    if !(1..count).all(|next| compare(next - 1, next).is_le()) {
+        follow(order(count, compare), swap);
     }
 }
 

@@ -9,6 +9,7 @@ use crate::rule_sets::brigade::rules::battle::{Arrival, Start};
 use crate::rule_sets::brigade::rules::turn::{Action, Event, Incident, Luck, March, Play};
 use crate::rule_sets::brigade::rules::{Field, Status, UnitId};
 use crate::side::Side;
+use crate::sorted::SortedSet;
 
 /// How many of the nearest hexes with room are tried for a unit that was given no line.
 const ENDS_TRIED: usize = 12;
@@ -77,7 +78,7 @@ pub(super) fn open_entries(field: &Field<'_>, unit: UnitId) -> Vec<Hex> {
         let on_edge =
             |hex: &Hex| board.in_play(*hex) && hex.neighbours().any(|next| !board.in_play(next));
         let near = named.iter().flat_map(|entry| entry.within(range)).filter(on_edge);
-        near.filter(|hex| !named.contains(hex)).collect::<crate::sorted::SortedSet<_>>()
+        near.filter(|hex| !named.contains(hex)).collect::<SortedSet<_>>()
     };
     let range = u32::from(field.battle.tables.movement.blocked_entry);
     let blocked = zone(range).iter().filter(|hex| !free(hex)).count() as u32;

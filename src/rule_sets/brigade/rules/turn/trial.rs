@@ -6,6 +6,7 @@ use crate::collect::CollectVec;
 use crate::dice::Dice;
 use crate::rule_sets::brigade::rules::field::Shared;
 use crate::rule_sets::brigade::rules::{Field, Formation, Position, Unit, UnitId};
+use crate::sorted::SortedSet;
 
 /// How a field differs from the one that a [`Trial`] was made of.
 pub(crate) struct Snapshot {
@@ -33,7 +34,7 @@ impl<'m, 'a> Trial<'m, 'a> {
     /// The field as it now is.
     pub fn snapshot(&mut self) -> Snapshot {
         let field = &mut self.play.field;
-        let changed: crate::sorted::SortedSet<_> = field.units_disturbed().collect();
+        let changed: SortedSet<_> = field.units_disturbed().collect();
         let (all, formations) = (
             std::mem::take(&mut field.position.units),
             std::mem::take(&mut field.position.formations),
